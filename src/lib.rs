@@ -2,8 +2,10 @@
 
 mod audio;
 mod grid;
+mod input;
 mod reload;
 mod render;
+mod script;
 mod storage;
 mod tiles;
 mod window;

@@ -1,0 +1,81 @@
+//! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/script/vm`.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::{env, fs, panic};
+
+#[path = "src/script/vm/patch.rs"]
+mod patch;
+
+const LUA_FOLDER: &str = "lua-5.4.9";
+const OWN_C_FILES: [&str; 2] = ["src/script/vm/sconce.c", "src/reload/heap.c"];
+
+fn main() {
+    println!("cargo:rerun-if-changed=src/script/vm/sconce.h");
+    println!("cargo:rerun-if-env-changed=SCONCE_LUA_SOURCE");
+
+    let patched = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("lua");
+    let mut sources = copy_patched(&lua_sources(), &patched);
+    for file in OWN_C_FILES.iter().filter(|file| Path::new(file).exists()) {
+        println!("cargo:rerun-if-changed={file}");
+        sources.push(file.into());
+    }
+
+    let mut build = cc::Build::new();
+    if env::var_os("CARGO_CFG_UNIX").is_some() {
+        // Not LUA_USE_LINUX or LUA_USE_MACOSX, which add the loading of native libraries.
+        build.define("LUA_USE_POSIX", None);
+    }
+    build
+        .define("LUA_COMPAT_5_3", None)
+        .define("LUA_USER_H", "\"sconce.h\"")
+        .flag_if_supported("-ffp-contract=off")
+        .opt_level(2)
+        .warnings(false)
+        .include(&patched)
+        .include("src/script/vm")
+        .files(sources)
+        .compile("sconce_lua");
+}
+
+/// Finds Lua's sources. `lua-src` has no call that gives its folder, but a panic inside it names its file.
+fn lua_sources() -> PathBuf {
+    if let Some(folder) = env::var_os("SCONCE_LUA_SOURCE") {
+        return folder.into();
+    }
+    let (sender, receiver) = mpsc::channel();
+    panic::set_hook(Box::new(move |panic| {
+        let _ = sender.send(panic.location().map(|location| PathBuf::from(location.file())));
+    }));
+    let _ = panic::catch_unwind(|| lua_src::Build::new().target("none").build(lua_src::Lua54));
+    drop(panic::take_hook());
+
+    let lib_rs = receiver.try_recv().ok().flatten();
+    lib_rs
+        .and_then(|file| Some(file.parent()?.parent()?.join(LUA_FOLDER)))
+        .filter(|folder| folder.is_dir())
+        .unwrap_or_else(|| panic!("cannot find lua-src's {LUA_FOLDER} folder: set SCONCE_LUA_SOURCE to it"))
+}
+
+/// Copies the C sources and headers with the edits applied, and returns the files to compile.
+fn copy_patched(from: &Path, to: &Path) -> Vec<PathBuf> {
+    fs::create_dir_all(to).expect("OUT_DIR is writable");
+    let mut sources = Vec::new();
+    for entry in fs::read_dir(from).expect("Lua's sources are readable") {
+        let name = entry.expect("Lua's sources are readable").file_name().to_string_lossy().into_owned();
+        if !name.ends_with(".c") && !name.ends_with(".h") {
+            continue;
+        }
+        let mut text = fs::read_to_string(from.join(&name)).expect("Lua's sources are text");
+        for (_, old, new) in patch::EDITS.iter().filter(|(file, ..)| *file == name) {
+            assert_eq!(text.matches(old).count(), 1, "{name} should hold this exactly once: {old}");
+            text = text.replace(old, &new.replace("$0", old));
+        }
+        fs::write(to.join(&name), text).expect("OUT_DIR is writable");
+        if name.ends_with(".c") {
+            sources.push(to.join(name));
+        }
+    }
+    sources.sort();
+    sources
+}

@@ -1,0 +1,159 @@
+//! What is held, and what changed, on the current frame.
+
+use super::{Button, Event};
+
+/// Gamepads beyond this number are ignored.
+const MAX_GAMEPADS: usize = 8;
+/// A stick counts as a pressed direction past the first value, until it falls back under the second.
+const STICK_PRESS: f64 = 0.5;
+const STICK_RELEASE: f64 = 0.35;
+
+/// One button on one device.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct ButtonState {
+    pub down: bool,
+    /// Went down on this frame, though it may have come up again.
+    pub pressed: bool,
+    pub released: bool,
+    /// Frames since it went down.
+    pub held: u32,
+    /// From 0 to 1: how far a stick is pushed this way, or whether a button is down.
+    pub value: f64,
+}
+
+#[derive(Clone)]
+struct Device {
+    connected: bool,
+    buttons: [ButtonState; Button::COUNT],
+    sticks: [(f64, f64); 2],
+}
+
+impl Device {
+    fn new() -> Self {
+        Self { connected: false, buttons: [ButtonState::default(); Button::COUNT], sticks: [(0.0, 0.0); 2] }
+    }
+
+    fn set(&mut self, button: Button, down: bool) {
+        let state = &mut self.buttons[button.index()];
+        if down && !state.down {
+            (state.pressed, state.held) = (true, 0);
+        }
+        state.released |= state.down && !down;
+        state.down = down;
+        state.value = if down { 1.0 } else { 0.0 };
+    }
+
+    fn release_all(&mut self) {
+        Button::all().for_each(|button| self.set(button, false));
+        self.sticks = [(0.0, 0.0); 2];
+    }
+}
+
+/// The sum of all events so far.
+pub struct InputState {
+    /// The keyboard and mouse, then each gamepad that has been seen.
+    devices: Vec<Device>,
+    pub mouse: (f64, f64),
+    pub wheel: (f64, f64),
+    pub text: String,
+    pub focused: bool,
+    pub dead_zone: f64,
+}
+
+impl Default for InputState {
+    fn default() -> Self {
+        let devices = vec![Device::new()];
+        Self { devices, mouse: (0.0, 0.0), wheel: (0.0, 0.0), text: String::new(), focused: true, dead_zone: 0.2 }
+    }
+}
+
+impl InputState {
+    /// Forgets what lasts for one frame only.
+    pub fn begin_frame(&mut self) {
+        for state in self.devices.iter_mut().flat_map(|device| &mut device.buttons) {
+            (state.pressed, state.released) = (false, false);
+            state.held = state.held.saturating_add(state.down.into());
+        }
+        self.wheel = (0.0, 0.0);
+        self.text.clear();
+    }
+
+    pub fn apply(&mut self, event: &Event) {
+        match *event {
+            Event::Down(button) => self.set(button.is_on_gamepad().into(), button, true),
+            Event::Up(button) => self.set(button.is_on_gamepad().into(), button, false),
+            Event::GamepadButton(pad, button, down) if button.is_on_gamepad() => self.set(pad, button, down),
+            Event::Text(ref text) => self.text.push_str(text),
+            Event::Mouse(x, y) => self.mouse = (x, y),
+            Event::Wheel(x, y) => self.wheel = (self.wheel.0 + x, self.wheel.1 + y),
+            Event::Focus(focused) => {
+                self.focused = focused;
+                if !focused {
+                    self.devices.iter_mut().for_each(Device::release_all);
+                }
+            }
+            Event::Gamepad(pad, connected) => {
+                if let Some(device) = self.device(pad) {
+                    device.release_all();
+                    device.connected = connected;
+                }
+            }
+            Event::Stick(pad, stick, x, y) => self.move_stick(pad, stick as usize, x, y),
+            Event::GamepadButton(..) | Event::Parameter(..) => {}
+        }
+    }
+
+    /// The button's state on gamepad `pad`, or on every device.
+    pub fn states(&self, button: Button, pad: Option<usize>) -> impl Iterator<Item = ButtonState> {
+        let pad = pad.filter(|_| button.is_on_gamepad());
+        let devices = self.devices.iter().enumerate().filter(move |(index, _)| pad.is_none_or(|pad| pad == *index));
+        devices.map(move |(_, device)| device.buttons[button.index()])
+    }
+
+    pub fn is_down(&self, button: Button) -> bool {
+        self.states(button, None).any(|state| state.down)
+    }
+
+    /// Stick 0 or 1 of gamepad `pad`, or of whichever gamepad has it pushed furthest.
+    pub fn stick(&self, stick: usize, pad: Option<usize>) -> (f64, f64) {
+        let devices = self.devices.iter().enumerate().filter(|(index, _)| pad.is_none_or(|pad| pad == *index));
+        let reach = |(x, y): &(f64, f64)| x * x + y * y;
+        devices.map(|(_, device)| device.sticks[stick]).max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
+    }
+
+    /// The numbers of the gamepads that are plugged in.
+    pub fn gamepads(&self) -> Vec<usize> {
+        (1..self.devices.len()).filter(|pad| self.devices[*pad].connected).collect()
+    }
+
+    fn set(&mut self, device: u8, button: Button, down: bool) {
+        if let Some(device) = self.device(device) {
+            device.set(button, down);
+        }
+    }
+
+    /// A gamepad that is heard from counts as plugged in.
+    fn device(&mut self, number: u8) -> Option<&mut Device> {
+        let number = Some(usize::from(number)).filter(|number| *number <= MAX_GAMEPADS)?;
+        if self.devices.len() <= number {
+            self.devices.resize(number + 1, Device::new());
+        }
+        self.devices[number].connected = true;
+        Some(&mut self.devices[number])
+    }
+
+    /// The dead zone is round, and the travel outside it is stretched to start from zero.
+    fn move_stick(&mut self, pad: u8, stick: usize, x: f64, y: f64) {
+        let reach = (x * x + y * y).sqrt();
+        let live = reach.is_finite() && reach > self.dead_zone;
+        let stretched = (reach.min(1.0) - self.dead_zone) / (1.0 - self.dead_zone);
+        let (x, y) = if live { (x / reach * stretched, y / reach * stretched) } else { (0.0, 0.0) };
+        let Some(device) = self.device(pad) else { return };
+        device.sticks[stick] = (x, y);
+        for (button, push) in Button::stick_directions(stick).into_iter().zip([-x, x, -y, y]) {
+            let threshold = if device.buttons[button.index()].down { STICK_RELEASE } else { STICK_PRESS };
+            device.set(button, push > threshold);
+            device.buttons[button.index()].value = push.max(0.0);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Rust's side of the additions to Lua that `sconce.h` declares.
+
+use std::ffi::{CStr, c_char, c_int};
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use mlua::{Lua, ffi};
+
+#[repr(C)]
+struct SconceState {
+    interrupted: AtomicI32,
+    serial: u32,
+    memory_line: c_int,
+    memory_file: [c_char; 256],
+}
+
+unsafe extern "C" {
+    fn sconce_state(state: *mut ffi::lua_State) -> NonNull<SconceState>;
+}
+
+fn state_of(lua: &Lua) -> NonNull<SconceState> {
+    // SAFETY: `lua` is open, and the call only takes the address of a field.
+    unsafe { sconce_state(lua.state()) }
+}
+
+/// Sets the last number given to an object used as a key, and returns what it was.
+pub fn swap_serial(lua: &Lua, serial: u32) -> u32 {
+    // SAFETY: only Lua's own thread, which this is, touches the field.
+    unsafe { std::ptr::replace(&raw mut (*state_of(lua).as_ptr()).serial, serial) }
+}
+
+/// The file and line that were running when memory last ran out.
+pub fn take_out_of_memory_place(lua: &Lua) -> Option<(String, u32)> {
+    let state = state_of(lua).as_ptr();
+    // SAFETY: only Lua's own thread touches these fields, and `snprintf` always ends the name with a zero.
+    unsafe {
+        let line = u32::try_from(std::ptr::replace(&raw mut (*state).memory_line, 0)).ok().filter(|line| *line > 0)?;
+        Some((CStr::from_ptr((&raw const (*state).memory_file).cast()).to_string_lossy().into_owned(), line))
+    }
+}
+
+/// The flag that makes Lua code raise an error, for use from any thread.
+pub struct InterruptFlag(NonNull<SconceState>);
+
+// SAFETY: only the atomic field is reached through the pointer.
+unsafe impl Send for InterruptFlag {}
+
+impl InterruptFlag {
+    /// # Safety
+    /// The flag must be dropped before `lua` is closed.
+    pub unsafe fn of(lua: &Lua) -> Self {
+        Self(state_of(lua))
+    }
+
+    pub fn set(&self, interrupted: bool) {
+        // SAFETY: the state is open, by the promise made to `of`.
+        unsafe { (*self.0.as_ptr()).interrupted.store(interrupted.into(), Ordering::Relaxed) }
+    }
+}
+
+macro_rules! export_libm {
+    ($($name:ident($($argument:ident),+)),+ $(,)?) => {$(
+        #[unsafe(export_name = concat!("sconce_", stringify!($name)))]
+        extern "C" fn $name($($argument: f64),+) -> f64 {
+            libm::$name($($argument),+)
+        }
+    )+};
+}
+
+export_libm!(sin(x), cos(x), tan(x), asin(x), acos(x), atan2(y, x), sinh(x), cosh(x), tanh(x));
+export_libm!(exp(x), pow(x, y), log(x), log2(x), log10(x));

@@ -1,0 +1,57 @@
+//! The edits that `build.rs` makes to Lua's sources. `sconce.h` declares what they call.
+
+/// Each edit is a file, text that occurs once in it, and its replacement, in which `$0` is that text.
+pub const EDITS: &[(&str, &str, &str)] = &[
+    // Objects hash by a serial number, given when they are first used as a key, and not by their address.
+    // The number takes the place in the header that a string's hash has.
+    ("lobject.h", "struct GCObject *next; lu_byte tt;", "struct GCObject *next; unsigned int hash; lu_byte tt;"),
+    ("lobject.h", "  unsigned int hash;\n", ""),
+    ("lgc.c", "  o->tt = tt;\n", "$0  o->hash = 0;\n"),
+    ("lstate.h", "  void *ud_warn; ", "  SconceState sconce;\n$0"),
+    ("lstate.c", "  g->ud_warn = NULL;\n", "$0  memset(&g->sconce, 0, sizeof(g->sconce));\n  L->hash = 0;\n"),
+    ("ltable.c", "      return hashpointer(t, o);", "      return hashmod(t, o->hash);"),
+    ("ltable.c", "      return hashpointer(t, f);", "      return hashmod(t, ((void)f, 0));"),
+    ("lauxlib.c", "lua_topointer(L, idx)", "sconce_identity(L, idx)"),
+    ("lstrlib.c", "lua_topointer(L, arg)", "sconce_identity(L, arg)"),
+    // A key that is removed and stored again takes its old place, whether or not a collection came between.
+    // Otherwise the order of `pairs` would depend on the collector's timing.
+    (
+        "lgc.c",
+        "  if (keyiscollectable(n))\n    setdeadkey(n);",
+        "  if (keyiscollectable(n))\n    val_(gval(n)).i = sconce_keymark(gckey(n)), setdeadkey(n);",
+    ),
+    (
+        "ltable.c",
+        "  mp = mainpositionTV(t, key);\n  if (!isempty(gval(mp)) ||",
+        "  if (iscollectable(key) && !ttisstring(key))
+    sconce_number(G(L), gcvalue(key));
+  mp = mainpositionTV(t, key);
+  if (iscollectable(key)) {
+    Node *n = mp;
+    for (;; n += gnext(n)) {
+      if (keyisdead(n) && val_(gval(n)).i == sconce_keymark(gcvalue(key))) { mp = n; break; }
+      if (gnext(n) == 0) break;
+    }
+  }
+  if (!isempty(gval(mp)) ||",
+    ),
+    // Another thread can interrupt any coroutine, finaliser or pattern match by setting one flag.
+    ("lvm.c", "(trap = ci->u.l.trap)", "(trap = ci->u.l.trap | G(L)->sconce.interrupted)"),
+    ("lvm.c", " startfunc:\n  trap = L->hookmask", "$0 | G(L)->sconce.interrupted"),
+    (
+        "ldebug.c",
+        "  int counthook;\n",
+        "$0  if (G(L)->sconce.interrupted) {
+    ci->u.l.savedpc = pc + 1;
+    if (L->top.p < ci->top.p) L->top.p = ci->top.p;
+    luaG_runerror(L, \"interrupted\");
+  }\n",
+    ),
+    ("lstrlib.c", "  if (l_unlikely(ms->matchdepth-- == 0))\n", "  sconce_poll(ms->L);\n$0"),
+    ("ltablib.c", "static int tmove (", "#define lua_geti(L, t, i) (sconce_poll(L), lua_geti(L, t, i))\n$0"),
+    // Lua calls no message handler when memory runs out, and none inside a coroutine, so note the place here.
+    ("lmem.h", "luaD_throw(L, LUA_ERRMEM)", "(sconce_noteoutofmemory(L), $0)"),
+    ("lapi.c", "    luaM_error(L);", "    luaD_throw(L, LUA_ERRMEM);"),
+    ("lvm.c", "        t = luaH_new(L); ", "        savepc(L);\n$0"),
+    ("lcorolib.c", "    lua_xmove(co, L, 1);  /* move error message */\n    return -1;", "    sconce_coroutinefailed(L, co);\n$0"),
+];

@@ -1,0 +1,56 @@
+/* What Sconce adds to Lua. lua.h includes this file, and patch.rs puts it to use. */
+
+#ifndef sconce_h
+#define sconce_h
+
+#include <math.h>
+
+/* The same string hashes and sort pivots on every run. */
+#define luai_makeseed(L) 0u
+#define l_randomizePivot() 0u
+
+/* Lives in global_State. vm/mod.rs has the same layout. */
+typedef struct SconceState {
+  volatile int interrupted; /* while set, Lua code raises an error at its next jump or call */
+  unsigned int serial;      /* the last number given to an object */
+  int memoryline;           /* where memory last ran out */
+  char memoryfile[256];
+} SconceState;
+
+#define sconce_number(g, o) ((o)->hash != 0 ? (o)->hash : ((o)->hash = ++(g)->sconce.serial))
+
+/* What a dead key leaves in its node's unused value, to be known by later. */
+#define sconce_keymark(o) ((lua_Integer)(o)->tt << 32 | (o)->hash)
+
+SconceState *sconce_state(lua_State *L);
+const void *sconce_identity(lua_State *L, int index);
+void sconce_poll(lua_State *L);
+void sconce_noteoutofmemory(lua_State *L);
+
+/* Written in Rust. */
+void sconce_coroutinefailed(lua_State *L, lua_State *coroutine);
+
+/* The C library's results vary with the CPU and the system; the libm crate's do not. */
+#if defined(lmathlib_c) || defined(lvm_c) || defined(lobject_c)
+double sconce_sin(double), sconce_cos(double), sconce_tan(double);
+double sconce_asin(double), sconce_acos(double), sconce_atan2(double, double);
+double sconce_sinh(double), sconce_cosh(double), sconce_tanh(double);
+double sconce_exp(double), sconce_pow(double, double);
+double sconce_log(double), sconce_log2(double), sconce_log10(double);
+#define sin sconce_sin
+#define cos sconce_cos
+#define tan sconce_tan
+#define asin sconce_asin
+#define acos sconce_acos
+#define atan2 sconce_atan2
+#define sinh sconce_sinh
+#define cosh sconce_cosh
+#define tanh sconce_tanh
+#define exp sconce_exp
+#define pow sconce_pow
+#define log sconce_log
+#define log2 sconce_log2
+#define log10 sconce_log10
+#endif
+
+#endif
