@@ -1,0 +1,185 @@
+---@meta
+-- # Sound and music
+
+---A short beep, as for a menu.
+SOUND_BLIT = "blit"
+---An explosion.
+SOUND_EXPLODE = "explode"
+---A blow.
+SOUND_HIT = "hit"
+---A rising jump.
+SOUND_JUMP = "jump"
+---A coin.
+SOUND_PICKUP = "pickup"
+---A rising power-up.
+SOUND_POWERUP = "powerup"
+---Anything at all.
+SOUND_RANDOM = "random"
+---A falling laser shot.
+SOUND_SHOOT = "shoot"
+
+---A `Waveform` for `SoundSettings`.
+SOUND_SQUAREWAVE = 0
+---A `Waveform` for `SoundSettings`.
+SOUND_SAWTOOTH = 1
+---A `Waveform` for `SoundSettings`.
+SOUND_SINEWAVE = 2
+---A `Waveform` for `SoundSettings`.
+SOUND_NOISE = 3
+
+---`sound(DATA, text)` plays encoded settings.
+DATA = "data"
+---`sound(ENCODE, settings)` returns the settings as text.
+ENCODE = "encode"
+---`sound(DECODE, text)` returns the table of settings.
+DECODE = "decode"
+
+---The settings of a generated effect, as in sfxr. Each runs from 0 to 1 unless it says otherwise.
+---@class SoundSettings
+---@field Waveform? integer `SOUND_SQUAREWAVE` unless given.
+---@field AttackTime? number
+---@field SustainTime? number 0.3 unless given.
+---@field SustainPunch? number
+---@field DecayTime? number 0.4 unless given.
+---@field StartFrequency? number 0.3 unless given.
+---@field MinimumFrequency? number The effect ends when it slides below this.
+---@field Slide? number From -1 to 1.
+---@field DeltaSlide? number From -1 to 1.
+---@field VibratoDepth? number
+---@field VibratoSpeed? number
+---@field ChangeAmount? number From -1 to 1: one jump in pitch.
+---@field ChangeSpeed? number
+---@field SquareDuty? number
+---@field DutySweep? number From -1 to 1.
+---@field RepeatSpeed? number
+---@field PhaserSweep? number From -1 to 1.
+---@field LowPassFilterCutoff? number 1 unless given.
+---@field LowPassFilterCutoffSweep? number From -1 to 1.
+---@field LowPassFilterResonance? number
+---@field HighPassFilterCutoff? number
+---@field HighPassFilterCutoffSweep? number From -1 to 1.
+---@field Volume? number 0.5 unless given.
+
+---Plays a sound, mixed with whatever is playing already.
+---
+---- `sound(asset [, volume, pitch, pan, loop])` plays a WAV, Ogg Vorbis or MP3 file, or a `soundbuffer`.
+---- `sound(SOUND_HIT [, seed, volume, pitch, pan, loop])` generates an effect. One seed always gives one effect.
+---- `sound(settings [, volume, pitch, pan, loop])` generates one from `SoundSettings`, and so does `sound(DATA, text)`.
+---
+---```lua
+---sound(SOUND_PICKUP, 7)
+---local hum = sound({ Waveform = SOUND_SINEWAVE, StartFrequency = 0.2, DecayTime = 0 }, 0.5, 1, 0, true)
+---hum:fadeTo(0, 2)
+---```
+---@class sound
+---@overload fun(what: any, ...: any): SoundSource
+sound = {}
+
+---Pauses the music and the sounds that are playing now. Later ones, such as a pause menu's, play as usual.
+function sound.pauseAll() end
+
+---Resumes what `sound.pauseAll` paused.
+function sound.resumeAll() end
+
+---Stops every sound, and the music.
+function sound.stopAll() end
+
+---Sets or gets the volume of everything, from 0 to 1.
+---@param volume? number
+---@return number volume
+function sound.masterVolume(volume) end
+
+---A sound that has been started. It plays on whether or not this is kept.
+---@class SoundSource
+---@field volume number 1 is the sound's own loudness; at most 16.
+---@field pitch number The speed: 2 is an octave up and half as long. From 1/64 to 64.
+---@field pan number From -1 (left) to 1 (right).
+---@field looping boolean
+---@field paused boolean
+---@field muted boolean
+---@field currentTime number The seconds from the start, by the game's clock.
+---@field duration number In seconds, at a pitch of 1. Read only.
+---@field playing boolean False once it has ended or been stopped, and while it is paused. Read only.
+local SoundSource = {}
+
+---Ends the sound.
+function SoundSource:stop() end
+
+---Goes back to the start, and plays again if the sound had ended.
+function SoundSource:rewind() end
+
+---Changes the volume gradually.
+---@param volume number
+---@param seconds number
+function SoundSource:fadeTo(volume, seconds) end
+
+---Changes the pitch gradually.
+---@param pitch number
+---@param seconds number
+function SoundSource:pitchTo(pitch, seconds) end
+
+---Changes the pan gradually.
+---@param pan number
+---@param seconds number
+function SoundSource:panTo(pan, seconds) end
+
+---`music(asset [, loop, volume, pan])` plays a track in place of the last one.
+---
+---```lua
+---music.volume = 0.5
+---music.paused = true
+---music.stop()
+---```
+---@class music
+---@field volume number Also the volume of later tracks that are given none.
+---@field pan number From -1 (left) to 1 (right).
+---@field paused boolean
+---@field muted boolean It stays set from track to track.
+---@field currentTime number The seconds from the start, by the game's clock. Set it to seek.
+---@field duration number In seconds. Read only.
+---@field channels integer Read only.
+---@field name string? The track's file. Read only.
+---@field playing boolean Read only.
+---@overload fun(track: any, loop?: boolean, volume?: number, pan?: number)
+music = {}
+
+---Ends the track.
+function music.stop() end
+
+---Changes the volume gradually.
+---@param volume number
+---@param seconds number
+function music.fadeTo(volume, seconds) end
+
+---A format for `soundbuffer`: unsigned bytes.
+FORMAT_MONO8 = 0x1100
+---A format for `soundbuffer`: signed 16-bit samples, low byte first.
+FORMAT_MONO16 = 0x1101
+---A format for `soundbuffer`: unsigned bytes, left then right.
+FORMAT_STEREO8 = 0x1102
+---A format for `soundbuffer`: signed 16-bit samples, low byte first, left then right.
+FORMAT_STEREO16 = 0x1103
+
+---@class SoundBuffer
+---@field format integer
+---@field frequency integer
+---@field channels integer
+---@field duration number In seconds.
+
+---Makes a sound from raw samples.
+---
+---```lua
+---local square = (string.rep("\200", 25) .. string.rep("\56", 25)):rep(50)
+---sound(soundbuffer(square, FORMAT_MONO8, 22050))
+---```
+---@param samples string
+---@param format integer
+---@param frequency integer Samples a second.
+---@return SoundBuffer
+function soundbuffer(samples, format, frequency) end
+
+---Does nothing: Codea's cache of generated effects had to be sized, and Sconce's does not.
+---@param megabytes? number
+---@return number megabytes
+---@return number used
+function soundBufferSize(megabytes) end
