@@ -1,1 +1,40 @@
-//! The render module.
+//! The software renderer. It knows nothing of Lua or of windows.
+//!
+//! Drawing on a [`Canvas`] only appends to a display list. The list is rasterised when pixels are
+//! needed, in bands across the cores, by vector kernels that give exactly the pixels of a plain
+//! reference path. Blending and filtering are integer arithmetic, and geometry uses only the
+//! floating-point operations that IEEE 754 defines exactly, so a frame is the same on every machine.
+//!
+//! Callers work in points, with the origin at the bottom left and y up. Pixels ([`Image`],
+//! [`Region`]) are counted from the top left, as in a file.
+
+mod blend;
+mod canvas;
+mod codec;
+mod color;
+mod convex;
+mod draw;
+mod geometry;
+mod image;
+mod list;
+mod mesh;
+mod path;
+mod picture;
+mod raster;
+mod shape;
+mod sprite;
+mod text;
+
+pub use self::image::{Image, ImageError, Region};
+pub use blend::{Blend, Equation, Factor, Factors};
+pub use canvas::Canvas;
+pub use color::Color;
+pub use draw::{Cap, Paint, Pen};
+pub use geometry::{Affine, Point, Rect};
+pub use mesh::{Vertex, triangulate};
+pub use picture::Picture;
+pub use sprite::{Flips, Sprite, Tile};
+pub use text::{Align, Family, Font, Layout, TextStyle};
+
+/// Goes up whenever a change to the renderer changes any pixel that it draws. Snapshots record it.
+pub const REVISION: u32 = 1;

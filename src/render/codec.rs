@@ -1,0 +1,56 @@
+//! Reading PNG and JPEG files, and writing PNG.
+
+use std::io::Cursor;
+
+use ::image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use ::image::metadata::Orientation;
+use ::image::{
+    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
+};
+
+use super::{Color, Image, ImageError};
+
+fn damaged(error: ::image::ImageError) -> ImageError {
+    ImageError::Damaged(error.to_string().trim().to_owned())
+}
+
+/// Reads the header, and refuses a size over the limits before any pixel is allocated.
+fn open(data: &[u8]) -> Result<(impl ImageDecoder, usize), ImageError> {
+    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = ::image::guess_format(data) else {
+        return Err(ImageError::Format);
+    };
+    let decoder =
+        ImageReader::with_format(Cursor::new(data), format).into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    Ok((decoder, Image::check_size(width.into(), height.into())?))
+}
+
+impl Image {
+    /// The bytes that [`Image::decode`] would return, found from the header alone.
+    pub fn decoded_bytes(data: &[u8]) -> Result<usize, ImageError> {
+        open(data).map(|(_, bytes)| bytes)
+    }
+
+    /// Decodes a PNG or JPEG of any colour type, known by its content and turned as its Exif data says.
+    pub fn decode(data: &[u8]) -> Result<Self, ImageError> {
+        let (mut decoder, _) = open(data)?;
+        let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+        let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+        decoded.apply_orientation(orientation);
+        let decoded = decoded.into_rgba8();
+        let mut image = Self::new(decoded.width(), decoded.height())?;
+        for (pixel, rgba) in image.pixels_mut().iter_mut().zip(decoded.as_chunks::<4>().0) {
+            *pixel = Color::from(*rgba).to_pixel();
+        }
+        Ok(image)
+    }
+
+    /// Encodes the image as a PNG that decodes to the same pixels.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut png = Vec::new();
+        PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive)
+            .write_image(&self.to_rgba(), self.width(), self.height(), ExtendedColorType::Rgba8)
+            .expect("an image's size is valid, and writing to memory cannot fail");
+        png
+    }
+}

@@ -1,0 +1,160 @@
+//! Exact area coverage of outlines made of straight edges: polygons and glyphs.
+//!
+//! Each edge adds the signed area to its right into the cells that it crosses, and a running sum
+//! along the row gives the coverage. A row depends only on the edges, never on other rows.
+
+use super::Point;
+use super::color::Pixel;
+use super::geometry::{Bounds, first_pixel, length};
+
+/// A whole pixel's area in the accumulator.
+const FULL: f64 = 65_536.0;
+
+/// Edges from one point to another, in the target's pixels.
+pub type Edges = Vec<[Point; 2]>;
+
+/// The edges that join the points and close the loop.
+pub fn ring(points: &[Point]) -> impl Iterator<Item = [Point; 2]> {
+    points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// Coverage from 0 to 255 for each pixel of a rectangle.
+#[derive(Clone)]
+pub struct Mask {
+    pub bounds: Bounds,
+    /// Row by row, and then enough spare for a vector to be read from the last pixel.
+    pub values: Vec<u8>,
+}
+
+impl Mask {
+    pub fn empty(bounds: Bounds) -> Self {
+        Self { bounds, values: vec![0; bounds.area() + 16] }
+    }
+
+    #[inline(always)]
+    pub fn index(&self, x: i32, y: i32) -> usize {
+        (y - self.bounds.top) as usize * self.bounds.width() + (x - self.bounds.left) as usize
+    }
+
+    /// How much of each pixel of `bounds` the edges wind around.
+    pub fn fill(edges: &[[Point; 2]], bounds: Bounds) -> Self {
+        let width = bounds.width();
+        let mut cells = vec![0i32; (width + 2) * bounds.height()];
+        for &[from, to] in edges {
+            let (upper, lower, sign) =
+                if from[1] < to[1] { (from, to, FULL) } else { (to, from, -FULL) };
+            let slope = (lower[0] - upper[0]) / (lower[1] - upper[1]);
+            if !slope.is_finite() {
+                continue;
+            }
+            let x_at = |y: f64| upper[0] + (y - upper[1]) * slope - f64::from(bounds.left);
+            for y in first_pixel(upper[1] - 0.5).max(bounds.top)
+                ..first_pixel(lower[1] + 0.5).min(bounds.bottom)
+            {
+                let (top, bottom) = (upper[1].max(y.into()), lower[1].min((y + 1).into()));
+                if top < bottom {
+                    let row = &mut cells[(y - bounds.top) as usize * (width + 2)..][..width + 2];
+                    accumulate(row, x_at(top), x_at(bottom), (bottom - top) * sign);
+                }
+            }
+        }
+        let mut mask = Self::empty(bounds);
+        for (values, cells) in
+            mask.values.chunks_exact_mut(width).zip(cells.chunks_exact(width + 2))
+        {
+            let mut sum = 0i32;
+            for (value, &cell) in values.iter_mut().zip(cells) {
+                sum = sum.wrapping_add(cell);
+                *value = ((sum.unsigned_abs().min(1 << 16) * 255 + (1 << 15)) >> 16) as u8;
+            }
+        }
+        mask
+    }
+
+    /// Removes whatever is within `width` of an edge.
+    fn erode(&mut self, edges: &[[Point; 2]], width: f64) {
+        let (bounds, reach) = (self.bounds, width + 0.5);
+        for &[from, to] in edges {
+            let Some(near) = Bounds::around(&[from, to], reach).intersect(bounds) else { continue };
+            let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
+            let inverse_square = 1.0 / (dx * dx + dy * dy).max(1e-12);
+            // How far along a row the stroke reaches either side of the edge's line.
+            let spread = reach * length(dx, dy) / dy.abs();
+            for y in near.rows() {
+                let py = f64::from(y) + 0.5 - from[1];
+                let mut columns = near.columns();
+                if spread.is_finite() {
+                    let crossing = from[0] + py * dx / dy;
+                    columns = first_pixel(crossing - spread).max(near.left)
+                        ..first_pixel(crossing + spread).min(near.right);
+                }
+                for x in columns {
+                    let px = f64::from(x) + 0.5 - from[0];
+                    let t = ((px * dx + py * dy) * inverse_square).clamp(0.0, 1.0);
+                    let beyond = length(px - t * dx, py - t * dy) - width + 0.5;
+                    let index = self.index(x, y);
+                    self.values[index] = self.values[index].min((beyond * 255.0 + 0.5) as u8);
+                }
+            }
+        }
+    }
+
+    fn harden(&mut self) {
+        self.values.iter_mut().for_each(|value| *value = if *value >= 128 { 255 } else { 0 });
+    }
+}
+
+/// Adds a piece of an edge that crosses the row from `x0` to `x1` and has a signed height of `height`.
+fn accumulate(row: &mut [i32], x0: f64, x1: f64, height: f64) {
+    let (left, right) = if x0 < x1 { (x0, x1) } else { (x1, x0) };
+    let width = (row.len() - 2) as f64;
+    // The mean share of the piece that is left of a point, over the pixel that ends at `end`.
+    let share = |end: f64| {
+        let (from, to) = (left.max(end - 1.0).min(end), right.max(end - 1.0).min(end));
+        let crossing =
+            if to > from { (to - from) * ((from + to) * 0.5 - left) / (right - left) } else { 0.0 };
+        crossing + (end - to)
+    };
+    let (first, last) = (left.clamp(0.0, width) as usize, right.clamp(0.0, width) as usize + 1);
+    let mut added = 0;
+    for (x, cell) in row.iter_mut().enumerate().take(last + 1).skip(first) {
+        let total = (share((x + 1) as f64) * height) as i32;
+        *cell = cell.wrapping_add(total - added);
+        added = total;
+    }
+}
+
+/// A filled outline with a stroke inside it, in the target's pixels.
+pub struct Path {
+    pub edges: Edges,
+    pub fill: Pixel,
+    pub stroke: Pixel,
+    pub stroke_width: f64,
+    pub smooth: bool,
+}
+
+impl Path {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.edges[..])
+    }
+
+    pub fn work(&self, bounds: Bounds) -> usize {
+        let per_edge = (bounds.width() + bounds.height()) * 8;
+        let stroke = (self.stroke_width as usize).saturating_mul(per_edge).min(bounds.area() * 8);
+        (per_edge + stroke).saturating_mul(self.edges.len()).saturating_add(bounds.area() * 4)
+    }
+
+    /// The coverage of the whole path within `area`, and of its fill if it has a stroke.
+    pub fn masks(&self, area: Bounds) -> (Mask, Option<Mask>) {
+        let mut outer = Mask::fill(&self.edges, area);
+        let mut inner = (self.stroke_width > 0.0).then(|| outer.clone());
+        if let Some(inner) = &mut inner {
+            inner.erode(&self.edges, self.stroke_width);
+        }
+        if !self.smooth {
+            outer.harden();
+            inner.iter_mut().for_each(Mask::harden);
+        }
+        (outer, inner)
+    }
+}

@@ -1,0 +1,203 @@
+//! Rasterises a display list in horizontal bands, which share no pixels and so run on any core.
+
+mod lanes;
+mod reference;
+mod shapes;
+mod sprites;
+
+use std::cell::RefCell;
+
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::color::Pixel;
+use super::geometry::Bounds;
+use super::list::{Command, Kind, List};
+use super::{Blend, Image};
+
+/// With less work than this, in pixels, waking other threads takes longer than they save.
+const PARALLEL_WORK: usize = 200_000;
+
+/// Choices that change the speed of rasterising, and never its result.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// `None` is the reference path.
+    pub simd: Option<Level>,
+    pub band_height: usize,
+    pub parallel_work: usize,
+}
+
+impl Options {
+    /// A band of this height stays in a core's own cache.
+    pub fn fastest() -> Self {
+        Self { simd: Some(Level::new()), band_height: 64, parallel_work: PARALLEL_WORK }
+    }
+}
+
+/// A working copy of part of the target. Each row has spare pixels after it, so a kernel may
+/// write a whole vector from any pixel, and rows do not compete for the same cache sets.
+struct Band<'a> {
+    pixels: &'a mut [Pixel],
+    stride: usize,
+    bounds: Bounds,
+}
+
+impl Band<'_> {
+    #[inline(always)]
+    fn index(&self, x: i32, y: i32) -> usize {
+        (y - self.bounds.top) as usize * self.stride + (x - self.bounds.left) as usize
+    }
+
+    #[inline(always)]
+    fn row(&mut self, y: i32, area: Bounds) -> &mut [Pixel] {
+        let start = self.index(area.left, y);
+        &mut self.pixels[start..start + area.width()]
+    }
+}
+
+/// The part of a command that is in one band.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    /// The whole command's, which its coordinates are relative to.
+    bounds: Bounds,
+    area: Bounds,
+    blend: Blend,
+    images: &'a [Image],
+}
+
+/// Draws `list` on `target`, after filling it with `clear` if that is given.
+pub fn run(list: &List, clear: Option<Pixel>, target: &mut Image, options: Options) {
+    if list.commands.is_empty() && clear.is_none() {
+        return;
+    }
+    let whole = Bounds::of_size(target.width(), target.height());
+    let parallel = list.cost.work >= options.parallel_work;
+    let batches: Vec<&Command> = list.commands.iter().filter(|command| is_batch(command)).collect();
+    let expand = |batch: &&Command| expand(batch, &list.images);
+    let expanded: Vec<Vec<Command>> = if parallel {
+        batches.par_iter().map(expand).collect()
+    } else {
+        batches.iter().map(expand).collect()
+    };
+    let bins =
+        bin(list, &expanded, whole.height().div_ceil(options.band_height), options.band_height);
+
+    let draw = |(index, (rows, commands)): (usize, (&mut [Pixel], &Vec<&Command>))| {
+        let top = (index * options.band_height) as i32;
+        let bounds = Bounds { top, bottom: top + (rows.len() / whole.width()) as i32, ..whole };
+        draw_band(rows, bounds, clear, commands, &list.images, options.simd);
+    };
+    let (pixels, band_len) = (target.pixels_mut(), whole.width() * options.band_height);
+    if parallel {
+        pixels.par_chunks_mut(band_len).zip(&bins).enumerate().with_max_len(1).for_each(draw);
+    } else {
+        pixels.chunks_mut(band_len).zip(&bins).enumerate().for_each(draw);
+    }
+}
+
+fn is_batch(command: &Command) -> bool {
+    matches!(command.kind, Kind::Tiles(_) | Kind::Outlines(_))
+}
+
+fn expand(batch: &Command, images: &[Image]) -> Vec<Command> {
+    let command = |(bounds, kind)| Command { bounds, kind, blend: batch.blend, depth: batch.depth };
+    let mut commands = Vec::new();
+    match &batch.kind {
+        Kind::Tiles(tiles) => {
+            commands.reserve(tiles.len());
+            commands.extend(tiles.place(batch.bounds, images).map(command));
+        }
+        Kind::Outlines(outlines) => commands.extend(outlines.place(batch.bounds).map(command)),
+        _ => {}
+    }
+    commands
+}
+
+/// The commands that touch each band, in order, with each batch replaced by its expansion.
+fn bin<'a>(
+    list: &'a List,
+    expanded: &'a [Vec<Command>],
+    bands: usize,
+    band_height: usize,
+) -> Vec<Vec<&'a Command>> {
+    let mut bins = vec![Vec::new(); bands];
+    let mut expanded = expanded.iter();
+    let band_of = |y: i32| (y as u32 / band_height as u32) as usize;
+    for command in &list.commands {
+        let parts = if is_batch(command) {
+            expanded.next().map_or(&[][..], Vec::as_slice)
+        } else {
+            std::slice::from_ref(command)
+        };
+        for part in parts {
+            for bin in &mut bins[band_of(part.bounds.top)..=band_of(part.bounds.bottom - 1)] {
+                bin.push(part);
+            }
+        }
+    }
+    bins
+}
+
+fn draw_band(
+    rows: &mut [Pixel],
+    bounds: Bounds,
+    clear: Option<Pixel>,
+    commands: &[&Command],
+    images: &[Image],
+    simd: Option<Level>,
+) {
+    thread_local!(static SCRATCH: RefCell<Vec<Pixel>> = const { RefCell::new(Vec::new()) });
+
+    let touched = match clear {
+        Some(pixel) if commands.is_empty() => return rows.fill(pixel),
+        Some(_) => Some(bounds),
+        None => commands.iter().map(|command| command.bounds).reduce(Bounds::union),
+    };
+    let Some(touched) = touched.and_then(|touched| touched.intersect(bounds)) else { return };
+    let in_target = |y: i32| (y - bounds.top) as usize * bounds.width() + touched.left as usize;
+    SCRATCH.with_borrow_mut(|scratch| {
+        // An odd number of cache lines to the row.
+        let stride = ((touched.width() + lanes::LANES).div_ceil(16) | 1) * 16;
+        let len = stride * touched.height();
+        scratch.resize(scratch.len().max(len + 16), 0);
+        let aligned = scratch.as_ptr().align_offset(64).min(16);
+        let mut band = Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched };
+        match clear {
+            Some(pixel) => band.pixels.fill(pixel),
+            None => touched.rows().for_each(|y| {
+                band.row(y, touched).copy_from_slice(&rows[in_target(y)..][..touched.width()])
+            }),
+        }
+        for command in commands {
+            if let Some(area) = command.bounds.intersect(touched) {
+                let job = Job { bounds: command.bounds, area, blend: command.blend, images };
+                match simd {
+                    Some(level) if !matches!(job.blend, Blend::Custom(_)) => {
+                        draw_fast(level, &mut band, &job, &command.kind)
+                    }
+                    _ => reference::draw(&mut band, &job, &command.kind),
+                }
+            }
+        }
+        for y in touched.rows() {
+            rows[in_target(y)..][..touched.width()].copy_from_slice(band.row(y, touched));
+        }
+    });
+}
+
+fn draw_fast(level: Level, band: &mut Band, job: &Job, kind: &Kind) {
+    match kind {
+        Kind::Fill(color) => shapes::fill(level, band, job, *color),
+        Kind::Sprite(texture) => sprites::sprite(level, band, job, texture),
+        Kind::Patch(patch) => sprites::patch(level, band, job, patch),
+        Kind::Shape(shape) => shapes::shape(level, band, job, shape),
+        Kind::Path(path) => match path.masks(job.area) {
+            (outer, None) => shapes::mask(level, band, job, &outer, [0, 0], path.fill),
+            (outer, Some(inner)) => shapes::stroked_mask(level, band, job, [&outer, &inner], path),
+        },
+        Kind::Label { label, left, top, color } => {
+            shapes::mask(level, band, job, label.mask(), [*left, *top], *color)
+        }
+        Kind::Clear(_) | Kind::Tiles(_) | Kind::Outlines(_) => reference::draw(band, job, kind),
+    }
+}

@@ -1,0 +1,50 @@
+//! Text: fonts, laying out Unicode, and drawing the result.
+//!
+//! Upright text is drawn from a cached mask, on whole pixels, so it is sharp and costs one pass.
+//! Text that is turned, stretched or very large is filled from its outlines.
+
+mod cache;
+mod font;
+mod label;
+mod layout;
+mod shaping;
+
+use std::sync::Arc;
+
+pub use font::{Family, Font};
+pub use label::{Label, Outlines};
+pub use layout::{Align, Layout, TextStyle};
+
+use super::geometry::{Bounds, first_pixel, snap, within_reach};
+use super::list::Kind;
+use super::{Affine, Canvas, Color, Pen, Point};
+
+impl Canvas {
+    /// Draws laid-out text with the bottom-left corner of its box at `corner`.
+    pub fn text(&mut self, pen: &Pen, layout: &Arc<Layout>, corner: Point, color: Color) {
+        // A layout's own coordinates run down from its top-left corner.
+        let placed =
+            Affine { d: -1.0, ..Affine::translation(corner[0], corner[1] + layout.height) };
+        let matrix = placed.then(&self.to_pixels(&pen.matrix));
+        let ink = layout.ink.corners().map(|corner| matrix.apply(corner));
+        let clip =
+            self.clip_bounds(pen.clip).filter(|_| !layout.glyphs.is_empty() && within_reach(&ink));
+        let Some(clip) = clip else { return };
+        let Some(bounds) = Bounds::around(&ink, 2.0).intersect(clip) else { return };
+        let color = color.to_pixel();
+        let upright =
+            matrix.b.abs() + matrix.c.abs() + (matrix.a - matrix.d).abs() < matrix.a * 1e-6;
+        if let Some(label) = upright.then(|| Label::cached(layout, matrix.a)).flatten() {
+            let [left, top] = [matrix.tx, matrix.ty].map(|value| first_pixel(snap(value)));
+            if let Some(bounds) = label.bounds().shifted(left, top).intersect(clip) {
+                self.push(pen, bounds, Kind::Label { label, left, top, color });
+            }
+        } else {
+            self.push(
+                pen,
+                bounds,
+                Kind::Outlines(Box::new(Outlines { layout: layout.clone(), matrix, color })),
+            );
+        }
+    }
+}
