@@ -54,4 +54,17 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     ("lapi.c", "    luaM_error(L);", "    luaD_throw(L, LUA_ERRMEM);"),
     ("lvm.c", "        t = luaH_new(L); ", "        savepc(L);\n$0"),
     ("lcorolib.c", "    lua_xmove(co, L, 1);  /* move error message */\n    return -1;", "    sconce_coroutinefailed(L, co);\n$0"),
+    // `debug.getinfo` must not hand out the C functions on the stack: some of mlua's trust their arguments.
+    (
+        "ldblib.c",
+        "    treatstackoption(L, L1, \"func\");\n",
+        "$0  lua_getfield(L, -1, \"func\");
+  if (lua_iscfunction(L, -1)) { lua_pushnil(L); lua_setfield(L, -3, \"func\"); }
+  lua_pop(L, 1);\n",
+    ),
+    // The reloader tells functions that ran only while the game started from those that have run since.
+    ("lobject.h", "  lu_byte is_vararg;\n", "$0  lu_byte ran;\n"),
+    ("lfunc.c", "  f->is_vararg = 0;\n", "$0  f->ran = 0;\n"),
+    ("ldo.c", "      checkstackGCp(L, fsize - delta, func);\n", "$0      p->ran = 2;\n"),
+    ("ldo.c", "      checkstackGCp(L, fsize, func);\n", "$0      p->ran = 2;\n"),
 ];
