@@ -1,0 +1,85 @@
+//! The steps that a walker may take from one cell to the next.
+
+use super::{Area, Cell};
+
+/// Straight steps come first, so that they win ties.
+const OFFSETS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+
+/// One of the eight directions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Step(u8);
+
+impl Step {
+    #[inline]
+    pub fn from(self, cell: Cell) -> Cell {
+        let (dx, dy) = OFFSETS[usize::from(self.0 & 7)];
+        Cell::new(cell.x + dx, cell.y + dy)
+    }
+
+    pub fn back_from(self, cell: Cell) -> Cell {
+        let (dx, dy) = OFFSETS[usize::from(self.0 & 7)];
+        Cell::new(cell.x - dx, cell.y - dy)
+    }
+
+    #[inline]
+    fn is_diagonal(self) -> bool {
+        self.0 >= 4
+    }
+}
+
+/// The rules of walking.
+#[derive(Clone, Copy, Debug)]
+pub struct Moves {
+    pub diagonal: bool,
+    /// What a diagonal step multiplies a cell's cost by. From 1 to 2, or `least_length` would overestimate.
+    pub diagonal_cost: f64,
+    /// Whether a diagonal step may pass a blocked cell.
+    pub cut_corners: bool,
+    /// Cells that cost more than this to reach count as unreachable.
+    pub max_cost: f64,
+}
+
+impl Default for Moves {
+    fn default() -> Self {
+        Self {
+            diagonal: false,
+            diagonal_cost: std::f64::consts::SQRT_2,
+            cut_corners: false,
+            max_cost: f64::MAX,
+        }
+    }
+}
+
+impl Moves {
+    #[inline]
+    pub(super) fn steps(&self) -> impl Iterator<Item = Step> + use<> {
+        (0..if self.diagonal { 8 } else { 4 }).map(Step)
+    }
+
+    /// Whether a step from `cell` leads to an open cell, past no forbidden corner.
+    #[inline]
+    pub(super) fn allows(&self, area: &mut impl Area, cell: Cell, step: Step) -> bool {
+        let next = step.from(cell);
+        let passes_corners = step.is_diagonal() && !self.cut_corners;
+        area.open(next)
+            && (!passes_corners
+                || area.open(Cell::new(next.x, cell.y)) && area.open(Cell::new(cell.x, next.y)))
+    }
+
+    #[inline]
+    pub(super) fn length(&self, step: Step) -> f64 {
+        if step.is_diagonal() { self.diagonal_cost } else { 1.0 }
+    }
+
+    /// The length of the shortest walk between two cells of an empty grid.
+    #[inline]
+    pub(super) fn least_length(&self, a: Cell, b: Cell) -> f64 {
+        let (dx, dy) = ((a.x - b.x).abs(), (a.y - b.y).abs());
+        if self.diagonal {
+            f64::from((dx - dy).abs()) + f64::from(dx.min(dy)) * self.diagonal_cost
+        } else {
+            f64::from(dx + dy)
+        }
+    }
+}
