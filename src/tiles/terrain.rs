@@ -1,0 +1,75 @@
+//! Some layers of a map seen as one surface: what is solid, and what it costs to cross.
+
+use std::ops::Range;
+
+use super::layout::Layout;
+use super::tileset::Tiles;
+use super::{Map, Placed, Solidity};
+use crate::grid::{Area, Cell, Size};
+
+pub struct Terrain<'a> {
+    pub(super) layout: &'a Layout,
+    tiles: &'a Tiles,
+    /// Each tile layer's cells, and whether all of its tiles are solid.
+    layers: Vec<(&'a [Placed], bool)>,
+}
+
+impl Map {
+    /// Hidden layers count too: a layer of collision tiles is usually hidden.
+    pub fn terrain(&self, layers: Range<usize>) -> Terrain<'_> {
+        let layers = layers.filter_map(|index| {
+            Some((
+                &self.layers[index].grid()?.cells[..],
+                self.lineage(index).any(|layer| layer.settings.solid),
+            ))
+        });
+        Terrain { layout: &self.layout, tiles: &self.tiles, layers: layers.collect() }
+    }
+}
+
+impl Terrain<'_> {
+    /// Outside the map, every cell is open.
+    #[inline]
+    pub fn solidity(&self, cell: Cell) -> Solidity {
+        let Some(index) = self.layout.size.index(cell) else { return Solidity::Open };
+        let mut most = Solidity::Open;
+        for &(cells, all_solid) in &self.layers {
+            let tile = cells[index].tile();
+            most = most.max(match self.tiles.solidity(tile) {
+                Solidity::Open if all_solid && tile != 0 => Solidity::Solid,
+                solidity => solidity,
+            });
+        }
+        most
+    }
+}
+
+impl Area for Terrain<'_> {
+    #[inline]
+    fn size(&self) -> Size {
+        self.layout.size
+    }
+
+    #[inline]
+    fn blocked(&mut self, cell: Cell) -> bool {
+        self.solidity(cell) == Solidity::Solid
+    }
+
+    #[inline]
+    fn cost(&mut self, cell: Cell) -> f64 {
+        let costs = self.tiles.costs();
+        let Some(index) = self.layout.size.index(cell).filter(|_| !costs.is_empty()) else {
+            return 1.0;
+        };
+        self.layers
+            .iter()
+            .rev()
+            .find_map(|(cells, _)| costs.get(&cells[index].tile()))
+            .copied()
+            .unwrap_or(1.0)
+    }
+
+    fn least_cost(&self) -> f64 {
+        self.tiles.costs().values().copied().fold(1.0, f64::min)
+    }
+}
