@@ -6,4 +6,4 @@ mod state;
 
 pub use button::Button;
 pub use event::{Event, ParameterValue, Stick};
-pub use state::InputState;
+pub use state::{ButtonState, InputState};

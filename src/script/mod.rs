@@ -1,6 +1,27 @@
-//! The Lua state.
+//! The Lua state: its sandbox and limits, how Rust is bound into it, and how its errors are reported.
 
+mod bind;
+mod budget;
+mod call;
+mod fault;
+pub mod inspect;
+pub mod loader;
+mod output;
+mod raw;
+mod report;
+mod runtime;
+mod sandbox;
+pub mod strict;
+mod values;
 pub mod vm;
+mod watchdog;
 
-#[unsafe(no_mangle)]
-extern "C" fn sconce_coroutinefailed(_: *mut mlua::ffi::lua_State, _: *mut mlua::ffi::lua_State) {}
+pub use bind::{Api, Class, Handle, Object, type_name};
+pub use budget::Charge;
+pub use call::Call;
+pub use fault::{Fault, Result};
+pub use output::Output;
+pub use raw::{Place, Returns};
+pub use runtime::{Hook, Mode, Runtime, Settings};
+pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};
+pub use watchdog::{FRAME_LIMIT, Watchdog};

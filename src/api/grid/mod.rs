@@ -1,0 +1,7 @@
+//! The grid API.
+
+use crate::script::{Api, Result};
+
+pub fn install(_: &Api) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! The json API.
+
+use crate::script::{Api, Result};
+
+pub fn install(_: &Api) -> Result<()> {
+    Ok(())
+}

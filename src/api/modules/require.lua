@@ -1,0 +1,137 @@
+-- Modules. "a.b" and "a/b" name one module, which package.loaded keeps under "a.b".
+
+---@class ModuleNatives
+---@field find fun(file: any): string? the file's full path, if it exists
+---@field hint fun(name: string): string
+---@field compile fun(file: any): function?, string?
+---@field read fun(file: any): string
+
+---@type ModuleNatives, table<string, any>
+local native, loaded = ...
+
+---@param name any
+---@return any
+local function canonical(name)
+  if type(name) ~= "string" then
+    return name
+  end
+  return (string.gsub(string.gsub(name, "^%./", ""), "[/\\]", "."))
+end
+
+for _, library in ipairs { "_G", "coroutine", "debug", "math", "os", "string", "table", "utf8" } do
+  loaded[library] = _G[library]
+end
+setmetatable(loaded, {
+  __index = function(_, name)
+    return rawget(loaded, canonical(name))
+  end,
+  __newindex = function(_, name, module)
+    rawset(loaded, canonical(name), module)
+  end,
+})
+
+package = { loaded = loaded, preload = {}, path = "?.lua;?/init.lua", cpath = "", config = "/\n;\n?\n!\n-\n" }
+loaded.package = package
+
+---The name that each file was first required by, so that a second name gives the same module.
+---@type table<string, string>
+local nameOfFile = {}
+
+---The modules whose files are running, outermost first.
+---@type string[]
+local loading = {}
+local popLoading = setmetatable({}, {
+  __close = function()
+    table.remove(loading)
+  end,
+})
+
+---@param name string
+---@param given string the name as the game wrote it, which may have a `..` or a dot in a folder's name
+---@return string? file
+local function search(name, given)
+  local path = string.gsub(name, "%.", "/")
+  local candidates = string.find(given, "/", 1, true) and { given, path } or { path }
+  for _, candidate in ipairs(candidates) do
+    for template in string.gmatch(package.path, "[^;]+") do
+      local ok, file = pcall(native.find, (string.gsub(template, "%?", { ["?"] = candidate })))
+      if ok and file then
+        return file
+      elseif not ok and template == "?.lua" then
+        error(file, 0)
+      end
+    end
+  end
+  return nil
+end
+
+---@param name string
+local function refuseCycle(name)
+  for i, other in ipairs(loading) do
+    if other == name then
+      error("modules require each other in a circle: " .. table.concat(loading, " -> ", i) .. " -> " .. name, 3)
+    end
+  end
+end
+
+---@param given string|userdata a module's name, or the asset key of its file
+---@return any
+function require(given)
+  if type(given) ~= "string" and type(given) ~= "userdata" then
+    error("bad argument #1 to 'require' (string expected, got " .. type(given) .. ")", 2)
+  end
+  local file = type(given) == "userdata" and native.find(given) or nil
+  local name = canonical(file and string.match(file, "^/[^/]*/(.*)%.") or tostring(given))
+  if rawget(loaded, name) then
+    return loaded[name]
+  end
+
+  local chunk, problem = package.preload[name] or package.preload[given], nil
+  if not chunk then
+    file = file or search(name, tostring(given))
+    if not file then
+      error("module '" .. tostring(given) .. "' not found" .. native.hint(name), 2)
+    elseif nameOfFile[file] and loaded[nameOfFile[file]] then
+      return loaded[nameOfFile[file]]
+    end
+    nameOfFile[file] = name
+    chunk, problem = native.compile(file)
+    if not chunk then
+      error(problem, 0)
+    end
+  end
+
+  refuseCycle(name)
+  loading[#loading + 1] = name
+  local _ <close> = popLoading
+  local module = chunk(name, file and string.gsub(file, "^/project/", "") or ":preload:")
+  if module ~= nil then
+    loaded[name] = module
+  elseif loaded[name] == nil then
+    loaded[name] = true
+  end
+  return loaded[name]
+end
+
+---@param file string|userdata
+---@param environment? table
+---@return function?, string?
+function loadfile(file, _, environment)
+  if environment == nil then
+    return native.compile(file)
+  end
+  local ok, source = pcall(native.read, file)
+  if not ok then
+    return nil, source
+  end
+  return load(source, "@" .. (type(file) == "string" and file or file --[[@as any]].name), "t", environment)
+end
+
+---@param file string|userdata
+function dofile(file)
+  local chunk, problem = native.compile(file)
+  if not chunk then
+    error(problem, 0)
+  end
+  return chunk()
+end

@@ -1,0 +1,7 @@
+//! The parameter API.
+
+use crate::script::{Api, Result};
+
+pub fn install(_: &Api) -> Result<()> {
+    Ok(())
+}

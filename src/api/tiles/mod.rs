@@ -1,0 +1,7 @@
+//! The tiles API.
+
+use crate::script::{Api, Result};
+
+pub fn install(_: &Api) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! The tween API.
+
+use crate::script::{Api, Result};
+
+pub fn install(_: &Api) -> Result<()> {
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! The commands: flags in, library calls out.
+
+mod repl;
+mod run;
+mod window;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use include_dir::{Dir, include_dir};
+
+use crate::Error;
+use crate::game::{Game, Options};
+use crate::project::{Layout, Project, Volume, parse_size};
+
+/// Lua's C functions can nest 200 deep, which is more than a main thread's stack holds on some systems.
+pub const GAME_STACK: usize = 64 << 20;
+
+static DUNGEON: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+
+const EXAMPLES: &str = "\
+Examples:
+  sconce                                  Play the game in this folder, or the built-in dungeon
+  sconce new mygame                       Start a game
+  sconce run mygame                       Play it; saving a file changes it as it runs
+  sconce test mygame                      Run its specs
+  sconce ship mygame --out dist           Make a folder that runs alone
+  sconce run mygame --headless --frames 60 --screenshot frame.png";
+
+/// A 2D game engine for Lua, with live reloading, built-in tests and one-command shipping.
+#[derive(Parser)]
+#[command(name = "sconce", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game in a window, reloading its files as they are saved
+    Run(run::Flags),
+    /// Load a game with no display, and evaluate lines of Lua in it
+    Repl(GameFlags),
+}
+
+/// The flags that `run`, `test` and `repl` share.
+#[derive(Args, Clone, Default)]
+struct GameFlags {
+    /// The game's folder, or its one .lua file [default: this folder]
+    game: Option<PathBuf>,
+    /// Seed math.random and os.time, so that the same input gives the same game
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<i64>,
+    /// Set WIDTH and HEIGHT, in place of the size in game.toml
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<(u32, u32)>,
+    /// Keep saves here, and not in the system's data folder
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
+    /// Read Codea's asset packs from your own copies in this folder
+    #[arg(long, value_name = "DIR")]
+    packs: Option<PathBuf>,
+}
+
+impl GameFlags {
+    fn path(&self) -> &Path {
+        self.game.as_deref().unwrap_or(Path::new("."))
+    }
+
+    fn project(&self) -> Result<Project, Stop> {
+        let mut project = Project::open(self.path()).map_err(Stop::CouldNotStart)?;
+        if let Some(packs) = &self.packs {
+            if !packs.is_dir() {
+                return Err(Stop::CouldNotStart(format!(
+                    "--packs: {} is not a folder",
+                    packs.display()
+                )));
+            }
+            project.packs = Some(Volume::folder(packs));
+        }
+        Ok(project)
+    }
+
+    /// With no game named and none in this folder, the built-in dungeon.
+    fn project_or_dungeon(&self) -> Result<Project, Stop> {
+        if self.game.is_some() || Project::is_game(self.path()) {
+            return self.project();
+        }
+        Project::new("dungeon", Layout::Modules, Volume::embedded(&DUNGEON))
+            .map_err(Stop::CouldNotStart)
+    }
+
+    fn options(&self) -> Options {
+        Options {
+            seed: self.seed,
+            size: self.size,
+            save_dir: self.save_dir.clone(),
+            ..Options::default()
+        }
+    }
+}
+
+/// Why a command ends with a status other than 0.
+#[derive(Debug)]
+pub enum Stop {
+    /// The game or a test failed: status 1. The text is empty if all has been said.
+    Failed(String),
+    /// Status 2.
+    CouldNotStart(String),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        match error {
+            Error::Project(message) => Stop::CouldNotStart(message),
+            script => Stop::Failed(script.to_string()),
+        }
+    }
+}
+
+/// Runs the command that the process's arguments give.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        None => run::run(run::Flags::default()),
+        Some(Command::Run(flags)) => run::run(flags),
+        Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags)),
+    };
+    let (status, message) = match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Stop::Failed(message)) => (1, message),
+        Err(Stop::CouldNotStart(message)) => (2, message),
+    };
+    if !message.is_empty() {
+        eprintln!("error: {message}");
+    }
+    ExitCode::from(status)
+}
+
+fn on_game_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .name("game".into())
+            .stack_size(GAME_STACK)
+            .spawn_scoped(scope, work);
+        thread
+            .expect("a thread can start")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// A game that ends the process, with its saves written, if its script gets beyond stopping.
+fn new_game(project: Project, options: Options) -> Result<Game, Error> {
+    let game = Game::new(project, options)?;
+    let remote = game.remote();
+    game.remote().watchdog.on_stuck(move |reason| {
+        remote.flush_saves();
+        eprintln!("error: {reason}\nIt is inside a call that cannot be interrupted, so the game must end. Its saves are written.");
+        std::process::exit(1);
+    });
+    Ok(game)
+}
+
+/// Makes Ctrl-C write the game's saves before the process ends.
+fn save_on_interrupt(game: &Game) {
+    let remote = game.remote();
+    // This fails only if there is a handler already.
+    let _ = ctrlc::set_handler(move || {
+        remote.flush_saves();
+        std::process::exit(130);
+    });
+}

@@ -1,0 +1,111 @@
+//! `sconce run`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{GameFlags, Stop, new_game, on_game_thread, save_on_interrupt};
+use crate::game::Options;
+use crate::project::{Project, text};
+use crate::recording::Recording;
+
+#[derive(Args, Default)]
+pub struct Flags {
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    playback: Playback,
+    /// Rasterise every frame, and show it if there is a window, as fast as possible
+    #[arg(long)]
+    uncapped: bool,
+    /// Write the seed, saves and input to this file, for --replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play a recording, on a copy of the saves that it began with
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "size"])]
+    replay: Option<PathBuf>,
+}
+
+/// The flags that a shipped game has too.
+#[derive(Args, Clone, Default)]
+pub struct Playback {
+    /// Use no display, and do not wait between frames
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after this many calls of draw
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+}
+
+pub fn run(flags: Flags) -> Result<(), Stop> {
+    let project = flags.game.project_or_dungeon()?;
+    let replay = flags.replay.as_deref().map(read_recording).transpose()?;
+    let has_window = !flags.playback.headless;
+    let reloadable = has_window && project.source.location().is_some();
+    let options =
+        Options { reloadable, has_window, record: flags.record, replay, ..flags.game.options() };
+    play(project, options, &flags.playback, flags.uncapped)
+}
+
+/// Plays a game to its end, with or without a window.
+pub fn play(
+    project: Project,
+    options: Options,
+    playback: &Playback,
+    uncapped: bool,
+) -> Result<(), Stop> {
+    let folder = playback
+        .screenshot
+        .as_deref()
+        .and_then(Path::parent)
+        .filter(|folder| !folder.as_os_str().is_empty());
+    if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+        return Err(Stop::CouldNotStart(format!(
+            "--screenshot: there is no folder {}",
+            folder.display()
+        )));
+    }
+    if playback.headless {
+        on_game_thread(|| headless(project, options, playback, uncapped))
+    } else {
+        super::window::play(project, options, playback, uncapped)
+    }
+}
+
+fn headless(
+    project: Project,
+    options: Options,
+    playback: &Playback,
+    uncapped: bool,
+) -> Result<(), Stop> {
+    let frames =
+        playback.frames.or(options.replay.as_ref().map(|replay| replay.frames)).unwrap_or(u64::MAX);
+    let mut game = new_game(project, options)?;
+    save_on_interrupt(&game);
+
+    let mut result = game.start();
+    for _ in 0..frames {
+        if result.is_err() || game.wants_to_close() {
+            break;
+        }
+        result = game.step();
+        if uncapped {
+            game.picture().image();
+        }
+    }
+    // The picture of a failed frame helps to find the fault.
+    let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.frame().save_png(file));
+    result.and_then(|()| game.finish()).and(saved).map_err(|error| Stop::Failed(error.to_string()))
+}
+
+fn read_recording(file: &Path) -> Result<Recording, Stop> {
+    let name = file.display().to_string();
+    let bytes =
+        std::fs::read(file).map_err(|error| format!("cannot read the recording {name}: {error}"));
+    bytes
+        .and_then(|bytes| Recording::parse(&name, &text::decode_lines(&bytes)))
+        .map_err(Stop::CouldNotStart)
+}

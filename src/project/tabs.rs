@@ -1,0 +1,104 @@
+//! Which tabs a Codea project has, and in what order they load.
+
+use super::path::strip_extension;
+use super::{Files, GamePath, Layout, Project, Root, Volume, text};
+
+/// The files to run, in order: each dependency's tabs but its Main, then the project's own.
+pub fn load_order(files: &Files) -> Vec<GamePath> {
+    let mut order = Vec::new();
+    for folder in dependency_folders(files.project()) {
+        let tabs = tabs_in(files, &GamePath::top(Root::Dependencies).child(&folder));
+        order.extend(tabs.into_iter().filter(|tab| tab.name() != "Main.lua"));
+    }
+    order.extend(tabs_in(files, &GamePath::top(Root::Project)));
+    order
+}
+
+/// The tabs that `Info.plist` lists, then any others by name, with an unlisted Main last.
+pub fn tabs_in(files: &Files, folder: &GamePath) -> Vec<GamePath> {
+    let plist = files.read_text(&folder.child("Info.plist")).unwrap_or_default();
+    let listed = strings_under(&plist, "Buffer Order");
+    let entries = files.list(folder);
+    let mut tabs: Vec<(&str, &str)> = entries
+        .iter()
+        .filter(|entry| !entry.is_folder && !entry.name.starts_with('.'))
+        .filter_map(|entry| Some((strip_extension(&entry.name, "lua")?, entry.name.as_str())))
+        .collect();
+    tabs.sort_by_key(|(tab, _)| {
+        (listed.iter().position(|name| name == tab).unwrap_or(usize::MAX), *tab == "Main")
+    });
+    tabs.into_iter().map(|(_, file)| folder.child(file)).collect()
+}
+
+/// The folders beside the project that hold its dependencies. One that is not there is skipped, as in Codea.
+pub fn dependency_folders(project: &Project) -> Vec<String> {
+    let Some(beside) = &project.dependencies else { return Vec::new() };
+    let is_project = |folder: &String| {
+        beside.list(folder).iter().any(|entry| ["Info.plist", "Main.lua"].contains(&&*entry.name))
+    };
+    let find = |name: String| [format!("{name}.codea"), name].into_iter().find(is_project);
+    dependency_names(project)
+        .into_iter()
+        .filter(|name| !name.contains(['/', '\\']))
+        .filter_map(find)
+        .collect()
+}
+
+/// The names under `Dependencies`, less any collection such as `Documents:`.
+pub fn dependency_names(project: &Project) -> Vec<String> {
+    let plist = |source: &Volume| {
+        source.read("Info.plist").map(|bytes| text::decode(&bytes)).unwrap_or_default()
+    };
+    let listed = if project.layout == Layout::Tabs {
+        strings_under(&plist(&project.source), "Dependencies")
+    } else {
+        Vec::new()
+    };
+    listed
+        .iter()
+        .filter_map(|name| name.rsplit(':').next())
+        .filter(|name| !name.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// Splits a single file at its `--# Name` lines. Each piece is padded with empty lines to keep its line numbers.
+pub fn split(source: &str) -> Vec<(String, String)> {
+    let mut tabs = vec![(String::new(), String::new())];
+    for (number, line) in source.split_inclusive('\n').enumerate() {
+        match line.strip_prefix("--# ").map(str::trim).filter(|name| !name.is_empty()) {
+            Some(name) => tabs.push((name.into(), "\n".repeat(number) + line)),
+            None => tabs.last_mut().expect("starts with one").1.push_str(line),
+        }
+    }
+    tabs
+}
+
+/// The strings in the array under a key. Only that array is parsed, since real plists are often broken elsewhere.
+fn strings_under(plist: &str, key: &str) -> Vec<String> {
+    let array = || {
+        let rest = plist
+            .split_once(&format!("<key>{key}</key>"))?
+            .1
+            .trim_start()
+            .strip_prefix("<array>")?;
+        Some(rest.split_once("</array>").map_or(rest, |(array, _)| array))
+    };
+    let strings = array()
+        .unwrap_or_default()
+        .split("<string>")
+        .skip(1)
+        .filter_map(|rest| rest.split_once("</string>"));
+    let unescape = |raw: &str| {
+        roxmltree::Document::parse(&format!("<s>{raw}</s>"))
+            .ok()?
+            .root_element()
+            .text()
+            .map(String::from)
+    };
+    strings
+        .map(|(raw, _)| {
+            if raw.contains('<') { raw.into() } else { unescape(raw).unwrap_or_else(|| raw.into()) }
+        })
+        .collect()
+}

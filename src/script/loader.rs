@@ -1,0 +1,90 @@
+//! The one place where a game's Lua source becomes code.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use mlua::Function;
+use mlua::chunk::ChunkMode;
+
+use super::{Result, Runtime};
+use crate::project::{GamePath, Layout, Root, tabs};
+use crate::reload::{Reloader, Source};
+
+pub struct Loader {
+    reloadable: bool,
+    reloader: OnceCell<Reloader>,
+    /// The ids of the chunks compiled so far.
+    compiled: RefCell<BTreeSet<String>>,
+}
+
+impl Loader {
+    pub(super) fn new(reloadable: bool) -> Loader {
+        Loader { reloadable, reloader: OnceCell::new(), compiled: RefCell::default() }
+    }
+
+    /// There is one once a reloadable game has loaded some code.
+    pub fn reloader(&self) -> Option<&Reloader> {
+        self.reloader.get()
+    }
+
+    pub fn has_compiled(&self, source: &Source) -> bool {
+        self.compiled.borrow().contains(&source.id)
+    }
+}
+
+/// A file's chunks: the tabs of a single-file project, or else the whole file.
+pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
+    let text = runtime.files.read_lua(path)?;
+    let name = path.to_string();
+    let is_project = matches!(&runtime.project().layout, Layout::Single(file) if path.root() == Root::Project && *file == name);
+    if !is_project {
+        return Ok(vec![Source { id: name.clone(), name, text: text.into_bytes() }]);
+    }
+    let mut sources: Vec<Source> = Vec::new();
+    for (tab, text) in tabs::split(&text) {
+        let mut id = format!("{name}#{tab}");
+        while sources.iter().any(|source| source.id == id) {
+            id.push('+');
+        }
+        sources.push(Source { id, name: name.clone(), text: text.into_bytes() });
+    }
+    Ok(sources)
+}
+
+pub fn compile(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
+    let (loader, lua) = (&runtime.loader, &runtime.lua);
+    if loader.reloadable && loader.reloader.get().is_none() {
+        let reloader = Reloader::new(lua)?;
+        loader.reloader.get_or_init(|| reloader);
+    }
+    let chunk = match loader.reloader() {
+        Some(reloader) => reloader.compile(lua, source),
+        None => lua
+            .load(&source.text)
+            .set_name(format!("@{}", source.name))
+            .set_mode(ChunkMode::Text)
+            .into_function(),
+    }?;
+    loader.compiled.borrow_mut().insert(source.id.clone());
+    Ok(chunk)
+}
+
+/// A whole file as a function, for `require` and its kin.
+pub fn compile_file(runtime: &Rc<Runtime>, path: &GamePath) -> Result<Function> {
+    match read(runtime, path)?.as_slice() {
+        [source] => compile(runtime, source),
+        _ => Err(format!("'{path}' is the game itself, and cannot be loaded again").into()),
+    }
+}
+
+/// The chunks that make up the game, in the order that they run.
+pub fn entry_chunks(runtime: &Runtime) -> Result<Vec<Source>> {
+    let top = GamePath::top(Root::Project);
+    let files = match &runtime.project().layout {
+        Layout::Modules => vec![top.child("main.lua")],
+        Layout::Single(file) => vec![top.child(file)],
+        Layout::Tabs => tabs::load_order(&runtime.files),
+    };
+    Ok(files.iter().map(|file| read(runtime, file)).collect::<Result<Vec<_>>>()?.concat())
+}

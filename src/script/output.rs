@@ -1,0 +1,69 @@
+//! Where a game's `print` and the engine's warnings go.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::io::Write;
+
+/// Capturing keeps this much of the end of the output.
+const MAX_CAPTURED: usize = 64 << 10;
+const MAX_WARNINGS: usize = 200;
+
+type Listener = Box<dyn FnMut(Option<&str>)>;
+
+/// Writes to standard output and standard error, unless it is capturing.
+#[derive(Default)]
+pub struct Output {
+    captured: RefCell<Option<Vec<u8>>>,
+    listener: RefCell<Option<Listener>>,
+    warned: RefCell<HashSet<String>>,
+}
+
+impl Output {
+    /// An output that keeps everything for [`Output::take_captured`].
+    pub fn capturing() -> Output {
+        Output { captured: RefCell::new(Some(Vec::new())), ..Output::default() }
+    }
+
+    pub fn take_captured(&self) -> String {
+        let bytes = self.captured.borrow_mut().as_mut().map(std::mem::take).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// Gives `listener` a copy of everything printed and of each warning, and `None` for [`Output::clear`].
+    pub fn listen(&self, listener: impl FnMut(Option<&str>) + 'static) {
+        self.listener.replace(Some(Box::new(listener)));
+    }
+
+    /// Asks the listener to forget what it has been given.
+    pub fn clear(&self) {
+        self.listener.borrow_mut().iter_mut().for_each(|listener| listener(None));
+    }
+
+    pub fn print(&self, bytes: &[u8]) {
+        self.write(bytes, &mut std::io::stdout());
+    }
+
+    /// Gives each warning once.
+    pub fn warn(&self, message: &str) {
+        let mut warned = self.warned.borrow_mut();
+        if warned.len() < MAX_WARNINGS && warned.insert(message.into()) {
+            self.write(format!("warning: {message}\n").as_bytes(), &mut std::io::stderr());
+        }
+    }
+
+    fn write(&self, bytes: &[u8], stream: &mut dyn Write) {
+        if let Some(listener) = self.listener.borrow_mut().as_mut() {
+            listener(Some(&String::from_utf8_lossy(bytes)));
+        }
+        if let Some(captured) = self.captured.borrow_mut().as_mut() {
+            captured.extend_from_slice(bytes);
+            if captured.len() > 2 * MAX_CAPTURED {
+                captured
+                    .splice(..captured.len() - MAX_CAPTURED, "(earlier output left out)\n".bytes());
+            }
+        } else {
+            // A closed pipe is no reason to stop a game.
+            let _ = stream.write_all(bytes);
+        }
+    }
+}
