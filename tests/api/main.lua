@@ -1,0 +1,1 @@
+-- The specs beside this file test the engine itself, so the game is empty.
