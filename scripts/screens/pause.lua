@@ -1,0 +1,63 @@
+-- The menu in the middle of a game.
+
+local Menu = require "screens.menu"
+local session = require "session"
+local sounds = require "views.sounds"
+local stack = require "screens.stack"
+local ui = require "views.ui"
+
+local W, H = 170, 140
+
+local pause = {}
+
+local menu, world
+
+---@param name string
+---@return fun()
+local function switchTo(name)
+  return function()
+    stack.close()
+    stack.open(name, world)
+  end
+end
+
+local function quit()
+  session.save()
+  stack.reset("title")
+end
+
+---@return { label: string, run: fun() }[]
+local function choices()
+  return {
+    { label = "Resume", run = stack.close },
+    { label = "Inventory", run = switchTo("inventory") },
+    { label = "Map", run = switchTo("map") },
+    { label = "How to play", run = switchTo("help") },
+    { label = sounds.areOn() and "Sound: on" or "Sound: off", run = sounds.toggle },
+    { label = "Save and quit", run = quit },
+  }
+end
+
+---@param shown World
+function pause.enter(shown)
+  local x, y = ui.middle(W, H)
+  menu, world = Menu(#choices(), x + 10, y + H - 37, W - 20, 16), shown
+  session.save()
+end
+
+function pause.update()
+  local chosen = menu:update()
+  if chosen then
+    choices()[chosen].run()
+    sounds.play("choose")
+  elseif input.pressed("cancel") then
+    stack.close()
+  end
+end
+
+function pause.draw()
+  ui.window(W, H, "Paused", "Dungeon " .. session.run.seed)
+  menu:drawLabels(choices())
+end
+
+return pause

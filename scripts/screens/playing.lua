@@ -1,0 +1,162 @@
+-- The dungeon itself: passes the input to the rules, and their events to the views.
+
+local Walker = require "screens.walker"
+local World = require "views.world"
+local hud = require "views.hud"
+local pack = require "rules.pack"
+local session = require "session"
+local sounds = require "views.sounds"
+local stack = require "screens.stack"
+local turn = require "rules.turn"
+local ui = require "views.ui"
+
+local SCREEN_ACTIONS = { "inventory", "map", "help", "menu" }
+local BELT_KEYS = { "1", "2", "3", "4", "5", "6", "7", "8", "9" }
+local HUD_HINTS = { map = "Map (M)", torch = "Torch (T)", inventory = "Inventory (I)" }
+local FADE_SECONDS, ENDING_SECONDS, POINTING_SECONDS = 0.5, 1.5, 2.5
+
+local playing = {}
+
+---@type World
+local world
+---@type Walker
+local walker
+---@type { at: number, place: integer? }?
+local ending
+local arrivedAt, flashedAt = 0, -math.huge
+local mouse = { x = 0, y = 0, movedAt = -math.huge }
+
+local function showLevel()
+  world, walker, arrivedAt = World(session.run), Walker(session.run), ElapsedTime
+end
+
+---@param name string
+---@param ... any
+local function open(name, ...)
+  walker:stop()
+  stack.open(name == "menu" and "pause" or name, ...)
+end
+
+---@param run Run
+local function click(run)
+  local action, item = hud.underMouse(run.level)
+  if item then
+    turn.use(run, item.id)
+  elseif action == "torch" then
+    turn.toggleTorch(run)
+  elseif action then
+    open(action, world)
+  else
+    walker:walkTo(world:cellUnderMouse())
+  end
+end
+
+---@param run Run
+local function readInput(run)
+  for _, action in ipairs(SCREEN_ACTIONS) do
+    if input.pressed(action) then
+      return open(action, world)
+    end
+  end
+  for slot, item in ipairs(pack.usable()) do
+    if BELT_KEYS[slot] and input.pressed(BELT_KEYS[slot]) then
+      walker:stop()
+      turn.use(run, item.id)
+      return
+    end
+  end
+  if input.pressed("torch") then
+    turn.toggleTorch(run)
+  elseif input.pressed("wait") then
+    walker:stop()
+    turn.wait(run)
+  elseif input.pressed("mouse1") then
+    click(run)
+  else
+    walker:update()
+  end
+end
+
+---Shows what the rules have done, whether a key, another screen or the console set them going.
+---@param run Run
+local function catchUp(run)
+  if world.level ~= run.level then
+    showLevel()
+  end
+  if run.events[1] then
+    for _, event in ipairs(run.events) do
+      world:react(event)
+      sounds.play(event.kind)
+      if event.kind == "flash" or event.kind == "thunder" then
+        walker:stop()
+        flashedAt = ElapsedTime
+      elseif (event.kind == "note" or event.kind == "store") and not run.outcome then
+        open(event.kind, event.at)
+      end
+    end
+    run.events = {}
+  end
+  if run.outcome and not ending then
+    ending = { at = ElapsedTime + ENDING_SECONDS, place = session.finish() }
+  end
+  world:update()
+end
+
+---Names what the mouse points at, for a while after it has moved.
+---@return GridCell? cell
+---@return string? words
+local function pointedAt()
+  local x, y = input.mouse()
+  if x ~= mouse.x or y ~= mouse.y then
+    mouse.x, mouse.y, mouse.movedAt = x, y, ElapsedTime
+  end
+  if ElapsedTime > mouse.movedAt + POINTING_SECONDS or ending or stack.top() ~= "playing" then
+    return nil
+  end
+  local action, item = hud.underMouse(world.level)
+  if action then
+    return nil, item and item.name .. ": " .. item.about or HUD_HINTS[action]
+  end
+  local cell = world:cellUnderMouse()
+  return world.level:isSeen(cell.x, cell.y) and cell or nil, world:describe(cell)
+end
+
+function playing.enter()
+  ending = nil
+  mouse.x, mouse.y = input.mouse()
+  showLevel()
+end
+
+function playing.update()
+  if not ending then
+    -- Saving comes first, so that it never shares a frame with the making of a level.
+    session.autosave()
+    readInput(session.run)
+  elseif ElapsedTime >= ending.at and session.run.outcome == "won" then
+    stack.reset("ending", ending.place)
+  elseif ElapsedTime >= ending.at then
+    stack.open("ending", ending.place)
+  end
+end
+
+function playing.draw()
+  catchUp(session.run)
+  local cell, words = pointedAt()
+  local age = ElapsedTime - arrivedAt
+  world:draw(walker.steps[#walker.steps] or cell)
+  if age < FADE_SECONDS then
+    ui.veil(255 * (1 - age / FADE_SECONDS))
+  elseif ElapsedTime < flashedAt + FADE_SECONDS then
+    fill(255, 243, 200, 160 * (1 - (ElapsedTime - flashedAt) / FADE_SECONDS))
+    rect(0, 0, WIDTH, HEIGHT)
+  end
+  if stack.top() == "playing" then
+    hud.draw(world)
+    hud.banner(session.run.depth, age)
+  end
+  if words then
+    hud.tooltip(words)
+  end
+end
+
+return playing

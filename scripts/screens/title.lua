@@ -1,0 +1,73 @@
+-- The title screen.
+
+local Menu = require "screens.menu"
+local Village = require "views.village"
+local art = require "views.art"
+local session = require "session"
+local sounds = require "views.sounds"
+local stack = require "screens.stack"
+local ui = require "views.ui"
+
+local title = {}
+
+local village, menu, choices
+---@type string?
+local problem
+
+local function continue()
+  problem = session.resume()
+  if not problem then
+    stack.reset("playing")
+  end
+end
+
+local function newGame()
+  session.start()
+  stack.reset("playing")
+end
+
+local function showScores()
+  stack.open("scores")
+end
+
+local function showHelp()
+  stack.open("help")
+end
+
+function title.enter()
+  choices = {
+    { label = "New game", run = newGame },
+    { label = "High scores", run = showScores },
+    { label = "How to play", run = showHelp },
+    { label = "Quit", run = viewer.close },
+  }
+  if session.hasSave() then
+    table.insert(choices, 1, { label = "Continue", run = continue })
+  end
+  village, problem = Village(false), nil
+  menu = Menu(#choices, WIDTH // 2 - 60, HEIGHT // 2 + 4, 120, 16)
+end
+
+function title.update()
+  local chosen = menu:update()
+  if chosen then
+    sounds.play("choose")
+    choices[chosen].run()
+  end
+end
+
+function title.draw()
+  local x, y = WIDTH // 2, HEIGHT // 2
+  village:draw()
+  if stack.top() ~= "title" then
+    return
+  end
+  art.halo(x, y + 62, 256, 60)
+  ui.heading("THE LAST", x, y + 82, ui.colors.paper)
+  sprite(asset.art.logo, x, y + 60)
+  ui.centred("The beacon is dark, and the old lamplighter has not come back.", x, y + 18, ui.colors.dim)
+  menu:drawLabels(choices)
+  ui.centred(problem or "Arrows and Enter, mouse or gamepad", x, y - 127, problem and ui.colors.bad or ui.colors.faint)
+end
+
+return title

@@ -1,0 +1,97 @@
+-- Light and darkness. A picture with one pixel for each cell is stretched smoothly over the level and multiplied into
+-- it, which turns the rules' cell-by-cell brightness into soft pools of light.
+
+local art = require "views.art"
+
+local REMEMBERED, DIMMEST, HALF, BRIGHTEST =
+  color(62, 66, 112), color(92, 84, 128), color(226, 176, 150), color(255, 246, 224)
+local STEPS = 24
+-- The light shown moves this much of the way to the true light on each frame, until it is as good as there.
+local EASING, FRAMES_TO_SETTLE = 70, 10
+
+---@class Lighting
+---@field level Level
+---@field shades color[] From 0, for a cell that is only remembered, to STEPS.
+---@field wanted image
+---@field shown image
+---@field steps table<integer, integer> The shade of each cell in `wanted`.
+---@field remembered integer How many of the level's discovered cells have been given a shade.
+---@field sight? Sight What `wanted` shows.
+---@field settling integer
+---@overload fun(level: Level): Lighting
+local Lighting = class()
+
+---@param from color
+---@param to color
+---@param amount number
+---@return color
+local function between(from, to, amount)
+  return color(from.r + (to.r - from.r) * amount, from.g + (to.g - from.g) * amount, from.b + (to.b - from.b) * amount)
+end
+
+---@param level Level
+---@return image
+local function darkness(level)
+  local picture = image(level.width, level.height)
+  setContext(picture)
+  background(0)
+  setContext()
+  return picture
+end
+
+---@param level Level
+function Lighting:init(level)
+  self.level, self.steps, self.remembered, self.settling = level, {}, 0, 0
+  self.wanted, self.shown = darkness(level), darkness(level)
+  self.shades = { [0] = REMEMBERED }
+  for step = 1, STEPS do
+    local light = 2 * step / STEPS
+    self.shades[step] = light < 1 and between(DIMMEST, HALF, light) or between(HALF, BRIGHTEST, light - 1)
+  end
+end
+
+---Gives each discovered cell of a list the shade that it should now have, touching only the pixels that change.
+---@param cells GridCell[]
+---@param first integer
+---@param light table<integer, number>
+function Lighting:shade(cells, first, light)
+  local width, seen, steps, ceil = self.level.width, self.level.seen, self.steps, math.ceil
+  for i = first, #cells do
+    local x, y = cells[i].x, cells[i].y
+    local index = (y - 1) * width + x
+    local step = seen[index] and ceil((light[index] or 0) * STEPS)
+    if step and step ~= steps[index] then
+      steps[index] = step
+      self.wanted:set(x, y, self.shades[step])
+    end
+  end
+end
+
+---@param sight Sight
+function Lighting:update(sight)
+  if sight ~= self.sight then
+    self:shade(self.sight and self.sight.cells or {}, 1, sight.light)
+    self:shade(sight.cells, 1, sight.light)
+    self:shade(self.level.discovered, self.remembered + 1, sight.light)
+    self.sight, self.remembered, self.settling = sight, #self.level.discovered, FRAMES_TO_SETTLE
+  end
+  if self.settling > 0 then
+    self.settling = self.settling - 1
+    setContext(self.shown)
+    tint(255, self.settling > 0 and EASING or 255)
+    sprite(self.wanted, self.level.width / 2, self.level.height / 2)
+    noTint()
+    setContext()
+  end
+end
+
+function Lighting:draw()
+  local width, height = self.level.width * art.CELL, self.level.height * art.CELL
+  blendMode(MULTIPLY)
+  smooth()
+  sprite(self.shown, width / 2, height / 2, width, height)
+  noSmooth()
+  blendMode(NORMAL)
+end
+
+return Lighting
