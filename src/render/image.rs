@@ -12,8 +12,8 @@ pub(super) const PADDING: usize = 16;
 /// Why an image could not be made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ImageError {
-    /// The width and height in pixels, which are zero or over the limits.
-    Size(u64, u64),
+    /// The width and height in pixels, which are under 1 or over the limits.
+    Size(i64, i64),
     /// The data is neither PNG nor JPEG.
     Format,
     /// The decoder's own words.
@@ -63,7 +63,7 @@ pub struct Image {
 
 impl Image {
     pub const MAX_SIDE: u32 = 16_384;
-    pub const MAX_PIXELS: u64 = 1 << 26;
+    pub const MAX_PIXELS: i64 = 1 << 26;
 
     /// A transparent image of that many pixels, at one pixel to the point.
     pub fn new(width: u32, height: u32) -> Result<Self, ImageError> {
@@ -72,8 +72,8 @@ impl Image {
     }
 
     /// The bytes that an image of this size takes, if it is within the limits.
-    pub fn check_size(width: u64, height: u64) -> Result<usize, ImageError> {
-        let sides = 1..=u64::from(Self::MAX_SIDE);
+    pub fn check_size(width: i64, height: i64) -> Result<usize, ImageError> {
+        let sides = 1..=i64::from(Self::MAX_SIDE);
         if sides.contains(&width) && sides.contains(&height) && width * height <= Self::MAX_PIXELS {
             Ok((width * height) as usize * size_of::<Pixel>())
         } else {

@@ -89,7 +89,7 @@ pub fn new_key(path: GamePath) -> Handle<AssetKey> {
     Handle::new(AssetKey(path))
 }
 
-fn parse(text: &str) -> Result<GamePath, String> {
+pub fn parse(text: &str) -> Result<GamePath, String> {
     match text.split_once(':') {
         Some(("Project", name)) => GamePath::top(Root::Project).join(name),
         Some(("Documents" | "Dropbox", name)) => GamePath::top(Root::Documents).join(name),

@@ -1,18 +1,85 @@
-//! The graphics API.
+//! Drawing: Codea's functions over `render`, a file to each subject.
 
-use crate::script::{Api, Result};
+mod bitmap;
+mod blending;
+mod library;
+mod mesh;
+mod placeholder;
+mod shapes;
+mod sheet;
+mod sprites;
+mod state;
+mod style;
+mod text;
+mod transform;
 
-pub fn install(_: &Api) -> Result<()> {
-    Ok(())
+pub use bitmap::Bitmap;
+pub use library::{Drawable, drawable, drawable_of, image_file_changed, load_image};
+pub use sheet::{Cutout, Sheet};
+pub use style::Style;
+
+use crate::render::{Canvas, Color, Pen, Picture};
+use crate::script::{Api, Call, Hook, Result, Runtime};
+use state::Graphics;
+
+pub fn install(api: &Api) -> Result<()> {
+    api.state(Graphics::new(api.runtime)?);
+    api.on(Hook::FrameStart, |runtime| {
+        runtime.state::<Graphics>().start_frame();
+        Ok(())
+    });
+    api.on(Hook::FrameEnd, |runtime| runtime.state::<Graphics>().end_frame(runtime));
+    style::install(api)?;
+    blending::install(api)?;
+    transform::install(api)?;
+    shapes::install(api)?;
+    library::install(api)?;
+    bitmap::install(api)?;
+    sheet::install(api)?;
+    sprites::install(api)?;
+    text::install(api)?;
+    mesh::install(api)
 }
 
-/// The screen as it is now.
-pub fn picture(runtime: &crate::script::Runtime) -> crate::render::Picture {
-    let (width, height) = runtime.settings().size;
-    crate::render::Canvas::new(width, height).expect("the size was checked").picture()
+/// The screen as it is now, not yet rasterised.
+pub fn picture(runtime: &Runtime) -> Picture {
+    runtime.state::<Graphics>().screen.picture()
 }
 
-/// The strings drawn in the last frame.
-pub fn texts(_: &crate::script::Runtime) -> Vec<String> {
-    Vec::new()
+/// The strings drawn since the last frame began, in order.
+pub fn texts(runtime: &Runtime) -> Vec<String> {
+    runtime.state::<Graphics>().texts.to_vec()
+}
+
+/// Draws images on the current target. `paint` must not reach a [`Bitmap`], which may be that target.
+pub fn draw<R>(runtime: &Runtime, paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R) -> R {
+    let mut graphics = runtime.state::<Graphics>();
+    let smooth = graphics.style.smooth_images;
+    graphics.draw(smooth, paint)
+}
+
+/// A colour in any of Codea's forms, from this argument on.
+#[inline]
+fn color_at(call: &Call, position: usize) -> Result<Color> {
+    Ok(call.color(position)?.to_bytes().into())
+}
+
+/// A colour as the four numbers that getters give.
+fn channels(color: Color) -> (u8, u8, u8, u8) {
+    (color.r, color.g, color.b, color.a)
+}
+
+/// `N` numbers, from this argument on.
+#[inline]
+fn numbers<const N: usize>(call: &Call, first: usize) -> Result<[f64; N]> {
+    let mut values = [0.0; N];
+    for (offset, value) in values.iter_mut().enumerate() {
+        *value = call.number(first + offset)?;
+    }
+    Ok(values)
+}
+
+/// Whether to put up with what Codea does, where another game is better served by an error.
+fn is_codea(runtime: &Runtime) -> bool {
+    runtime.project().layout.is_codea()
 }

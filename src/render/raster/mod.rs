@@ -4,6 +4,8 @@ mod lanes;
 mod reference;
 mod shapes;
 mod sprites;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 
