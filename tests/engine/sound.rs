@@ -1,1 +1,67 @@
-//! Tests of sound.
+//! Sound in the real binary: reloading, and what Codea's projects lack. The samples are tested beside the mixer.
+
+use std::fs;
+
+use crate::support::{Scratch, repository};
+
+fn sample(name: &str) -> Vec<u8> {
+    fs::read(repository("tests/api/assets/sound").join(name)).unwrap()
+}
+
+#[test]
+fn a_changed_file_is_reloaded_and_a_broken_one_is_not() {
+    let game = Scratch::main("function setup() music(asset.theme, true) end");
+    game.write("theme.OGG", sample("short.ogg"));
+    let mut repl = game.repl();
+    repl.ask(":step 15");
+    let state = "string.format('%.2f of %.2f', music.currentTime, music.duration), sound(asset.theme).duration";
+    assert_eq!(repl.ask(state), "0.25 of 0.50\t0.5");
+
+    game.write("theme.OGG", sample("long.ogg"));
+    repl.ask(":reload");
+    assert_eq!(repl.ask(state), "0.25 of 4.00\t4.0");
+
+    game.write("theme.OGG", "half saved");
+    repl.ask(":reload");
+    assert_eq!(repl.ask(state), "0.25 of 4.00\t4.0");
+    assert!(repl.errors().contains("cannot play 'theme.OGG'"));
+}
+
+#[test]
+fn a_missing_pack_sound_is_silent_with_one_warning() {
+    let main = r#"
+        function draw()
+          sound("Game Sounds One:Bell 2"):stop()
+          music(asset.downloaded.Game_Music_One.Nothingness, true)
+        end"#;
+    let run = Scratch::with(&[("Main.lua", main)]).run(5);
+    let warnings: Vec<&str> = run.err.lines().collect();
+    assert!(
+        matches!(warnings[..], [bell, track] if bell.contains("Bell 2") && track.contains("Nothingness")),
+        "{run:?}"
+    );
+    run.ok();
+}
+
+#[test]
+fn a_file_that_cannot_be_played_is_an_error_except_in_a_codea_project() {
+    let files = |main| [(main, "\nsound(asset.voice)"), ("voice.m4a", "....ftypM4A ")];
+    Scratch::with(&files("main.lua")).run(1).fails(1, &["main.lua:2", "'voice.m4a': it is AAC"]);
+    Scratch::with(&files("Main.lua"))
+        .run(1)
+        .fails(0, &["'voice.m4a': it is AAC", "playing silence"]);
+}
+
+#[test]
+fn a_sound_that_the_game_writes_is_read_afresh() {
+    let game = Scratch::main(
+        r#"
+        for _, name in ipairs({ "a.wav", "b.wav" }) do
+          saveText("made.wav", io.open(name, "rb"):read("a"))
+          print(sound("made.wav").duration)
+        end"#,
+    );
+    game.write("a.wav", sample("tone8.wav"));
+    game.write("b.wav", sample("tone16.wav"));
+    assert_eq!(game.run(1).ok(), "0.2\n0.1\n");
+}

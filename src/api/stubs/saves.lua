@@ -70,7 +70,7 @@ function readProjectInfo(key, default) end
 ---@return string?
 function readText(file) end
 
----Saves a file, or deletes it if `text` is nil. It goes to the save folder, and is read in place of the game's own.
+---Saves a file, or deletes the saved one if `text` is nil. It is read in place of the game's own.
 ---
 ---```lua
 ---saveText(asset .. "notes.txt", "Mind the stairs")
@@ -80,7 +80,7 @@ function readText(file) end
 ---@param text string?
 function saveText(file, text) end
 
----Saves an image as a PNG (or a JPEG, if the name says so), or deletes it if `picture` is nil.
+---Saves an image as a PNG, or deletes it if `picture` is nil.
 ---@param file any An asset or a path.
 ---@param picture any
 function saveImage(file, picture) end

@@ -34,31 +34,33 @@ ENCODE = "encode"
 ---`sound(DECODE, text)` returns the table of settings.
 DECODE = "decode"
 
----The settings of a generated effect, as in sfxr. Each runs from 0 to 1 unless it says otherwise.
+---The settings of a generated effect, as in Codea. Each runs from 0 to 1. From `SustainPunch` on, 0.5 means no effect
+---and is the default.
 ---@class SoundSettings
 ---@field Waveform? integer `SOUND_SQUAREWAVE` unless given.
----@field AttackTime? number
+---@field Volume? number 0.5 unless given.
+---@field AttackTime? number This and the other times last 2.27 seconds times their square, and may go up to 10.
 ---@field SustainTime? number 0.3 unless given.
----@field SustainPunch? number
 ---@field DecayTime? number 0.4 unless given.
----@field StartFrequency? number 0.3 unless given.
+---@field StartFrequency? number About 3528 Hz times its square. 0.3 unless given.
 ---@field MinimumFrequency? number The effect ends when it slides below this.
----@field Slide? number From -1 to 1.
----@field DeltaSlide? number From -1 to 1.
+---@field LowPassFilterCutoff? number From 0.5 (closed) to 1 (open, the default).
+---@field SustainPunch? number
+---@field Slide? number Below 0.5 the pitch falls, and above it rises.
+---@field DeltaSlide? number
 ---@field VibratoDepth? number
 ---@field VibratoSpeed? number
----@field ChangeAmount? number From -1 to 1: one jump in pitch.
+---@field ChangeAmount? number One jump in pitch.
 ---@field ChangeSpeed? number
 ---@field SquareDuty? number
----@field DutySweep? number From -1 to 1.
+---@field DutySweep? number
 ---@field RepeatSpeed? number
----@field PhaserSweep? number From -1 to 1.
----@field LowPassFilterCutoff? number 1 unless given.
----@field LowPassFilterCutoffSweep? number From -1 to 1.
+---@field PhaserOffset? number
+---@field PhaserSweep? number
+---@field LowPassFilterCutoffSweep? number
 ---@field LowPassFilterResonance? number
 ---@field HighPassFilterCutoff? number
----@field HighPassFilterCutoffSweep? number From -1 to 1.
----@field Volume? number 0.5 unless given.
+---@field HighPassFilterCutoffSweep? number
 
 ---Plays a sound, mixed with whatever is playing already.
 ---
@@ -92,7 +94,7 @@ function sound.masterVolume(volume) end
 ---A sound that has been started. It plays on whether or not this is kept.
 ---@class SoundSource
 ---@field volume number 1 is the sound's own loudness; at most 16.
----@field pitch number The speed: 2 is an octave up and half as long. From 1/64 to 64.
+---@field pitch number The speed: 2 is an octave up and half as long. From 1/16 to 16.
 ---@field pan number From -1 (left) to 1 (right).
 ---@field looping boolean
 ---@field paused boolean
@@ -173,8 +175,8 @@ FORMAT_STEREO16 = 0x1103
 ---sound(soundbuffer(square, FORMAT_MONO8, 22050))
 ---```
 ---@param samples string
----@param format integer
----@param frequency integer Samples a second.
+---@param format? integer `FORMAT_MONO8` unless given.
+---@param frequency? integer Samples a second. 44100 unless given.
 ---@return SoundBuffer
 function soundbuffer(samples, format, frequency) end
 
