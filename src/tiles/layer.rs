@@ -104,8 +104,13 @@ pub(super) enum Saved {
 }
 
 impl TileGrid {
-    pub(super) fn new(size: Size, saved: Saved) -> Self {
-        Self { size, cells: vec![Placed::default(); size.count()], tints: Vec::new(), saved }
+    pub(super) fn new(size: Size) -> Self {
+        Self {
+            size,
+            cells: vec![Placed::default(); size.count()],
+            tints: Vec::new(),
+            saved: Saved::NoFile,
+        }
     }
 
     #[inline]
@@ -142,6 +147,16 @@ impl TileGrid {
             self.tints.resize(self.cells.len(), WHITE);
             self.tints[index] = tint;
         }
+    }
+
+    /// The memory that the next change to a cell will take.
+    pub fn bytes_to_change(&self) -> usize {
+        if let Saved::Unchanged = self.saved { size_of_val(&self.cells[..]) } else { 0 }
+    }
+
+    /// The memory that the next tint will take.
+    pub fn bytes_to_tint(&self) -> usize {
+        (self.cells.len() - self.tints.len()) * size_of::<Rgba>()
     }
 
     pub(super) fn cells_mut(&mut self) -> &mut [Placed] {

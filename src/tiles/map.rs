@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::layer::{Origin, Saved, Settings};
+use super::layer::{Origin, Settings};
 use super::layout::Layout;
 use super::tile::multiply;
 use super::tileset::Tiles;
@@ -76,7 +76,7 @@ impl Map {
     /// Makes the cells of a sheet the map's only tiles.
     pub fn set_sheet(&mut self, cells: impl Iterator<Item = Source>) -> Result<(), String> {
         let mut tiles = Tiles::default();
-        tiles.begin_set(Tileset { first: 1, ..Tileset::default() });
+        tiles.begin_set(Tileset { first: 1, fills_cell: true, ..Tileset::default() });
         for (id, source) in (0..).zip(cells) {
             tiles.add(id, source)?;
         }
@@ -87,18 +87,24 @@ impl Map {
 
     /// Adds an empty tile layer on top.
     pub fn add_layer(&mut self, name: &str) -> Result<LayerId, String> {
-        let content = Content::Tiles(self.new_grid(Saved::NoFile)?);
+        let content = Content::Tiles(self.new_grid()?);
         Ok(self.push_layer(name, content, Origin::Game)?.id)
     }
 
-    pub(super) fn new_grid(&self, saved: Saved) -> Result<TileGrid, String> {
+    /// Fails if one more tile layer would pass the limits.
+    pub fn check_room_for_layer(&self) -> Result<(), String> {
         let grids = self.layers.iter().filter_map(Layer::grid).count() + 1;
-        if grids * self.layout.size.count() > MAX_TOTAL_CELLS {
+        if grids * self.layout.size.count() > MAX_TOTAL_CELLS || self.layers.len() >= MAX_LAYERS {
             return Err(format!(
-                "a map's layers may hold {MAX_TOTAL_CELLS} cells in all, and layer {grids} is too many"
+                "a map may have at most {MAX_LAYERS} layers, with {MAX_TOTAL_CELLS} cells in all"
             ));
         }
-        Ok(TileGrid::new(self.layout.size, saved))
+        Ok(())
+    }
+
+    pub(super) fn new_grid(&self) -> Result<TileGrid, String> {
+        self.check_room_for_layer()?;
+        Ok(TileGrid::new(self.layout.size))
     }
 
     pub(super) fn push_layer(

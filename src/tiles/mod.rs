@@ -19,11 +19,11 @@ mod tile;
 pub mod tiled;
 mod tileset;
 
-pub use layer::{Content, Layer, LayerId, TileGrid};
+pub use layer::{Content, Layer, LayerId, Settings, TileGrid};
 pub use layout::Orientation;
 pub use map::Map;
 pub use object::{Object, Properties, Property, Shape};
 pub use picture::{Stamp, Turn};
 pub use terrain::Terrain;
-pub use tile::{Flips, Placed, Rect, Rgba, Source, WHITE};
+pub use tile::{Flips, Placed, Rect, Rgba, Source, WHITE, multiply};
 pub use tileset::{Animation, Solidity, Tileset};

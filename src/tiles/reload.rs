@@ -4,10 +4,20 @@
 //! that was picked up does not come back because a wall was moved.
 
 use super::layer::{Origin, Saved, Settings};
+use super::map::MAX_TOTAL_CELLS;
 use super::{Content, Layer, Map, TileGrid};
 
 impl Map {
-    pub fn take_over(&mut self, fresh: Map) {
+    /// On failure nothing changes.
+    pub fn take_over(&mut self, fresh: Map) -> Result<(), String> {
+        let added = self.layers.iter().filter(|layer| layer.origin == Origin::Game).count();
+        if (added + fresh.layers.iter().filter_map(Layer::grid).count()) * fresh.layout.size.count()
+            > MAX_TOTAL_CELLS
+        {
+            return Err(format!(
+                "with the game's own layers, the map would have over {MAX_TOTAL_CELLS} cells"
+            ));
+        }
         let old = std::mem::replace(self, fresh);
         self.parallax_view = old.parallax_view;
         self.next_layer_id = old.next_layer_id;
@@ -26,13 +36,13 @@ impl Map {
         }
         for mut layer in added {
             if let Some(grid) = layer.grid_mut() {
-                let earlier =
-                    std::mem::replace(grid, TileGrid::new(self.layout.size, Saved::NoFile));
+                let earlier = std::mem::replace(grid, TileGrid::new(self.layout.size));
                 earlier.size.cells().for_each(|cell| grid.set(cell, earlier.get(cell)));
                 grid.inherit(earlier);
             }
             self.layers.push(layer);
         }
+        Ok(())
     }
 }
 

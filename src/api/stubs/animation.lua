@@ -52,7 +52,7 @@ function Animation:update(dt) end
 ---@return any
 function Animation:frame() end
 
----Draws the frame as `sprite` would, with a trimmed frame in its proper place. A negative size flips it.
+---Draws the frame as `sprite` would, with a trimmed frame in its proper place. A negative `w` or `h` flips it.
 ---@param x number
 ---@param y number
 ---@param w? number

@@ -26,7 +26,7 @@ tilemap = {}
 ---@return Tilemap
 function tilemap.load(file) end
 
----@alias TileProperties table<string, any> Tiled's custom properties: colours as `color`, classes as tables, objects as ids.
+---@alias TileProperties table<string, any> A copy of Tiled's custom properties: colours as `color`, classes as tables, objects as ids.
 
 ---A map's own `get`, `set`, `getFlips`, `fill`, `setTint` and `getTint` act on its first tile layer.
 ---@class Tilemap
@@ -34,8 +34,8 @@ function tilemap.load(file) end
 ---@field height integer In cells.
 ---@field tileWidth integer A cell's width in points.
 ---@field tileHeight integer A cell's height in points.
----@field pixelWidth number The width of the whole picture, in points.
----@field pixelHeight number The height of the whole picture, in points.
+---@field pixelWidth integer The width of the whole picture, in points.
+---@field pixelHeight integer The height of the whole picture, in points.
 ---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
 ---@field backgroundColor color? The colour set in Tiled. `draw` does not paint it.
 ---@field class string The class set in Tiled, or "".
@@ -153,6 +153,13 @@ function Tilemap:isSolid(x, y) end
 ---@param tile integer
 ---@param cost number Above 0.
 function Tilemap:setCost(tile, cost) end
+
+---The box that the cells cover. It is the whole picture, unless a layer was given an offset in Tiled.
+---@return integer x
+---@return integer y
+---@return integer w
+---@return integer h
+function Tilemap:bounds() end
 
 ---The cell under a point. It may be outside the map.
 ---@param px number
@@ -293,7 +300,7 @@ function TileLayer:move(x, y, w, h, dx, dy) end
 ---@field height number
 ---@field rotation number Degrees anticlockwise about (x, y), as `rotate` takes them.
 ---@field visible boolean
----@field points vec2[]? The corners of a polygon or polyline, already rotated. The box is their bounds.
+---@field points vec2[]? The corners of a polygon, a polyline or a box on isometric ground, already rotated. The box is their bounds.
 ---@field tile integer? The tile that a tile object shows.
 ---@field flips integer? Its flips.
 ---@field text string? What a text object says.

@@ -68,7 +68,7 @@ impl Builder<'_, '_> {
     }
 
     fn tiles(&mut self, layer: &document::Layer) -> Result<Content, String> {
-        let mut grid = self.map.new_grid(Saved::NoFile)?;
+        let mut grid = self.map.new_grid()?;
         each_tile(layer, (!self.infinite).then_some(self.map.layout.size), |place, gid| {
             let placed = Placed(gid);
             if placed.tile() != 0 && self.map.tiles.get(placed.tile()).is_none() {
