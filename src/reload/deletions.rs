@@ -1,0 +1,211 @@
+//! Notes where every definition put its value before the reload, and takes away those that were deleted.
+
+use mlua::{Result, Table, Value};
+
+use super::classes;
+use super::heap;
+use super::journal::{Place, same};
+use super::places::When;
+use super::session::{File, Position, Session};
+use super::syntax::emit::Id;
+use super::syntax::pairing::deleted;
+use super::syntax::{Action, Code, Key, Part, Path, Statement};
+
+fn deleted_statements(file: &File) -> Vec<usize> {
+    deleted(
+        file.old.ids.statements.len(),
+        file.pairing.statements.iter().flatten().map(|found| found.old),
+    )
+}
+
+/// Whether the edit added an assignment to a variable inside a function, as when its first value moves to `setup`.
+pub fn is_now_set_in_function(file: &File, name: &[u8]) -> bool {
+    file.new.outline.assignments_in_functions(name)
+        > file.old.outline.assignments_in_functions(name)
+}
+
+impl Session<'_> {
+    pub fn survey(&mut self) -> Result<()> {
+        for (index, file) in self.files.iter().enumerate() {
+            let (finished, gone) = (file.chunk.records("finished")?, deleted_statements(file));
+            for (old, statement) in file.old.outline.statements.iter().enumerate() {
+                if finished.raw_get::<Value>(file.old.ids.statements[old])?.is_nil() {
+                    continue;
+                }
+                let paths = statement.targets().iter().map(|target| target.path.as_ref());
+                let places =
+                    paths.map(|path| path.map_or(Ok(None), |path| self.old_place(file, old, path)));
+                let places: Vec<Option<Place>> = places.collect::<Result<_>>()?;
+                if gone.binary_search(&old).is_err() && !statement.code.span.is_empty() {
+                    for place in places.iter().flatten() {
+                        self.definers.entry(place.spot()).or_default().push((index, old));
+                    }
+                }
+                self.old_places.insert((index, old), places);
+            }
+            self.record_newly_reused(index)?;
+        }
+        Ok(())
+    }
+
+    fn old_place(&self, file: &File, statement: usize, path: &Path) -> Result<Option<Place>> {
+        let (site, variable) = (file.before(), path.variable());
+        if !path.is_variable()
+            && site.version.is_reset_after(&variable, statement)
+            && let Some(value) = self.earlier_value(site, &variable, statement)?
+            && let Some(place) = self.place(site, &variable, When::Now)?
+        {
+            return self.place(site, path, When::With(&place, &value));
+        }
+        self.place(site, path, When::Now)
+    }
+
+    /// A variable with one definition has no recorded value. When it gains a second, its live value will do.
+    fn record_newly_reused(&self, index: usize) -> Result<()> {
+        let file = &self.files[index];
+        let values = file.chunk.records("values")?;
+        for &statement in file.new.reused.values().flatten() {
+            let id = file.new.ids.statements[statement];
+            if let Some(found) = file.pairing.statements[statement]
+                && values.raw_get::<Option<Table>>(id)?.is_none()
+                && let Some([Some(place)]) =
+                    self.old_places.get(&(index, found.old)).map(Vec::as_slice)
+            {
+                self.record_value(file, statement, &self.journal.get(place)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn delete(&self) -> Result<()> {
+        for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.is_edited()) {
+            // The tables whose definitions are deleted. The objects made from a class still need its methods.
+            let mut abandoned = Vec::new();
+            for old in deleted_statements(file) {
+                let Some(places) = self.old_places.get(&(index, old)) else { continue };
+                let statement = &file.old.outline.statements[old];
+                let is_effect =
+                    matches!(statement.action, Action::Other) || places.iter().any(Option::is_none);
+                if (is_effect || statement.accumulates()) && !self.take_back_insertion(file, old)? {
+                    self.note_deleted(
+                        file,
+                        old,
+                        "what the statement deleted here did is not undone",
+                    );
+                    continue;
+                }
+                for (place, target) in places.iter().flatten().zip(statement.targets()) {
+                    if abandoned.iter().any(|table| same(table, &place.holder)) {
+                        if classes::as_class(&place.holder)?.is_some() {
+                            self.note_deleted(
+                                file,
+                                old,
+                                "objects of the class deleted here keep their old code",
+                            );
+                        }
+                        continue;
+                    }
+                    let is_reused =
+                        target.path.as_ref().is_some_and(|path| file.old.reused.contains_key(path));
+                    let value = self.journal.get(place)?;
+                    if value.is_table()
+                        && !is_reused
+                        && (statement.code.has_effects || !statement.code.parts.is_empty())
+                    {
+                        abandoned.push(value);
+                    }
+                    self.undefine((index, old), statement, place, target.path.as_ref())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn undefine(
+        &self,
+        position: Position,
+        statement: &Statement,
+        place: &Place,
+        path: Option<&Path>,
+    ) -> Result<()> {
+        let file = &self.files[position.0];
+        let definers = self.definers.get(&place.spot()).map_or(&[][..], Vec::as_slice);
+        let is_overridden =
+            definers.iter().any(|other| other.0 == position.0 && other.1 > position.1);
+        let has_moved =
+            match path.filter(|path| path.is_variable()).and_then(|path| path.keys.last()) {
+                Some(Key::String(name)) => is_now_set_in_function(file, name),
+                _ => false,
+            };
+        if is_overridden
+            || has_moved
+            || statement.declares()
+            || definers.is_empty() && place.holder.is_function()
+        {
+            return Ok(());
+        }
+        if self.remove(file, &statement.code, place)? {
+            self.vacated.borrow_mut().insert(place.spot());
+        }
+        Ok(())
+    }
+
+    /// Takes away what deleted code put in a place, unless that was a function and play has put another there.
+    pub fn remove(&self, file: &File, code: &Code, place: &Place) -> Result<bool> {
+        if let Some(Part::Function(function)) = file.old.outline.sole_part(code)
+            && heap::function_id(self.lua, &self.journal.get(place)?)?
+                != file.old.ids.functions[function]
+        {
+            return Ok(false);
+        }
+        let is_global = same(&place.holder, &Value::Table(self.lua.globals()));
+        let fallback =
+            if is_global { self.builtins.raw_get(&place.key)? } else { classes::inherited(place)? };
+        self.write(place, &fallback).map(|()| true)
+    }
+
+    /// Removes the table or function that a deleted `table.insert(list, ...)` or `list[#list + 1] = ...` added.
+    fn take_back_insertion(&self, file: &File, old: usize) -> Result<bool> {
+        let outline = &file.old.outline;
+        let Some((list, part)) = outline.insertion(&outline.statements[old]) else {
+            return Ok(false);
+        };
+        let Some(place) = self.old_place(file, old, &list)? else { return Ok(false) };
+        let Value::Table(list) = self.journal.get(&place)? else { return Ok(false) };
+        let is_inserted = |entry: &Value| match part {
+            Part::Function(function) => {
+                Ok(heap::function_id(self.lua, entry)? == file.old.ids.functions[function])
+            }
+            Part::Table(table) => self.was_built_by(file, file.old.ids.tables[table], entry),
+        };
+        let mut entries: Vec<Value> =
+            (1..=list.raw_len()).map(|index| list.raw_get(index)).collect::<Result<_>>()?;
+        for index in 0..entries.len() {
+            if is_inserted(&entries[index])? {
+                let length = entries.len();
+                entries.remove(index);
+                return self.write_list(&list, &entries, length).map(|()| true);
+            }
+        }
+        Ok(true)
+    }
+
+    fn was_built_by(&self, file: &File, constructor: Id, value: &Value) -> Result<bool> {
+        Ok(self
+            .builds(file, constructor)?
+            .iter()
+            .any(|build| value.as_table() == Some(&build.table)))
+    }
+
+    /// One note for a run of deleted statements, at the line that now follows them.
+    fn note_deleted(&self, file: &File, old: usize, text: &str) {
+        let statements = file.pairing.statements.iter().zip(&file.new.outline.statements);
+        let mut later = statements.filter(|(found, _)| found.is_some_and(|found| found.old > old));
+        let last_line = || file.new.outline.statements.last().map_or(1, |statement| statement.line);
+        self.note(
+            &file.chunk,
+            later.next().map_or_else(last_line, |(_, statement)| statement.line),
+            text,
+        );
+    }
+}

@@ -1,0 +1,194 @@
+//! Finds the live place that a path in the source names, writes to it, and tells whether it has changed.
+
+use mlua::{Result, Table, Value};
+
+use super::journal::{Change, Place};
+use super::session::{Session, Site};
+use super::syntax::emit::Fragment;
+use super::syntax::{Code, Key, Path, Read, Root, Usage};
+
+/// How many `__index` tables a lookup goes through. The chain may be a cycle.
+const MAX_INHERITANCE: usize = 32;
+
+/// Which values a lookup sees.
+#[derive(Clone, Copy)]
+pub enum When<'a> {
+    Now,
+    BeforeReload,
+    /// As before the reload, but with this variable holding this value.
+    With(&'a Place, &'a Value),
+}
+
+impl Session<'_> {
+    /// The place at the end of a path, if everything on the way is there.
+    pub fn place(&self, site: Site, path: &Path, when: When) -> Result<Option<Place>> {
+        self.trace(site, path, when, &mut |_| {})
+    }
+
+    /// Follows a path, showing `visit` each place that is read on the way to the last.
+    fn trace(
+        &self,
+        site: Site,
+        path: &Path,
+        when: When,
+        visit: &mut dyn FnMut(&Place),
+    ) -> Result<Option<Place>> {
+        let mut place = match &path.root {
+            Root::Local(local) => {
+                Place::cell(site.chunk.cell(self.kit, site.version.ids.locals[*local])?)
+            }
+            Root::Module(name) => Place::field(&self.loaded_modules()?, self.module_key(name)?),
+        };
+        for key in &path.keys {
+            let holder = self.read(place, when, visit)?;
+            let key = self.key(site, key, when)?;
+            if !matches!(holder, Value::Table(_) | Value::UserData(_)) || key.is_nil() {
+                return Ok(None);
+            }
+            place = Place { holder, key };
+        }
+        Ok(Some(place))
+    }
+
+    /// Reads a place as Lua would, but calls no function.
+    fn read(&self, mut place: Place, when: When, visit: &mut dyn FnMut(&Place)) -> Result<Value> {
+        for _ in 0..MAX_INHERITANCE {
+            visit(&place);
+            let value = match when {
+                When::With(variable, value) if variable.spot() == place.spot() => value.clone(),
+                When::Now => self.journal.get(&place)?,
+                _ => self.journal.original(&place)?,
+            };
+            let metatable =
+                place.holder.as_table().filter(|_| value.is_nil()).and_then(Table::metatable);
+            match metatable.map(|metatable| metatable.raw_get("__index")).transpose()? {
+                Some(parent @ Value::Table(_)) => place.holder = parent,
+                _ => return Ok(value),
+            }
+        }
+        Ok(Value::Nil)
+    }
+
+    /// The value of a key, or nil if the game's present state gives it none.
+    pub fn key(&self, site: Site, key: &Key, when: When) -> Result<Value> {
+        Ok(match key {
+            Key::String(string) => Value::String(self.lua.create_string(string)?),
+            Key::Integer(integer) => Value::Integer(*integer),
+            Key::Path(path) => match self.place(site, path, when)? {
+                Some(place) => self.read(place, when, &mut |_| {})?,
+                None => Value::Nil,
+            },
+            Key::Computed(span) => {
+                let values = self.run(site, span, Fragment::Values { keep: None }, Value::Nil);
+                values.ok().and_then(|mut values| values.pop_front()).unwrap_or(Value::Nil)
+            }
+        })
+    }
+
+    pub fn loaded_modules(&self) -> Result<Table> {
+        self.lua.named_registry_value("_LOADED")
+    }
+
+    /// A module's key in `package.loaded`, which may be spelled with dots or with slashes.
+    fn module_key(&self, name: &[u8]) -> Result<Value> {
+        let loaded = self.loaded_modules()?;
+        let respell =
+            |from, to| name.iter().map(|byte| if *byte == from { to } else { *byte }).collect();
+        let spellings = [name.to_vec(), respell(b'/', b'.'), respell(b'.', b'/')];
+        for spelling in spellings {
+            let key = Value::String(self.lua.create_string(spelling)?);
+            if !loaded.raw_get::<Value>(&key)?.is_nil() {
+                return Ok(key);
+            }
+        }
+        Ok(Value::String(self.lua.create_string(name)?))
+    }
+
+    /// The index of the file that `require` loaded for a name.
+    pub fn module_file(&self, name: &[u8]) -> Option<usize> {
+        let path = String::from_utf8_lossy(name).replace('.', "/");
+        let endings = [format!("/{path}.lua"), format!("/{path}/init.lua")];
+        let matches = |name: &str| {
+            endings.iter().any(|ending| name == &ending[1..] || name.ends_with(ending))
+        };
+        let files = self
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, file)| file.is_latest && matches(&file.chunk.name));
+        files.min_by_key(|(_, file)| file.chunk.name.len()).map(|(index, _)| index)
+    }
+
+    pub fn has_changed(&self, site: Site, read: &Read) -> Result<bool> {
+        let mut changed = false;
+        let mut visit = |place: &Place| changed |= self.journal.change(place).is_some();
+        let Some(place) = self.trace(site, &read.path, When::Now, &mut visit)? else {
+            return Ok(changed);
+        };
+        let value = self.read(place, When::Now, &mut visit)?;
+        Ok(changed || read.usage == Usage::Contents && self.journal.is_reshaped(&value))
+    }
+
+    /// Whether unedited code must be computed again, because something that it reads has changed.
+    pub fn follows(&self, site: Site, code: &Code) -> Result<bool> {
+        self.follows_any(site, code, code.reads.iter())
+    }
+
+    pub fn follows_any<'r>(
+        &self,
+        site: Site,
+        code: &Code,
+        reads: impl Iterator<Item = &'r Read>,
+    ) -> Result<bool> {
+        for read in reads.take_while(|_| self.journal.has_changes()) {
+            if self.has_changed(site, read)? {
+                if code.has_effects {
+                    self.note_not_repeated(site, code);
+                }
+                return Ok(!code.has_effects);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn note_not_repeated(&self, site: Site, code: &Code) {
+        let line = site.version.outline.line(&code.span);
+        self.note(site.chunk, line, "this uses a value that changed, but it does not run again");
+    }
+
+    /// Gives a place a new value, which others may then follow.
+    pub fn write(&self, place: &Place, value: &Value) -> Result<()> {
+        let before = self.journal.get(place)?;
+        self.journal.put(place, value)?;
+        self.wrote(place, &before)
+    }
+
+    /// Counts the writes that a fragment made as changes.
+    pub fn take_in_writes(&self) -> Result<()> {
+        // Passing a write on to subclasses adds to the journal, so that waits until it has all been read.
+        let mut to_classes = Vec::new();
+        while let Some((place, before)) = self.journal.next_write()? {
+            if super::classes::as_class(&place.holder)?.is_some() {
+                to_classes.push((place, before));
+            } else {
+                self.wrote(&place, &before)?;
+            }
+        }
+        to_classes.iter().try_for_each(|(place, before)| self.wrote(place, before))
+    }
+
+    fn wrote(&self, place: &Place, before: &Value) -> Result<()> {
+        let value = self.journal.get(place)?;
+        // `Enemy = Enemy or {}` and `self.__index = self` change nothing.
+        if matches!(value, Value::Table(_) | Value::Function(_))
+            && super::journal::same(before, &value)
+        {
+            return Ok(());
+        }
+        self.journal.mark(place, Change::Defined);
+        if before.is_nil() != value.is_nil() {
+            self.journal.mark_reshaped(&place.holder);
+        }
+        self.pass_to_subclasses(place, before, &value)
+    }
+}
