@@ -23,7 +23,7 @@ impl Kit {
     pub fn new(lua: &Lua) -> Result<Self> {
         let lua_side = lua
             .load(include_str!("recorder.lua"))
-            .set_name("=reload")
+            .set_name("=[sconce] reload")
             .call(heap::cell_setter(lua)?)?;
         Ok(Self { lua_side, last_id: Cell::new(0) })
     }

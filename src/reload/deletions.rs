@@ -9,13 +9,37 @@ use super::places::When;
 use super::session::{File, Position, Session};
 use super::syntax::emit::Id;
 use super::syntax::pairing::deleted;
-use super::syntax::{Action, Code, Key, Part, Path, Statement};
+use super::syntax::{Action, Key, Part, Path, Statement};
 
 fn deleted_statements(file: &File) -> Vec<usize> {
     deleted(
         file.old.ids.statements.len(),
         file.pairing.statements.iter().flatten().map(|found| found.old),
     )
+}
+
+/// The index in the new source of the first statement that is kept from after an old one.
+fn successor(file: &File, old: usize) -> usize {
+    let mut statements = file.pairing.statements.iter();
+    statements
+        .position(|found| found.is_some_and(|found| !found.moved && found.old > old))
+        .unwrap_or(file.pairing.statements.len())
+}
+
+/// Whether a new statement with effects stands where a deleted one did, so that the author only edited it.
+fn is_rewritten(file: &File, old: usize) -> bool {
+    let end = successor(file, old);
+    let mut added = (0..end).rev().take_while(|new| file.pairing.statements[*new].is_none());
+    added.any(|new| file.new.outline.statements[new].defined_paths().next().is_none())
+}
+
+fn only_prints(statement: &Statement) -> bool {
+    statement
+        .code
+        .reads
+        .last()
+        .and_then(|read| read.path.global_name())
+        .is_some_and(|name| name == b"print")
 }
 
 /// Whether the edit added an assignment to a variable inside a function, as when its first value moves to `setup`.
@@ -79,6 +103,7 @@ impl Session<'_> {
 
     pub fn delete(&self) -> Result<()> {
         for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.is_edited()) {
+            self.delete_block_functions(file)?;
             // The tables whose definitions are deleted. The objects made from a class still need its methods.
             let mut abandoned = Vec::new();
             for old in deleted_statements(file) {
@@ -86,12 +111,17 @@ impl Session<'_> {
                 let statement = &file.old.outline.statements[old];
                 let is_effect =
                     matches!(statement.action, Action::Other) || places.iter().any(Option::is_none);
-                if (is_effect || statement.accumulates()) && !self.take_back_insertion(file, old)? {
-                    self.note_deleted(
-                        file,
-                        old,
-                        "what the statement deleted here did is not undone",
-                    );
+                if is_effect || statement.accumulates() {
+                    if !self.take_back_insertion(file, old)?
+                        && !is_rewritten(file, old)
+                        && !only_prints(statement)
+                    {
+                        self.note_deleted(
+                            file,
+                            old,
+                            "what the statement deleted here did is not undone",
+                        );
+                    }
                     continue;
                 }
                 for (place, target) in places.iter().flatten().zip(statement.targets()) {
@@ -121,6 +151,20 @@ impl Session<'_> {
         Ok(())
     }
 
+    fn delete_block_functions(&self, file: &File) -> Result<()> {
+        for old in
+            deleted(file.old.ids.functions.len(), file.pairing.functions.iter().flatten().copied())
+        {
+            let function = &file.old.outline.functions[old];
+            if let Some(path) = &function.block_target
+                && let Some(place) = self.place(file.before(), path, When::Now)?
+            {
+                self.remove(file, Some(Part::Function(old)), &place)?;
+            }
+        }
+        Ok(())
+    }
+
     fn undefine(
         &self,
         position: Position,
@@ -144,15 +188,15 @@ impl Session<'_> {
         {
             return Ok(());
         }
-        if self.remove(file, &statement.code, place)? {
+        if self.remove(file, file.old.outline.sole_part(&statement.code), place)? {
             self.vacated.borrow_mut().insert(place.spot());
         }
         Ok(())
     }
 
     /// Takes away what deleted code put in a place, unless that was a function and play has put another there.
-    pub fn remove(&self, file: &File, code: &Code, place: &Place) -> Result<bool> {
-        if let Some(Part::Function(function)) = file.old.outline.sole_part(code)
+    pub fn remove(&self, file: &File, part: Option<Part>, place: &Place) -> Result<bool> {
+        if let Some(Part::Function(function)) = part
             && heap::function_id(self.lua, &self.journal.get(place)?)?
                 != file.old.ids.functions[function]
         {
@@ -199,13 +243,8 @@ impl Session<'_> {
 
     /// One note for a run of deleted statements, at the line that now follows them.
     fn note_deleted(&self, file: &File, old: usize, text: &str) {
-        let statements = file.pairing.statements.iter().zip(&file.new.outline.statements);
-        let mut later = statements.filter(|(found, _)| found.is_some_and(|found| found.old > old));
-        let last_line = || file.new.outline.statements.last().map_or(1, |statement| statement.line);
-        self.note(
-            &file.chunk,
-            later.next().map_or_else(last_line, |(_, statement)| statement.line),
-            text,
-        );
+        let statements = &file.new.outline.statements;
+        let next = statements.get(successor(file, old)).or(statements.last());
+        self.note(&file.chunk, next.map_or(1, |statement| statement.line), text);
     }
 }

@@ -119,7 +119,9 @@ static void tagchildren(Proto *p, Table *tags, lua_Integer *count) {
 int sconce_heap_adopt(lua_State *L) {
   LClosure *body = clLvalue(argument(L, 1));
   lua_Integer count = 0;
-  body->p->linedefined = body->p->lastlinedefined = 0; /* so that tracebacks say "main chunk" */
+  /* A main chunk is defined at line 0. The first instruction's line is relative to that. */
+  body->p->lineinfo[0] += body->p->linedefined;
+  body->p->linedefined = body->p->lastlinedefined = 0;
   tagchildren(body->p, hvalue(argument(L, 2)), &count);
   bindscope(L, body, hvalue(argument(L, 3)));
   if ((lua_Unsigned)count != lua_rawlen(L, 2))

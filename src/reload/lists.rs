@@ -10,7 +10,7 @@ use mlua::{Result, Table, Value};
 
 use super::journal::{Place, identity, same};
 use super::session::{Session, Site};
-use super::syntax::align::{Item, align};
+use super::syntax::align::{Features, Item, align};
 use super::tables::{Build, Patch};
 
 /// What becomes of a value that the constructor built.
@@ -161,5 +161,8 @@ fn origins(built: &[Value], live: &[Value]) -> Vec<Option<usize>> {
     if built.len() == live.len() && live.iter().all(is_quantity) && sorted(&old) != sorted(&new) {
         return (0..live.len()).map(Some).collect();
     }
-    align(&old, &new, &|_, _| Vec::new()).into_iter().map(|found| Some(found?.old)).collect()
+    align(&old, &new, &|_, _| Features::default())
+        .into_iter()
+        .map(|found| Some(found?.old))
+        .collect()
 }

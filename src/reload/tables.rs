@@ -188,7 +188,11 @@ impl Session<'_> {
         for field in patch.deleted_fields().into_iter().map(|old| &patch.old.fields[old]) {
             let key = self.key(old_site, &field.key, When::BeforeReload)?;
             if !key.is_nil() {
-                self.remove(file, &field.value, &Place::field(table, key))?;
+                self.remove(
+                    file,
+                    file.old.outline.sole_part(&field.value),
+                    &Place::field(table, key),
+                )?;
             }
         }
         self.move_fields(patch, site, table)?;

@@ -30,6 +30,14 @@ pub struct Item {
     pub may_change_family: bool,
 }
 
+/// What two items that are not the same may have in common.
+#[derive(Default)]
+pub struct Features {
+    pub all: Vec<u64>,
+    /// What the item seems to be called. One that is both moved and edited must keep it.
+    pub title: Option<u64>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Match {
     pub old: usize,
@@ -47,7 +55,7 @@ pub enum Side {
 pub fn align(
     old: &[Item],
     new: &[Item],
-    features: &dyn Fn(Side, usize) -> Vec<u64>,
+    features: &dyn Fn(Side, usize) -> Features,
 ) -> Vec<Option<Match>> {
     let mut aligner = Aligner {
         old,
@@ -78,7 +86,7 @@ pub fn align(
 struct Aligner<'a> {
     old: &'a [Item],
     new: &'a [Item],
-    features: &'a dyn Fn(Side, usize) -> Vec<u64>,
+    features: &'a dyn Fn(Side, usize) -> Features,
     matches: Vec<Option<usize>>,
     taken: Vec<bool>,
 }
@@ -215,10 +223,15 @@ impl Aligner<'_> {
                 row.into_iter().zip(&news).filter_map(|(alike, new)| Some((alike?, old, *new))),
             );
         }
+        let features = self.features;
+        let title = |side, item| features(side, item).title;
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, old, new) in candidates.into_iter().take_while(|(alike, ..)| *alike > CLEARLY_ALIKE)
         {
-            if !self.taken[old] && self.matches[new].is_none() {
+            if !self.taken[old]
+                && self.matches[new].is_none()
+                && title(Side::Old, old) == title(Side::New, new)
+            {
                 self.pair(old, new);
             }
         }
@@ -229,7 +242,7 @@ impl Aligner<'_> {
         let mut holders: HashMap<u64, [Vec<usize>; 2]> = HashMap::new();
         for (side, items) in [(Side::Old, olds), (Side::New, news)] {
             for (position, item) in items.iter().enumerate() {
-                for feature in (self.features)(side, *item) {
+                for feature in (self.features)(side, *item).all {
                     let holders = &mut holders.entry(feature).or_default()[side as usize];
                     if holders.last() != Some(&position) {
                         holders.push(position);

@@ -291,6 +291,7 @@ impl Parser {
             keyword,
             children: Vec::new(),
             parent,
+            block_target: None,
             block_locals,
         });
         if let Some(parent) = parent {

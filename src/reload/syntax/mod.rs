@@ -4,6 +4,8 @@
 //! reload never looks deeper. Lua itself is the judge of what is valid.
 
 pub mod align;
+#[cfg(test)]
+mod check;
 pub mod emit;
 mod expressions;
 mod idioms;
@@ -151,6 +153,8 @@ pub struct Function {
     keyword: usize,
     pub children: Vec<usize>,
     pub parent: Option<usize>,
+    /// Where a `function` statement inside a file-level loop or `if` puts it.
+    pub block_target: Option<Path>,
     /// The locals of the file-level loops and `if` blocks around it.
     pub block_locals: Vec<String>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::align::{Item, Match, Side, align};
+use super::align::{Features, Item, Match, Side, align};
 use super::lexer::{Kind, LAYOUT, Word, word};
 use super::{Action, Code, ENV, Outline, Part, Root, Span, Statement};
 
@@ -299,7 +299,7 @@ fn digest(outline: &Outline, seed: Word, span: &Span) -> Word {
 }
 
 /// Each name and literal, alone and with the one before it. A string counts double, as it often names its entry.
-fn features(outline: &Outline, span: &Span) -> Vec<Word> {
+fn features(outline: &Outline, span: &Span) -> Features {
     let mut features = Vec::new();
     let mut previous = LAYOUT;
     for token in &outline.tokens[span.clone()] {
@@ -313,5 +313,6 @@ fn features(outline: &Outline, span: &Span) -> Vec<Word> {
             previous = token.word;
         }
     }
-    features
+    let first_string = outline.tokens[span.clone()].iter().find(|token| token.kind == Kind::String);
+    Features { all: features, title: first_string.map(|token| token.word) }
 }

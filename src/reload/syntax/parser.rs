@@ -366,8 +366,9 @@ impl Parser {
         let start = self.at;
         if self.accept("function") {
             self.mark(start, Mark::FunctionKeyword);
-            self.function_name()?;
+            let (target, function) = (self.function_name()?, self.outline.functions.len());
             inside.push(self.named_function(start, true)?);
+            self.outline.functions[function].block_target = target.path;
         } else if self.peek(0).fixed() == "return" {
             inside.push(self.return_values()?);
             self.mark(start, Mark::EarlyReturn);

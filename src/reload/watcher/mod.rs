@@ -1,5 +1,8 @@
 //! Watches folders, and reports the files that a save changed once it has settled.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,133 @@
+//! Tests of the watcher on a real folder, saved to as editors do.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::Watcher;
+
+struct Watched {
+    folder: TempDir,
+    /// Each file reported, with what it held at the time.
+    reports: Receiver<(PathBuf, Option<String>)>,
+    _watcher: Watcher,
+}
+
+impl Watched {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (sender, reports) = mpsc::channel();
+        let watcher = Watcher::new(&[folder.path().into()], move |batch| {
+            for path in batch {
+                let _ = sender.send((path.clone(), fs::read_to_string(path).ok()));
+            }
+        });
+        let watched = Self { folder, reports, _watcher: watcher.unwrap() };
+        watched.write("main.lua", "first");
+        watched.settle();
+        watched
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// Everything reported so far, as `name=contents`. A marker file, which sorts last, shows that nothing is to come.
+    fn settle(&self) -> Vec<String> {
+        let token = format!("{:?}", std::time::Instant::now());
+        self.write("zz.txt", &token);
+        let mut seen = Vec::new();
+        loop {
+            let (path, text) =
+                self.reports.recv_timeout(Duration::from_secs(20)).expect("the marker is reported");
+            let name =
+                path.strip_prefix(self.folder.path()).unwrap().to_string_lossy().replace('\\', "/");
+            if name != "zz.txt" {
+                seen.push(format!("{name}={}", text.as_deref().unwrap_or("gone")));
+            } else if text.as_ref() == Some(&token) {
+                // A stalled machine can split a save in two. The game then finds nothing new in the second.
+                seen.dedup();
+                return seen;
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_by_renaming_is_seen_every_time() {
+    let watched = Watched::new();
+    for text in ["second", "third"] {
+        watched.write("main.lua.tmp", text);
+        watched.rename("main.lua", "main.lua~");
+        watched.rename("main.lua.tmp", "main.lua");
+        assert_eq!(watched.settle(), [format!("main.lua={text}")]);
+    }
+}
+
+#[test]
+fn an_empty_file_is_not_reported_until_it_is_filled() {
+    let watched = Watched::new();
+    watched.write("main.lua", "");
+    assert_eq!(watched.settle(), [""; 0]);
+    watched.write("main.lua", "full");
+    assert_eq!(watched.settle(), ["main.lua=full"]);
+}
+
+#[test]
+fn reading_and_editors_own_files_are_ignored() {
+    let watched = Watched::new();
+    fs::read(watched.path("main.lua")).unwrap();
+    fs::create_dir(watched.path(".git")).unwrap();
+    for name in [
+        ".main.lua.swp",
+        "main.lua~",
+        "#main.lua#",
+        ".#main.lua",
+        "4913",
+        "main.lua.BAK",
+        "main.lua___jb_tmp___",
+        ".git/index.lua",
+    ] {
+        watched.write(name, "noise");
+    }
+    assert_eq!(watched.settle(), [""; 0]);
+}
+
+#[test]
+fn a_deleted_file_and_a_folder_moved_in_are_reported() {
+    let watched = Watched::new();
+    fs::remove_file(watched.path("main.lua")).unwrap();
+    assert_eq!(watched.settle(), ["main.lua=gone"]);
+    fs::create_dir(watched.path(".staged")).unwrap();
+    watched.write(".staged/cave.lua", "dark");
+    watched.rename(".staged", "rooms");
+    assert_eq!(watched.settle(), ["rooms/cave.lua=dark"]);
+}
+
+#[test]
+fn a_save_during_a_reload_is_reported_next() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, (sender, reports)) = (folder.path().join("main.lua"), mpsc::channel());
+    let _watcher = Watcher::new(&[folder.path().into()], move |batch| {
+        let text = fs::read_to_string(&batch[0]).unwrap();
+        if text == "first" {
+            fs::write(&batch[0], "second").unwrap();
+        }
+        let _ = sender.send(text);
+    })
+    .unwrap();
+    fs::write(file, "first").unwrap();
+    let next = || reports.recv_timeout(Duration::from_secs(20)).unwrap();
+    assert_eq!([next(), next()], ["first", "second"]);
+}
