@@ -18,6 +18,7 @@ mod render;
 mod script;
 mod storage;
 mod suggest;
+mod testing;
 mod tiles;
 mod window;
 

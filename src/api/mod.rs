@@ -13,6 +13,7 @@ pub mod parameter;
 pub mod saves;
 pub mod sound;
 pub mod stubs;
+pub mod testing;
 mod tiles;
 mod tween;
 mod values;
@@ -38,6 +39,7 @@ const AREAS: &[fn(&Api) -> Result<()>] = &[
     grid::install,
     motion::install,
     parameter::install,
+    testing::install,
 ];
 
 pub fn install(api: &Api) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod repl;
 mod run;
+mod test;
 mod window;
 
 use std::path::{Path, PathBuf};
@@ -13,9 +14,7 @@ use include_dir::{Dir, include_dir};
 use crate::Error;
 use crate::game::{Game, Options};
 use crate::project::{Layout, Project, Volume, parse_size};
-
-/// Lua's C functions can nest 200 deep, which is more than a main thread's stack holds on some systems.
-pub const GAME_STACK: usize = 64 << 20;
+pub use crate::script::GAME_STACK;
 
 static DUNGEON: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
@@ -40,6 +39,8 @@ struct Cli {
 enum Command {
     /// Play a game in a window, reloading its files as they are saved
     Run(run::Flags),
+    /// Run a game's tests with no display, printing only the failures
+    Test(test::Flags),
     /// Load a game with no display, and evaluate lines of Lua in it
     Repl(GameFlags),
 }
@@ -110,6 +111,19 @@ pub enum Stop {
     CouldNotStart(String),
 }
 
+impl Stop {
+    fn report(self) -> ExitCode {
+        let (status, message) = match self {
+            Stop::Failed(message) => (1, message),
+            Stop::CouldNotStart(message) => (2, message),
+        };
+        if !message.is_empty() {
+            eprintln!("error: {message}");
+        }
+        ExitCode::from(status)
+    }
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Stop {
         match error {
@@ -124,17 +138,10 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         None => run::run(run::Flags::default()),
         Some(Command::Run(flags)) => run::run(flags),
+        Some(Command::Test(flags)) => test::test(&flags),
         Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags)),
     };
-    let (status, message) = match result {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Stop::Failed(message)) => (1, message),
-        Err(Stop::CouldNotStart(message)) => (2, message),
-    };
-    if !message.is_empty() {
-        eprintln!("error: {message}");
-    }
-    ExitCode::from(status)
+    result.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
 }
 
 fn on_game_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {

@@ -26,13 +26,14 @@ impl Frame {
 
     /// Red, green, blue and alpha of the pixel counted from (1, 1) at the bottom left, as the game counts it.
     pub fn pixel(&self, x: u32, y: u32) -> Option<[u8; 4]> {
-        let (column, row) = (
-            x.checked_sub(1).filter(|x| *x < self.width())?,
-            self.height().checked_sub(y).filter(|_| y > 0)?,
-        );
-        let [alpha, red, green, blue] =
-            self.0.pixels()[(row * self.width() + column) as usize].to_be_bytes();
-        Some([red, green, blue, alpha])
+        Self::pixel_of(&self.0, x, y)
+    }
+
+    pub(crate) fn pixel_of(image: &Image, x: u32, y: u32) -> Option<[u8; 4]> {
+        let column = x.checked_sub(1).filter(|column| *column < image.width())?;
+        let row = image.height().checked_sub(y).filter(|_| y > 0)?;
+        let [_, red, green, blue] = image.pixels()[(row * image.width() + column) as usize].to_be_bytes();
+        Some([red, green, blue, 255])
     }
 
     /// Red, green, blue and alpha bytes, top row first.

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use crate::api;
 use crate::input::Event;
-use crate::script::{Api, FRAME_LIMIT, Hook, Result, Runtime, loader, strict, vm};
+use crate::script::{Api, FRAME_LIMIT, Hook, Result, Runtime, Settings, loader, strict, vm};
 
 /// Installs the API into a new or reset runtime.
 pub fn install(runtime: &Rc<Runtime>) -> Result<()> {
@@ -57,6 +57,12 @@ fn within_frame(
         let result = runtime.run_hooks(Hook::FrameStart).and_then(|()| work());
         result.and(runtime.run_hooks(Hook::FrameEnd))
     })
+}
+
+/// For a game that has restarted itself: another seed, but one that follows from the first.
+pub fn settings_for_restart(runtime: &Runtime) -> Settings {
+    let settings = runtime.settings();
+    Settings { seed: settings.seed.wrapping_add(1), date: settings.date + runtime.elapsed_time() as i64, ..settings }
 }
 
 /// A seed short enough to read out and type back in.

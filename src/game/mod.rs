@@ -112,11 +112,7 @@ impl Game {
         self.settle(result)?;
         if self.viewer().restart {
             // The game asked for this itself, so it is part of the run that is being recorded or replayed.
-            let settings = self.runtime().settings();
-            self.replace_runtime(
-                Settings { seed: settings.seed.wrapping_add(1), ..settings },
-                self.runtime().files.store(),
-            )?;
+            self.replace_runtime(lifecycle::settings_for_restart(self.runtime()), self.runtime().files.store())?;
             self.start()?;
         }
         Ok(())

@@ -11,7 +11,7 @@ mod volume;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use config::{Config, parse_size};
+pub use config::{Config, parse_size, usable_name};
 pub use file_error::{FileError, searchable_files};
 pub use files::Files;
 pub use path::{GamePath, Root, strip_extension};
@@ -89,9 +89,7 @@ impl Project {
         let name = path::strip_extension(&file_name, "codea").unwrap_or(&file_name);
         let mut project = Project::new(name, layout, source)?;
         project.dependencies = parent.filter(|_| project.layout == Layout::Tabs);
-        project.specs = Some(game.join("spec"))
-            .filter(|specs| specs.is_dir())
-            .map(|specs| Volume::folder(&specs));
+        project.specs = Some(game.join("spec")).filter(|specs| !specs.is_symlink()).map(|specs| Volume::folder(&specs));
         Ok(project)
     }
 
@@ -117,9 +115,7 @@ impl Project {
     }
 
     fn find_source(game: &Path) -> Option<(Volume, Layout)> {
-        let mut candidates = [game.to_path_buf(), game.join("scripts")]
-            .into_iter()
-            .map(|folder| Volume::folder(&folder));
+        let mut candidates = [game.to_path_buf(), game.join("scripts")].into_iter().map(|folder| Volume::folder(&folder));
         candidates.find_map(|source| Layout::of(&source).map(|layout| (source, layout)))
     }
 

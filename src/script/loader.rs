@@ -1,26 +1,26 @@
 //! The one place where a game's Lua source becomes code.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use mlua::Function;
 use mlua::chunk::ChunkMode;
+use mlua::{Function, Table};
 
-use super::{Result, Runtime};
+use super::{Result, Runtime, strict, vm};
 use crate::project::{GamePath, Layout, Root, tabs};
 use crate::reload::{Reloader, Source};
 
 pub struct Loader {
     reloadable: bool,
     reloader: OnceCell<Reloader>,
-    /// The ids of the chunks compiled so far.
-    compiled: RefCell<BTreeSet<String>>,
+    /// The id and file of each chunk compiled so far, in order.
+    compiled: RefCell<Vec<(String, String)>>,
+    spec_environment: OnceCell<Table>,
 }
 
 impl Loader {
     pub(super) fn new(reloadable: bool) -> Loader {
-        Loader { reloadable, reloader: OnceCell::new(), compiled: RefCell::default() }
+        Loader { reloadable, reloader: OnceCell::new(), compiled: RefCell::default(), spec_environment: OnceCell::new() }
     }
 
     /// There is one once a reloadable game has loaded some code.
@@ -29,7 +29,17 @@ impl Loader {
     }
 
     pub fn has_compiled(&self, source: &Source) -> bool {
-        self.compiled.borrow().contains(&source.id)
+        self.compiled.borrow().iter().any(|(id, _)| *id == source.id)
+    }
+
+    /// How many chunks were compiled before this file's first.
+    pub fn position(&self, file: &str) -> Option<usize> {
+        self.compiled.borrow().iter().position(|(_, name)| name == file)
+    }
+
+    /// Sets the table that specs and their helpers see as their globals.
+    pub fn set_spec_environment(&self, environment: Table) {
+        self.spec_environment.get_or_init(|| environment);
     }
 }
 
@@ -59,15 +69,30 @@ pub fn compile(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
         loader.reloader.get_or_init(|| reloader);
     }
     let chunk = match loader.reloader() {
-        Some(reloader) => reloader.compile(lua, source),
-        None => lua
-            .load(&source.text)
-            .set_name(format!("@{}", source.name))
-            .set_mode(ChunkMode::Text)
-            .into_function(),
-    }?;
-    loader.compiled.borrow_mut().insert(source.id.clone());
+        Some(reloader) => reloader.compile(lua, source)?,
+        None => compile_plainly(runtime, source)?,
+    };
+    if !loader.has_compiled(source) {
+        loader.compiled.borrow_mut().push((source.id.clone(), source.name.clone()));
+    }
     Ok(chunk)
+}
+
+fn compile_plainly(runtime: &Runtime, source: &Source) -> Result<Function> {
+    let mut chunk = runtime.lua.load(&source.text).set_name(format!("@{}", source.name)).set_mode(ChunkMode::Text);
+    if let Some(environment) = runtime.loader.spec_environment.get().filter(|_| source.name.starts_with("spec/")) {
+        chunk = chunk.set_environment(environment.clone());
+    }
+    let chunk = chunk.into_function()?;
+    if strict::is_game_code(&source.name) {
+        vm::lines::watch(&runtime.lua, &source.name, &chunk)?;
+    }
+    Ok(chunk)
+}
+
+/// Makes coverage count a file's lines, though the game may never load it.
+pub fn count_lines(runtime: &Runtime, path: &GamePath) -> Result<()> {
+    read(runtime, path)?.iter().try_for_each(|source| compile_plainly(runtime, source).map(drop))
 }
 
 /// A whole file as a function, for `require` and its kin.

@@ -22,6 +22,6 @@ pub use call::Call;
 pub use fault::{Fault, Result};
 pub use output::Output;
 pub use raw::{Place, Returns};
-pub use runtime::{Hook, Mode, Runtime, Settings};
+pub use runtime::{GAME_STACK, Hook, Mode, Runtime, Settings};
 pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};
 pub use watchdog::{FRAME_LIMIT, Watchdog};

@@ -15,6 +15,9 @@ use crate::error::ScriptError;
 use crate::input::Event;
 use crate::project::{Files, GamePath, Project};
 
+/// The stack for a thread that runs a game. Lua's C calls nest 200 deep, more than some main threads have room for.
+pub const GAME_STACK: usize = 64 << 20;
+
 /// What the game is being run for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {

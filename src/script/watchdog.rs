@@ -84,6 +84,16 @@ impl Watchdog {
         result
     }
 
+    /// As [`Watchdog::limit`], but the time does not count against the limits already in force.
+    pub fn limit_alone<T>(&self, what: &'static str, allowed: Duration, work: impl FnOnce() -> T) -> T {
+        let outer = std::mem::take(&mut self.state().limits);
+        let result = self.limit(what, allowed, work);
+        let mut state = self.state();
+        state.limits = outer;
+        state.update_flag();
+        result
+    }
+
     /// Runs `wait`, which may block through no fault of the script's.
     pub fn excuse<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.state().waits += 1;

@@ -3,7 +3,7 @@
 mod keyboard;
 mod touch;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::input::{Button, ButtonState, Event, InputState};
 use crate::script::{Api, Call, Fast, Fault, Hook, Result};
@@ -178,8 +178,8 @@ fn install_buttons(api: &Api) -> Result<()> {
                 },
             }
         }
-        buttons.sort();
-        buttons.dedup();
+        let mut seen = HashSet::new();
+        buttons.retain(|button| seen.insert(*button));
         input.names.insert(action.as_bytes().into(), buttons);
         Ok(())
     })

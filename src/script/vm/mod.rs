@@ -1,5 +1,7 @@
 //! Rust's side of the additions to Lua that `sconce.h` declares.
 
+pub mod lines;
+
 use std::ffi::{CStr, c_char, c_int};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI32, Ordering};

@@ -52,3 +52,30 @@ void sconce_noteoutofmemory(lua_State *L) {
     }
   }
 }
+
+static void linehook(lua_State *L, lua_Debug *frame) {
+  sconce_lineran(ci_func(L->ci)->p->source, frame->currentline);
+}
+
+/* Coroutines made from now on inherit the hook. */
+void sconce_countlines(lua_State *L) {
+  lua_sethook(L, linehook, LUA_MASKLINE, 0);
+}
+
+/* Leaves out the opening of a vararg function, which fires no hook, and the closing return, which may be dead. */
+static void listlines(const Proto *p) {
+  int i;
+  for (i = p->is_vararg ? 1 : 0; i < p->sizecode - 1; i++)
+    sconce_linehascode(luaG_getfuncline(p, i));
+  for (i = 0; i < p->sizep; i++)
+    listlines(p->p[i]);
+}
+
+/* Lists the lines with code in the function on top of the stack, and returns what the hook knows its chunk by. */
+const void *sconce_listlines(lua_State *L) {
+  const TValue *function = s2v(L->top.p - 1);
+  if (!ttisLclosure(function))
+    return NULL;
+  listlines(clLvalue(function)->p);
+  return clLvalue(function)->p->source;
+}

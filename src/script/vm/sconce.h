@@ -26,9 +26,13 @@ SconceState *sconce_state(lua_State *L);
 const void *sconce_identity(lua_State *L, int index);
 void sconce_poll(lua_State *L);
 void sconce_noteoutofmemory(lua_State *L);
+void sconce_countlines(lua_State *L);
+const void *sconce_listlines(lua_State *L);
 
 /* Written in Rust. */
 void sconce_coroutinefailed(lua_State *L, lua_State *coroutine);
+void sconce_linehascode(int line);
+void sconce_lineran(const void *chunkname, int line);
 
 /* The C library's results vary with the CPU and the system; the libm crate's do not. */
 #if defined(lmathlib_c) || defined(lvm_c) || defined(lobject_c)

@@ -1,0 +1,235 @@
+-- Expectations and their matchers.
+
+---@type TestNatives, TestSuite
+local native, suite = ...
+local show = native.show
+
+local MAX_DIFFERENCES = 10
+local MAX_DEPTH = 20000
+
+---@param actual string
+---@param expected string
+---@return string
+local function comparison(actual, expected)
+  local indent = "\n          "
+  return "Actual:   " .. string.gsub(actual, "\n", indent) .. "\nExpected: " .. string.gsub(expected, "\n", indent)
+end
+
+---@param a any
+---@param b any
+---@param epsilon? number
+---@return boolean
+local function same(a, b, epsilon)
+  if a == b then
+    return true
+  elseif not epsilon or type(a) ~= type(b) then
+    return false
+  elseif type(a) == "number" then
+    return b - epsilon <= a and a <= b + epsilon
+  elseif type(a) ~= "userdata" or getmetatable(a).__name ~= getmetatable(b).__name or type(a[1]) ~= "number" then
+    return false
+  end
+  for i = 1, 16 do
+    if not same(a[i], b[i], epsilon) then
+      return false
+    end
+  end
+  return true
+end
+
+---@param actual table
+---@param expected table
+---@return any[] keys of both, numbers first, then strings, in order
+local function keysOf(actual, expected)
+  local numbers, strings, others = {}, {}, {}
+  local function add(key)
+    table.insert(type(key) == "number" and numbers or type(key) == "string" and strings or others, key)
+  end
+  for key in next, expected do
+    add(key)
+  end
+  for key in next, actual do
+    if rawget(expected, key) == nil then
+      add(key)
+    end
+  end
+  table.sort(numbers)
+  table.sort(strings)
+  table.move(strings, 1, #strings, #numbers + 1, numbers)
+  return table.move(others, 1, #others, #numbers + 1, numbers)
+end
+
+---@param keys any[]
+---@return string
+local function pathOf(keys)
+  local parts = {}
+  for i, key in ipairs(keys) do
+    local isName = type(key) == "string" and string.find(key, "^[%a_][%w_]*$")
+    parts[i] = isName and (i > 1 and "." or "") .. key or "[" .. show(key) .. "]"
+  end
+  return table.concat(parts)
+end
+
+---A line for each place where two tables differ, at any depth.
+---@param actualRoot table
+---@param expectedRoot table
+---@param epsilon? number
+---@return string[]
+local function differences(actualRoot, expectedRoot, epsilon)
+  local found, compared, path = {}, {}, {}
+  local function compare(actual, expected)
+    if #found > MAX_DIFFERENCES or same(actual, expected, epsilon) then
+      return
+    elseif type(actual) ~= "table" or type(expected) ~= "table" then
+      local line = "at " .. pathOf(path) .. ": actual " .. show(actual) .. ", expected " .. show(expected)
+      found[#found + 1] = #found < MAX_DIFFERENCES and line or "and more"
+      return
+    end
+    compared[actual] = compared[actual] or {}
+    if compared[actual][expected] then
+      return
+    elseif #path > MAX_DEPTH then
+      error("equals: the tables are nested too deeply to compare")
+    end
+    compared[actual][expected] = true
+    for _, key in ipairs(keysOf(actual, expected)) do
+      path[#path + 1] = key
+      compare(rawget(actual, key), rawget(expected, key))
+      path[#path] = nil
+    end
+  end
+  compare(actualRoot, expectedRoot)
+  return found
+end
+
+---@param container any
+---@param wanted any
+---@return boolean? found nil if it cannot hold anything
+local function holds(container, wanted)
+  if type(container) == "string" and type(wanted) == "string" then
+    return string.find(container, wanted, 1, true) ~= nil
+  elseif type(container) ~= "table" then
+    return nil
+  end
+  for _, value in pairs(container) do
+    if value == wanted then
+      return true
+    end
+  end
+  return false
+end
+
+---Each gives nothing if it is satisfied, and otherwise the lines that explain why not.
+---@type table<string, fun(actual: any, expected: any, epsilon: number?): string?>
+local matchers = {}
+
+function matchers.is(actual, expected, epsilon)
+  if same(actual, expected, epsilon) then
+    return nil
+  end
+  local detail = comparison(show(actual), show(expected) .. (epsilon and " ± " .. show(epsilon) or ""))
+  if type(actual) == "table" and type(expected) == "table" and #differences(actual, expected) == 0 then
+    return detail .. "\nThese are two tables with the same contents: use equals to compare contents."
+  end
+  return detail
+end
+
+function matchers.isnt(actual, expected, epsilon)
+  return same(actual, expected, epsilon) and comparison(show(actual), "anything but " .. show(expected)) or nil
+end
+
+function matchers.equals(actual, expected, epsilon)
+  if type(actual) ~= "table" or type(expected) ~= "table" then
+    return matchers.is(actual, expected, epsilon)
+  end
+  local found = differences(actual, expected, epsilon)
+  return found[1] and table.concat(found, "\n") .. "\n" .. comparison(show(actual), show(expected))
+end
+
+function matchers.has(actual, expected)
+  return holds(actual, expected) ~= true and comparison(show(actual), "something that has " .. show(expected)) or nil
+end
+
+function matchers.hasnt(actual, expected)
+  return holds(actual, expected) ~= false and comparison(show(actual), "a table or string without " .. show(expected))
+    or nil
+end
+
+function matchers.matches(actual, pattern)
+  local found = type(actual) == "string" and string.find(actual, pattern)
+  return not found and comparison(show(actual), "a string that matches " .. show(pattern)) or nil
+end
+
+function matchers.throws(actual, expected)
+  local wanted = expected == nil and "an error" or "an error that has " .. show(expected)
+  if type(actual) ~= "function" then
+    return comparison(show(actual) .. ", which is not a function to call", wanted)
+  end
+  local ok, thrown = pcall(actual)
+  if ok then
+    return comparison("nothing thrown", wanted)
+  elseif expected ~= nil and thrown ~= expected and not string.find(tostring(thrown), tostring(expected), 1, true) then
+    return comparison(show(thrown), wanted)
+  end
+  return nil
+end
+
+---@param words string
+---@param ordered fun(a: any, b: any): boolean
+local function ordering(words, ordered)
+  return function(actual, bound)
+    local comparable, satisfied = pcall(ordered, actual, bound)
+    return not (comparable and satisfied) and comparison(show(actual), words .. " " .. show(bound)) or nil
+  end
+end
+
+-- stylua: ignore start
+matchers.above = ordering("above", function(a, b) return a > b end)
+matchers.below = ordering("below", function(a, b) return a < b end)
+matchers.atLeast = ordering("at least", function(a, b) return a >= b end)
+matchers.atMost = ordering("at most", function(a, b) return a <= b end)
+-- stylua: ignore end
+
+local MATCHER_NAMES = "is, isnt, equals, has, hasnt, matches, throws, above, below, atLeast and atMost"
+local NO_MATCHER = "this expect has no matcher, such as .is(value)"
+
+---An expectation keeps its value, message and place at 1, 2 and 3, where no matcher's name can clash.
+local Expectation = {}
+
+---@param expectation table
+---@param name string
+---@return function
+function Expectation.__index(expectation, name)
+  local matcher = matchers[name]
+  if not matcher then
+    error("there is no matcher '" .. tostring(name) .. "': they are " .. MATCHER_NAMES, 2)
+  end
+  return function(first, second, third)
+    if rawequal(first, expectation) then -- called with a colon
+      first, second = second, third
+    end
+    if suite.scope then
+      suite.scope.unmatched[expectation] = nil
+    end
+    suite.checked()
+    local detail = matcher(rawget(expectation, 1), first, type(second) == "number" and second or nil)
+    if detail then
+      local message, place = rawget(expectation, 2), expectation[3]
+      suite.fail { file = place.file, line = place.line, message = message and tostring(message) or "", detail = detail }
+    end
+    return not detail
+  end
+end
+
+---@param actual any
+---@param message? any
+---@return table
+return function(actual, message)
+  local file, line = native.place()
+  local place = { file = file, line = line, message = NO_MATCHER }
+  local expectation = setmetatable({ actual, message, place }, Expectation)
+  if suite.scope then
+    suite.scope.unmatched[expectation] = place
+  end
+  return expectation
+end

@@ -1,0 +1,248 @@
+-- The `_` that games and specs see, and finding the tests in a loaded program.
+
+---@type TestNatives, TestSuite, function, table, (fun(playing: function): table)?
+local native, suite, expect, foreign, makePlay = ...
+
+local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
+
+---What the game declared at the top level of its files, which waits for `_.execute()`.
+---@type { run: function, file: string?, line: integer? }[]
+local waiting = {}
+
+---What a declaration does now: "wait", "run", or "skip" inside a game that `play` is driving.
+local mode = "wait"
+
+---The summary of the game's own tests, once they have run.
+---@type string?
+local lastSummary
+
+local runner = {}
+local unit = { detailed = false }
+unit.__index = unit
+local underscore = setmetatable({}, unit)
+
+---@param condition any
+local function countedAssert(condition, ...)
+  suite.checked()
+  if condition then
+    return condition, ...
+  end
+  error(select("#", ...) > 0 and ... or "assertion failed!", 0)
+end
+
+---Defines a method of `_` that may be called with a dot or a colon.
+---@param name string
+---@param body function
+local function method(name, body)
+  unit[name] = function(first, ...)
+    if rawequal(first, underscore) or rawequal(first, unit) then
+      return body(...)
+    end
+    return body(first, ...)
+  end
+end
+
+---@param name string
+---@param action fun(title: string, body: function, file: string?, line: integer?)
+local function declaration(name, action)
+  method(name, function(title, body)
+    if type(body) ~= "function" and name ~= "ignore" then
+      error("bad argument #2 to '" .. name .. "' (function expected, got " .. type(body) .. ")")
+    end
+    local file, line = native.place()
+    local function run()
+      action(tostring(title), body, file, line)
+    end
+    if mode == "run" then
+      run()
+    elseif mode == "wait" and not native.shipped then
+      -- Code that runs on every frame must not declare its tests over and over.
+      for _, other in ipairs(waiting) do
+        if other.file == file and other.line == line and other.title == title then
+          other.run = run
+          return
+        end
+      end
+      waiting[#waiting + 1] = { run = run, file = file, line = line, title = title }
+    end
+  end)
+end
+
+declaration("describe", suite.describe)
+declaration("test", suite.test)
+declaration("ignore", function(title, _, file, line)
+  suite.test(title, nil, file, line)
+end)
+for _, stage in ipairs { "before", "after" } do
+  method(stage, function(body)
+    if mode ~= "skip" then
+      suite.around(stage, body)
+    end
+  end)
+end
+method("expect", expect)
+
+---The global functions that have no parameters and a name that starts with "test", from the files that `accept` likes.
+---@param accept fun(file: string): boolean
+---@return { run: function, file: string, line: integer }[]
+local function testFunctions(accept)
+  local found = {}
+  for name, body in next, _G do
+    if type(body) == "function" and type(name) == "string" and string.find(name, "^test") then
+      local info = debug.getinfo(body, "Su")
+      local file = string.match(info.source, "^@(.*)")
+      if file and info.nparams == 0 and not info.isvararg and accept(file) then
+        local function run()
+          suite.testFunction(name, body, file, info.linedefined)
+        end
+        found[#found + 1] = { run = run, file = file, line = info.linedefined, title = name }
+      end
+    end
+  end
+  return found
+end
+
+---Runs tests in the order that their files loaded, and by line within a file.
+---@param entries { run: function, file: string?, line: integer? }[]
+local function runInOrder(entries)
+  for index, entry in ipairs(entries) do
+    entry.order = string.format("%09d %09d %09d", native.loadOrder(entry.file or "") or 0, entry.line or 0, index)
+  end
+  table.sort(entries, function(a, b)
+    return a.order < b.order
+  end)
+  for _, entry in ipairs(entries) do
+    -- A game may well use `_` for a value that it does not want.
+    if type(rawget(_G, "_")) ~= "table" then
+      rawset(_G, "_", underscore)
+    end
+    entry.run()
+  end
+end
+
+---@param newMode string
+---@param work function
+local function inMode(newMode, work, ...)
+  local oldMode = mode
+  mode = newMode
+  local _ <close> = setmetatable({}, {
+    __close = function()
+      mode = oldMode
+    end,
+  })
+  return work(...)
+end
+
+-- While `play` drives the game, the game's own tests are switched off.
+local play = makePlay and makePlay(function(work, ...)
+  return inMode("skip", work, ...)
+end)
+
+---Runs the tests in the game's own files.
+---@return string summary
+local function execute()
+  if native.shipped then
+    return ""
+  elseif mode ~= "wait" or native.testing and lastSummary then
+    return lastSummary or NOTHING_RAN
+  end
+  local entries = testFunctions(native.isGameCode)
+  table.move(waiting, 1, #waiting, #entries + 1, entries)
+  local ownAssert = rawget(_G, "assert")
+  rawset(_G, "assert", ownAssert == assert and countedAssert or ownAssert)
+  suite.summary = {}
+  if not native.testing then
+    native.executing(true)
+  end
+  inMode("run", runInOrder, entries)
+  native.executing(false)
+  rawset(_G, "assert", ownAssert)
+  lastSummary = table.concat(suite.summary)
+  return lastSummary
+end
+
+unit.execute, unit.executeToString = execute, execute
+setmetatable(unit, {
+  __call = function()
+    return underscore
+  end,
+})
+
+---The globals that a spec set outside its tests, such as helper functions. They outlast `play.start`.
+---@type table<any, any>
+local specGlobals = {}
+
+---Sets the game's globals for testing.
+function runner.export()
+  rawset(_G, "_", underscore)
+  rawset(_G, "CodeaUnit", not native.shipped and unit or nil)
+  if native.testing then
+    rawset(_G, "assert", countedAssert)
+    rawset(_G, "play", play)
+  end
+  if native.depended then
+    rawset(_G, "runTests", function()
+      rawset(_G, "Console", execute())
+    end)
+    rawset(_G, "showTests", function()
+      local summary = lastSummary or ""
+      pushStyle()
+      fill(string.find(summary, "[1-9]%d* Failed") and color(255, 0, 0) or color(0, 160, 0))
+      textMode(CENTER)
+      fontSize(24)
+      text(summary, WIDTH / 2, HEIGHT - 150)
+      popStyle()
+    end)
+  end
+  for name, value in next, specGlobals do
+    rawset(_G, name, value)
+  end
+end
+
+---A spec's globals are the game's, but for `_` and `play`, which the game cannot take from it.
+local specEnvironment = setmetatable({}, {
+  __index = setmetatable({ _ = underscore, play = play }, { __index = _G }),
+  __newindex = function(_, name, value)
+    if rawget(_G, name) == nil and not (suite.scope and suite.scope.isTest) then
+      specGlobals[name] = value
+    end
+    rawset(_G, name, value)
+  end,
+})
+
+---@return table
+function runner.specEnvironment()
+  return specEnvironment
+end
+
+---@param file string
+---@param load function compiles and runs the spec
+function runner.runSpec(file, load)
+  inMode("run", function()
+    suite.container("(loading the file)", load, file)
+    runInOrder(testFunctions(function(other)
+      return other == file
+    end))
+  end)
+end
+
+---Runs the tests in the game's own files. A Codea project is set up first, and may run them itself.
+---@param setup? function
+function runner.runGame(setup)
+  local own = rawget(_G, "_")
+  if own ~= underscore and type(own) == "table" and type(own.describe) == "function" and own.test then
+    foreign.countPrinted(native.takeOutput())
+    foreign.follow(own)
+  end
+  local reportedBefore = suite.reported
+  local problem = setup and native.guard(setup)
+  local output = native.takeOutput()
+  if suite.reported == reportedBefore then
+    execute()
+  end
+  if problem then
+    suite.report("(setup)", nil, nil, { problem }, output)
+  end
+end
+
+return runner

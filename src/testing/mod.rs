@@ -1,0 +1,101 @@
+//! `sconce test`: running a game's tests, each spec file in a Lua state of its own, and reporting them.
+//!
+//! What a spec sees is in `api/testing`.
+
+pub mod coverage;
+mod junit;
+mod outcome;
+mod snapshots;
+mod unit;
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
+
+pub use coverage::Coverage;
+pub use junit::junit_xml;
+pub use outcome::{Outcome, Problem, Totals, Verdict};
+pub use snapshots::Snapshots;
+
+use crate::project::{GamePath, Project, Root, strip_extension};
+use crate::script::GAME_STACK;
+
+#[derive(Clone)]
+pub struct Options {
+    pub seed: i64,
+    pub size: Option<(u32, u32)>,
+    pub filter: Option<String>,
+    pub timeout: Duration,
+    pub coverage: bool,
+    pub update_snapshots: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let timeout = crate::api::testing::DEFAULT_TIMEOUT;
+        Options { seed: 1, size: None, filter: None, timeout, coverage: false, update_snapshots: false }
+    }
+}
+
+/// The outcomes of one spec file, or of the tests in the game's own files.
+pub struct Suite {
+    pub name: String,
+    pub outcomes: Vec<Outcome>,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub suites: Vec<Suite>,
+    pub coverage: Coverage,
+}
+
+impl Results {
+    pub fn totals(&self) -> Totals {
+        Totals::of(self.suites.iter().flat_map(|suite| &suite.outcomes))
+    }
+}
+
+/// Runs every test, on all cores. `finished` gets each suite, in the same order on every run.
+pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite)) -> Results {
+    let specs = spec_files(project);
+    let units: Vec<Option<&GamePath>> = std::iter::once(None).chain(specs.iter().map(Some)).collect();
+    let next = AtomicUsize::new(0);
+    let (sender, receiver) = mpsc::channel();
+    let mut results = Results::default();
+
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from).min(units.len()) {
+            let (sender, next, units) = (sender.clone(), &next, &units);
+            let work = move || {
+                let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                for (index, spec) in claimed.map_while(|index| Some((index, *units.get(index)?))) {
+                    let _ = sender.send((index, unit::run(project, options, spec)));
+                }
+            };
+            std::thread::Builder::new().stack_size(GAME_STACK).spawn_scoped(scope, work).expect("a thread can start");
+        }
+        drop(sender);
+
+        let mut early = BTreeMap::new();
+        let mut game_is_broken = false;
+        for (index, unit) in receiver {
+            early.insert(index, unit);
+            while let Some(mut unit) = early.remove(&results.suites.len()) {
+                // Every spec loads the game, but one report that it cannot be loaded is enough.
+                if !unit.loaded && std::mem::replace(&mut game_is_broken, true) {
+                    unit.suite.outcomes.clear();
+                }
+                finished(&unit.suite);
+                results.suites.push(unit.suite);
+                results.coverage.merge(unit.coverage);
+            }
+        }
+    });
+    results
+}
+
+fn spec_files(project: &Project) -> Vec<GamePath> {
+    let files = project.specs.iter().flat_map(|specs| specs.walk(&|path, entry| path != "support" && !entry.name.starts_with('.')));
+    files.filter(|file| strip_extension(file, "lua").is_some()).map(|file| GamePath::top(Root::Specs).child(&file)).collect()
+}
