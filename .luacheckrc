@@ -1,0 +1,35 @@
+-- The engine's globals are read from its stubs, so that the API is described in one place.
+local lfs = require "lfs"
+
+local api, callbacks = {}, {}
+for file in lfs.dir("src/api/stubs") do
+  if file:find("%.lua$") then
+    local previous = ""
+    for line in io.lines("src/api/stubs/" .. file) do
+      local name = line:match("^function ([%w_]+)%(") or line:match("^([%w_]+) = ")
+      if name then
+        table.insert(previous:find("^%-%-%-@type fun.*%?$") and callbacks or api, name)
+      end
+      previous = line
+    end
+  end
+end
+
+-- A game may set fields of the API's tables, such as viewer.fullscreen, but not replace the names themselves.
+stds.sconce = { globals = callbacks, read_globals = {} }
+for _, name in ipairs(api) do
+  stds.sconce.read_globals[name] = { other_fields = true, read_only = true }
+end
+for _, name in ipairs { "viewer", "music", "pasteboard", "tween", "CodeaUnit" } do
+  table.insert(stds.sconce.globals, name)
+end
+
+std = "lua54+sconce"
+self = false
+max_line_length = 120
+max_comment_line_length = 130
+exclude_files = { "target" }
+
+-- The engine's own Lua defines the API, and replaces parts of the standard library.
+files["src/api"] = { globals = api, ignore = { "121", "122" } }
+files["src/api/stubs"] = { ignore = { "111", "112", "131", "211", "212", "241" } }
