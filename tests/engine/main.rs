@@ -3,11 +3,20 @@
 mod support;
 
 mod codea;
+mod commands;
+mod determinism;
+mod embedding;
+mod errors;
 mod examples;
+mod limits;
+mod projects;
+mod recordings;
 mod reload;
+mod runner;
 mod saves;
 mod ship;
 mod sound;
+mod specs;
 mod tiled;
 mod tutorial;
 mod window;

@@ -1,0 +1,99 @@
+//! No script takes the engine down.
+
+use std::thread;
+
+use crate::support::Scratch;
+
+/// Each waits out a time limit, so they run side by side.
+fn all_fail(bodies: &[&str], messages: &[&str]) {
+    thread::scope(|scope| {
+        for body in bodies {
+            scope.spawn(move || {
+                let game = Scratch::main(&format!("function draw()\n  saveLocalData('kept', 1) {body}\nend"));
+                game.write("game.toml", "memory_mb = 32");
+                game.run(1).fails(1, messages);
+                game.write("main.lua", "print(readLocalData('kept'))");
+                assert_eq!(game.run(0).ok(), "1\n", "{body}");
+            });
+        }
+    });
+}
+
+#[test]
+fn an_endless_frame_is_stopped_wherever_it_hides() {
+    let bodies = [
+        "while true do end",
+        "for _ = 1, math.huge do end",
+        "local function f() return f() end f()",
+        "coroutine.wrap(function() while true do end end)()",
+        "while true do pcall(function() while true do end end) end",
+        "while true do xpcall(error, function() while true do end end) end",
+        "setmetatable({}, { __gc = function() while true do end end }) collectgarbage() local _ = 1",
+        "string.rep('a', 99):find(string.rep('a*', 30) .. 'b')",
+        "table.move({}, 1, math.maxinteger - 1, 2)",
+    ];
+    all_fail(&bodies, &["main.lua:2: the frame ran for more than 5 seconds"]);
+}
+
+#[test]
+fn a_call_that_cannot_be_interrupted_ends_the_process_with_the_saves_written() {
+    all_fail(&["string.rep('a', 1 << 23):find(string.rep('a', 1 << 22) .. 'b', 1, true)"], &["more than 5 seconds", "saves are written"]);
+}
+
+#[test]
+fn memory_is_limited_whoever_holds_it() {
+    let bodies = [
+        "local t = {} while true do t[#t + 1] = {} end",
+        "local s = 'x' while true do s = s .. s end",
+        "local _ = string.rep('x', 1 << 30)",
+        "local t = {} while true do t[#t + 1] = vec2() end",
+        "local t = {} while true do t[#t + 1] = image(512, 512) end",
+        "local t = {} while true do t[#t + 1] = tilemap(500, 500, spritesheet(image(8, 8), 8, 8)) end",
+    ];
+    all_fail(&bodies, &["main.lua:2:", "32 MB (memory_mb in game.toml)"]);
+}
+
+#[test]
+fn garbage_images_do_not_count() {
+    let game = Scratch::with(&[("game.toml", "memory_mb = 32"), ("main.lua", "for _ = 1, 300 do image(512, 512) end print 'ok'")]);
+    assert_eq!(game.run(0).ok(), "ok\n");
+}
+
+#[test]
+fn deep_recursion_is_an_error_with_a_short_report() {
+    for body in ["local function f() return 1 + f() end f()", "local function f() ('a'):gsub('.', f) end f()"] {
+        let run = Scratch::main(&format!("\n{body}")).run(0).fails(1, &["main.lua:2:", "nested too deeply"]);
+        assert!(run.err.lines().count() < 10, "{}", run.err);
+    }
+}
+
+#[test]
+fn deeply_nested_source_is_an_error() {
+    for (open, close) in [("(", ")"), ("{", "}"), ("function() return ", " end")] {
+        let game = Scratch::main(&format!("x = {}1{}", open.repeat(100_000), close.repeat(100_000)));
+        game.run(0).fails(1, &["main.lua", "nested too deeply"]);
+        assert!(game.repl().errors().contains("nested too deeply"));
+    }
+}
+
+#[test]
+fn a_fix_resumes_a_game_that_met_a_limit() {
+    for fault in ["while true do end", "while true do hoard[#hoard + 1] = {} end"] {
+        let source = format!("n, hoard = 0, {{}} function draw() n = n + 1 {fault} end");
+        let game = Scratch::with(&[("game.toml", "memory_mb = 32"), ("main.lua", &source)]);
+        let mut repl = game.repl();
+        repl.ask(":step");
+        assert!(repl.errors().contains("main.lua:1:"));
+        game.edit("main.lua", fault, "hoard = {}");
+        repl.ask(":reload");
+        repl.ask(":step 2");
+        assert_eq!(repl.ask("n"), "3", "{}", repl.errors());
+    }
+}
+
+#[test]
+fn a_finaliser_cannot_hold_up_the_end() {
+    let game = Scratch::main("keep = setmetatable({}, { __gc = function() rect(0, 0, 1, 1) end })
+        keep2 = setmetatable({}, { __gc = function() while true do end end }) print 'ok'");
+    assert_eq!(game.run(1).ok(), "ok\n");
+}
