@@ -1,0 +1,9 @@
+-- Old Codea projects call `parameter` itself to make a slider.
+
+local number = parameter.number
+
+setmetatable(parameter, {
+  __call = function(_, ...)
+    return number(...)
+  end,
+})

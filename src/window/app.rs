@@ -1,0 +1,199 @@
+//! The window's thread: winit's events and the game's news in, commands and pixels out.
+
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::WindowId;
+
+use super::controls::Controls;
+use super::link::{Command, Inbox, Looks, News};
+use super::overlay::Overlay;
+use super::present::Choice;
+use super::screen::Screen;
+use super::thread::GameThread;
+use super::{Outcome, Settings};
+
+pub struct App {
+    settings: Settings,
+    choice: Choice,
+    looks: Looks,
+    inbox: Inbox,
+    /// Gone once the game has ended.
+    game: Option<GameThread>,
+    /// Set by whatever ends the run first.
+    outcome: Option<Outcome>,
+    screen: Option<Screen>,
+    overlay: Overlay,
+    controls: Controls,
+}
+
+impl App {
+    pub fn new(
+        settings: Settings,
+        choice: Choice,
+        looks: Looks,
+        game: GameThread,
+        inbox: Inbox,
+    ) -> Self {
+        let overlay = Overlay::new(settings.developer, looks.fps.into());
+        let controls = Controls::default();
+        Self {
+            settings,
+            choice,
+            looks,
+            inbox,
+            game: Some(game),
+            outcome: None,
+            screen: None,
+            overlay,
+            controls,
+        }
+    }
+
+    pub fn into_outcome(mut self) -> Outcome {
+        self.stop_game();
+        self.outcome.unwrap_or(Outcome::Finished)
+    }
+
+    fn end(&mut self, event_loop: &ActiveEventLoop, outcome: Outcome) {
+        self.outcome.get_or_insert(outcome);
+        event_loop.exit();
+    }
+
+    fn stop_game(&mut self) {
+        let Some(game) = self.game.take() else { return };
+        // A stuck game takes a moment to stop, and the user need not watch.
+        if let Some(screen) = &self.screen {
+            screen.window.set_visible(false);
+        }
+        let outcome = game.stop(&self.inbox);
+        self.outcome.get_or_insert(outcome);
+    }
+
+    fn send(&self, command: Command) {
+        if let Some(game) = &self.game {
+            game.send(command);
+        }
+    }
+
+    fn read_news(&mut self, event_loop: &ActiveEventLoop) {
+        while let Some(news) = self.inbox.next() {
+            match news {
+                News::Report(report) => self.overlay.report(report, Instant::now()),
+                News::Looks(looks) => {
+                    if let Some(screen) = &mut self.screen {
+                        screen.change(&self.looks, &looks);
+                    }
+                    self.looks = looks;
+                }
+                News::Interrupted => self.end(event_loop, Outcome::Interrupted),
+                News::Ended(outcome) => {
+                    self.game = None;
+                    if self.inbox.has_frame() {
+                        self.draw(event_loop);
+                    }
+                    self.end(event_loop, outcome);
+                }
+            }
+        }
+    }
+
+    fn draw(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(screen) = &mut self.screen else { return };
+        // A frame is taken even if nobody will see it, since only then does the next one wake this thread.
+        let frame = self.inbox.take_frame();
+        if (self.settings.uncapped || !screen.is_hidden())
+            && let Err(problem) = screen.draw(frame, &mut self.overlay)
+        {
+            self.end(event_loop, Outcome::Failed(format!("cannot draw in the window: {problem}")));
+        }
+    }
+
+    fn take_input(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
+        let Some(screen) = &self.screen else { return };
+        let events = self.controls.route(
+            event,
+            &mut self.overlay,
+            &screen.layout,
+            screen.window.scale_factor(),
+        );
+        for command in events.into_iter().map(Command::Input).chain(self.overlay.take_commands()) {
+            match command {
+                Command::Quit => event_loop.exit(),
+                Command::ToggleFullscreen => screen.set_fullscreen(!screen.is_fullscreen()),
+                other => self.send(other),
+            }
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            match Screen::open(event_loop, &self.settings, &self.looks, self.choice) {
+                Ok(screen) => self.screen = Some(screen),
+                Err(problem) => self.end(event_loop, Outcome::CouldNotStart(problem)),
+            }
+        }
+    }
+
+    /// Windows calls this, but not `about_to_wait`, while the window is being dragged.
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.read_news(event_loop);
+        if let Some(screen) =
+            self.screen.as_ref().filter(|_| self.inbox.has_frame() && !self.settings.uncapped)
+        {
+            screen.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => self.draw(event_loop),
+            WindowEvent::Resized(size) => {
+                screen.resize(size.into());
+                // The desktop has ways of its own to make a window fullscreen, and each of them resizes it.
+                let fullscreen = screen.is_fullscreen();
+                if std::mem::replace(&mut self.looks.fullscreen, fullscreen) != fullscreen {
+                    self.send(Command::FullscreenIs(fullscreen));
+                }
+            }
+            WindowEvent::Occluded(occluded) => {
+                screen.occluded = occluded;
+                screen.window.request_redraw();
+            }
+            WindowEvent::ScaleFactorChanged { .. } | WindowEvent::Focused(true) => {
+                screen.window.request_redraw();
+                self.take_input(event_loop, &event);
+            }
+            _ => self.take_input(event_loop, &event),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.settings.uncapped && self.inbox.has_frame() {
+            self.draw(event_loop);
+        }
+        let Some(screen) = &mut self.screen else { return };
+        self.overlay.expire(Instant::now());
+        // A hidden window draws nothing, so asking it to would go on for ever.
+        if self.inbox.has_frame() || (screen.is_stale(&mut self.overlay) && !screen.is_hidden()) {
+            screen.window.request_redraw();
+        }
+        screen.set_cursor_visible(self.looks.cursor_visible || self.overlay.needs_cursor());
+        event_loop.set_control_flow(
+            self.overlay.next_expiry().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+    }
+
+    /// On macOS, Cmd+Q ends the process straight after this.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.stop_game();
+        // The window and the GPU's surface must go before the connection to the display does.
+        self.screen = None;
+    }
+}

@@ -1,0 +1,132 @@
+//! The card of frame times and Lua's memory.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::sketch::{GAP, Ink, LINE, Rect, Sketch, ink};
+
+const SAMPLES: usize = 100;
+const BAR_WIDTH: f32 = 2.0;
+const GRAPH_HEIGHT: f32 = 44.0;
+/// Figures that change on every frame cannot be read, and painting them would add to what they measure.
+const REFRESH: Duration = Duration::from_millis(250);
+const STAGES: [(&str, Ink); 3] =
+    [("script", ink::AMBER), ("raster", ink::BLUE), ("present", ink::VIOLET)];
+
+/// What one shown frame cost.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub at: Instant,
+    /// Time in the script, the rasteriser and the presenter.
+    pub stages: [Duration; 3],
+    pub lua_bytes: usize,
+}
+
+pub struct Stats {
+    pub open: bool,
+    /// The time that a frame may take, which is the height of the graph.
+    budget: f32,
+    recent: VecDeque<Sample>,
+    shown: Vec<Sample>,
+}
+
+impl Stats {
+    pub fn new(fps: f64) -> Self {
+        Self { open: false, budget: 1.0 / fps as f32, recent: VecDeque::new(), shown: Vec::new() }
+    }
+
+    pub fn record(&mut self, sample: Sample) {
+        if self.recent.len() == SAMPLES {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(sample);
+        if self.shown.last().is_none_or(|last| sample.at - last.at >= REFRESH) {
+            self.shown = self.recent.iter().copied().collect();
+        }
+    }
+
+    /// Draws at the top right of `area`, and returns the part of it below the card.
+    pub fn sketch(&self, sketch: &mut Sketch, area: Rect) -> Rect {
+        if !self.open {
+            return area;
+        }
+        let width = SAMPLES as f32 * BAR_WIDTH + 2.0 * GAP;
+        let card =
+            Rect::new(area.right() - width, area.y, width, 6.0 * LINE + GRAPH_HEIGHT + 2.5 * GAP);
+        sketch.card(card);
+        let inner = card.inset(GAP);
+        let row = |index: usize| inner.y + index as f32 * LINE;
+
+        sketch.text(inner.x, row(0), &format!("{:.0} fps", self.frames_per_second()), ink::TEXT);
+        sketch.text_before(inner.right(), row(0), "mean  worst", ink::DIM);
+        for (stage, (name, ink)) in STAGES.into_iter().enumerate() {
+            let times =
+                || self.shown.iter().map(|sample| sample.stages[stage].as_secs_f32() * 1000.0);
+            let (mean, worst) =
+                (times().sum::<f32>() / times().len().max(1) as f32, times().fold(0.0, f32::max));
+            sketch.text(inner.x, row(stage + 1), &format!("{name} ms"), ink);
+            sketch.text_before(
+                inner.right(),
+                row(stage + 1),
+                &format!("{mean:.2} {worst:6.2}"),
+                ink::TEXT,
+            );
+        }
+        let megabytes =
+            self.shown.last().map_or(0, |sample| sample.lua_bytes) as f32 / (1024.0 * 1024.0);
+        for (index, name, value) in [
+            (4, "budget", format!("{:.2} ms", self.budget * 1000.0)),
+            (5, "Lua memory", format!("{megabytes:.2} MB")),
+        ] {
+            sketch.text(inner.x, row(index), name, ink::DIM);
+            sketch.text_before(inner.right(), row(index), &value, ink::TEXT);
+        }
+        self.sketch_graph(
+            sketch,
+            Rect::new(inner.x, inner.bottom() - GRAPH_HEIGHT, inner.width, GRAPH_HEIGHT),
+        );
+        Rect::new(area.x, card.bottom() + GAP, area.width, area.height - card.height - GAP)
+    }
+
+    fn sketch_graph(&self, sketch: &mut Sketch, graph: Rect) {
+        sketch.fill(graph, 0.0, ink::WELL);
+        for (age, sample) in self.shown.iter().rev().enumerate() {
+            let (x, mut top) = (graph.right() - (age + 1) as f32 * BAR_WIDTH, graph.bottom());
+            for (time, (_, ink)) in sample.stages.iter().zip(STAGES) {
+                let height = (time.as_secs_f32() / self.budget * graph.height).min(top - graph.y);
+                top -= height;
+                sketch.fill(Rect::new(x, top, BAR_WIDTH, height), 0.0, ink);
+            }
+        }
+    }
+
+    fn frames_per_second(&self) -> f32 {
+        match self.shown[..] {
+            [first, .., last] => (self.shown.len() - 1) as f32 / (last.at - first.at).as_secs_f32(),
+            _ => 0.0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_card_gives_the_rate_the_times_and_the_memory() {
+        let (mut stats, start) = (Stats { open: true, ..Stats::new(50.0) }, Instant::now());
+        for frame in 0..500 {
+            let stages = [1 + frame % 2, 3, 4].map(Duration::from_millis);
+            stats.record(Sample {
+                at: start + Duration::from_millis(20 * frame),
+                stages,
+                lua_bytes: 3 << 19,
+            });
+        }
+        let mut sketch = Sketch::default();
+        stats.sketch(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));
+        for figure in ["50 fps", "1.50   2.00", "1.50 MB"] {
+            assert!(sketch.texts().contains(&figure), "{figure} in {:?}", sketch.texts());
+        }
+    }
+}

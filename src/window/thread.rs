@@ -1,0 +1,90 @@
+//! Starting the game's thread, and ending it whatever its script is doing.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Sender, channel};
+use std::time::{Duration, Instant};
+
+use super::link::{Command, Inbox, Looks, News, ToWindow};
+use super::{Outcome, Settings, session, terminal};
+use crate::Error;
+use crate::cli::GAME_STACK;
+use crate::game::{Game, Remote};
+
+/// How long a game has to finish its frame and its `willClose` before its script is interrupted.
+const TIME_TO_FINISH: Duration = Duration::from_secs(1);
+/// How long it has after that. A script inside a call that cannot be interrupted is left behind.
+const TIME_TO_UNWIND: Duration = Duration::from_secs(2);
+
+pub struct GameThread {
+    commands: Sender<Command>,
+    remote: Remote,
+}
+
+impl GameThread {
+    /// Returns once the game is made, and before any of its code has run.
+    pub fn spawn(
+        settings: Settings,
+        make: impl FnOnce() -> Result<Game, Error> + Send + 'static,
+        window: ToWindow,
+    ) -> Result<(Self, Looks), String> {
+        let (commands, orders) = channel();
+        let (announce, made) = channel();
+        let to_self = commands.clone();
+        // A run with a frame count is a script's, whose standard input is not meant for the game.
+        if settings.developer && settings.frames.is_none() {
+            terminal::listen(commands.clone());
+        }
+        let work = move || match make() {
+            Err(error) => drop(announce.send(Err(error.to_string()))),
+            Ok(game) => {
+                drop(announce.send(Ok((game.remote(), Looks::of(&game)))));
+                let play = AssertUnwindSafe(|| {
+                    session::play(game, settings, window.clone(), &orders, to_self)
+                });
+                let outcome = catch_unwind(play)
+                    .unwrap_or_else(|_| Outcome::Failed("the engine has failed".into()));
+                window.send(News::Ended(outcome));
+            }
+        };
+        let thread =
+            std::thread::Builder::new().name("game".into()).stack_size(GAME_STACK).spawn(work);
+        thread.map_err(|error| format!("cannot start the game's thread: {error}"))?;
+        let (remote, looks) = made.recv().map_err(|_| "the engine has failed")??;
+        Ok((Self { commands, remote }, looks))
+    }
+
+    pub fn send(&self, command: Command) {
+        // A game that has ended has said so, and needs no more commands.
+        let _ = self.commands.send(command);
+    }
+
+    /// Asks the game to end, and then makes it.
+    pub fn stop(&self, inbox: &Inbox) -> Outcome {
+        self.send(Command::Quit);
+        wait_for_end(inbox, TIME_TO_FINISH).unwrap_or_else(|| {
+            self.remote.watchdog.stop();
+            self.remote.flush_saves();
+            wait_for_end(inbox, TIME_TO_UNWIND).unwrap_or(Outcome::Finished)
+        })
+    }
+}
+
+/// However the window's thread ends, a panic included, no save is lost.
+impl Drop for GameThread {
+    fn drop(&mut self) {
+        self.remote.flush_saves();
+    }
+}
+
+fn wait_for_end(inbox: &Inbox, patience: Duration) -> Option<Outcome> {
+    let deadline = Instant::now() + patience;
+    loop {
+        // The game may be waiting for its last frame to be taken.
+        inbox.take_frame();
+        if let News::Ended(outcome) =
+            inbox.next_within(deadline.checked_duration_since(Instant::now())?)?
+        {
+            return Some(outcome);
+        }
+    }
+}
