@@ -159,7 +159,7 @@ local function writeTable(writer, value, metatable, level)
         put(writer, ",")
       end
       path[depth] = i
-      write(writer, value[i], level)
+      write(writer, value[i], level + 1)
     end
     put(writer, "]")
   else

@@ -3,6 +3,7 @@
 use mlua::{IntoLuaMulti, MultiValue};
 
 use crate::api::assets;
+use crate::api::graphics::{self, Bitmap};
 use crate::project::{Files, GamePath, text};
 use crate::script::{Api, Call, Result};
 
@@ -14,6 +15,13 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("saveText", |call| {
         let text = if call.is_nil(2) { None } else { Some(call.bytes(2)?.into_owned()) };
         save(&call.runtime.files, &locate(call, "txt")?, text)
+    })?;
+    api.function("saveImage", |call| {
+        let png =
+            if call.is_nil(2) { None } else { Some(call.object::<Bitmap>(2)?.image().to_png()) };
+        let path = locate(call, "png")?;
+        save(&call.runtime.files, &path, png)?;
+        graphics::image_file_changed(call.runtime, &path).map(drop)
     })?;
     api.function("os.remove", |call| outcome(call, remove(call)?))?;
     api.function("os.rename", |call| outcome(call, rename(call)?))

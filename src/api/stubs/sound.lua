@@ -101,6 +101,8 @@ function sound.masterVolume(volume) end
 ---@field muted boolean
 ---@field currentTime number The seconds from the start, by the game's clock.
 ---@field duration number In seconds, at a pitch of 1. Read only.
+---@field channels integer Read only.
+---@field name string What `play.sounds` calls it. Read only.
 ---@field playing boolean False once it has ended or been stopped, and while it is paused. Read only.
 local SoundSource = {}
 
