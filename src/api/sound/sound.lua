@@ -2,7 +2,7 @@
 
 local playSound, playMusic, track, keepVolume = ...
 
-setmetatable(sound, {
+setmetatable(sound --[[@as table]], {
   __call = function(_, ...)
     return playSound(...)
   end,

@@ -13,7 +13,7 @@ json.null = {}
 ---@field indent? boolean Spread objects over indented lines.
 ---@field level? integer The indentation to start from.
 ---@field keyorder? any[] Keys that come first, in this order. The rest are sorted.
----@field exception? fun(reason: string, value: any, options: table, message: string): any Gives the JSON for a value that has none.
+---@field exception? fun(reason: string, value: any, options: table, message: string): any Gives JSON where there is none.
 
 ---The JSON for a value. A table is an array if its keys are mostly 1, 2, 3, ...; NaN and infinities are `null`.
 ---A metatable may give `__tojson`, `__jsonorder` or, for an empty table, `__jsontype = "object"`.

@@ -10,6 +10,8 @@
 ---@field easing? Easing|string
 ---@field loop? any One of `tween.loop`, or its name.
 
+---@alias TweenStyle Easing|string|TweenOptions
+
 ---`tween(seconds, subject, target [, options, callback, ...])` moves the fields of `subject` to their values in
 ---`target`, then calls `callback(...)`. The values are numbers, vectors, colours or tables of those. `options` is an
 ---easing, its name, or `TweenOptions`. Tweens advance, and finish, in the order in which they were started.
@@ -21,7 +23,7 @@
 ---end)
 ---```
 ---@class tween
----@overload fun(seconds: number, subject: any, target: table, options?: Easing|string|TweenOptions, callback?: function, ...: any): Tween
+---@overload fun(seconds: number, subject: any, target: any, options?: TweenStyle, callback?: function, ...: any): Tween
 tween = {}
 
 ---`linear`, and `quad`, `cubic`, `quart`, `quint`, `sine`, `expo`, `circ`, `elastic`, `back` and `bounce`, each
@@ -49,7 +51,7 @@ function tween.delay(seconds, callback, ...) end
 ---@param seconds number
 ---@param subject any
 ---@param points table[]
----@param options? Easing|string|TweenOptions
+---@param options? TweenStyle
 ---@param callback? function
 ---@param ... any
 ---@return Tween
@@ -69,7 +71,7 @@ function tween.sequence(...) end
 ---@param seconds number
 ---@param subject any
 ---@param target table
----@param options? Easing|string|TweenOptions
+---@param options? TweenStyle
 ---@param callback? function
 ---@param ... any
 ---@return Tween

@@ -1,7 +1,7 @@
 -- The easing curves. Each family is one curve from (0, 0) to (1, 1); its four forms are made by
 -- turning that curve about and joining halves. Scripts see them with Robert Penner's arguments.
 
-local sin, cos, sqrt, pi = math.sin, math.cos, math.sqrt, math.pi
+local cos, sqrt, pi = math.cos, math.sqrt, math.pi
 
 ---@alias Curve fun(progress: number): number
 

@@ -50,7 +50,7 @@ end
 ---@param goals any[]
 ---@param path string
 ---@return any[]? stops
----@return string[]|string|nil componentsOrProblem
+---@return string? problem
 local function stopsFor(current, goals, path)
   local _, kind = copyValue(current)
   local stops = {}
@@ -61,7 +61,7 @@ local function stopsFor(current, goals, path)
     end
     stops[i] = copy or goal
   end
-  return stops, COMPONENTS[kind]
+  return stops
 end
 
 ---Adds the tracks for the fields of `targets[1]`, and returns what is wrong, if anything is.
@@ -92,11 +92,12 @@ local function collect(list, owner, targets, path, depth)
         return problem
       end
     else
-      local stops, detail = stopsFor(current, goals, here)
+      local stops, problem = stopsFor(current, goals, here)
       if not stops then
-        return detail --[[@as string]]
+        return problem
       end
-      list[#list + 1] = { owner = owner, key = key, stops = stops, components = detail }
+      local _, kind = copyValue(current)
+      list[#list + 1] = { owner = owner, key = key, stops = stops, components = COMPONENTS[kind] }
     end
   end
   return nil
