@@ -10,7 +10,7 @@ use super::reuse::Rewound;
 use super::session::Session;
 use super::statements::Step;
 use super::syntax::emit::Fragment;
-use super::syntax::{Read, Target};
+use super::syntax::{Path, Read, Target};
 
 impl Session<'_> {
     /// Returns whether the assignment ran.
@@ -74,7 +74,7 @@ impl Session<'_> {
             let is_left_behind =
                 old.holder.is_table() && (path.is_variable() || same(&old.holder, &new.holder));
             // Two keys may have changed places, and the other may be here already.
-            let is_taken = !same(&self.journal.get(old)?, &self.journal.original(old)?);
+            let is_taken = !same(&old.get()?, &self.journal.original(old)?);
             if is_left_behind && !is_shared && !is_taken {
                 self.journal.put(old, &Value::Nil)?;
             }
@@ -90,7 +90,7 @@ impl Session<'_> {
         };
         let name = file.new.outline.source(&target.span);
         match step.counterpart {
-            None if self.journal.get(place)?.is_nil()
+            None if place.get()?.is_nil()
                 && file.old.outline.assignments_in_functions(name) > 0 =>
             {
                 self.journal.put(place, &self.lua.globals().raw_get(self.lua.create_string(name)?)?)
@@ -146,8 +146,7 @@ impl Session<'_> {
 
     fn assign(&self, step: Step, places: &[Option<Place>]) -> Result<()> {
         let Step { file, statement, .. } = step;
-        let current =
-            if let [Some(place)] = places { self.journal.get(place)? } else { Value::Nil };
+        let current = if let [Some(place)] = places { place.get()? } else { Value::Nil };
         let mut values = self.evaluate(file, file.after(), &statement.code, &current)?;
         if let (Value::Table(class), Some(value)) = (&current, values.front_mut())
             && self.redefines_class(step)
@@ -159,7 +158,10 @@ impl Session<'_> {
         for (target, place) in statement.targets().iter().zip(places) {
             let value = values.pop_front().unwrap_or(Value::Nil);
             match place {
-                Some(cell) if cell.holder.is_function() => self.write(cell, &value)?,
+                // A game's own guard against stray globals does not stop a definition, as `strict` does not.
+                Some(place) if target.path.as_ref().is_some_and(Path::is_variable) => {
+                    self.write(place, &value)?
+                }
                 _ => drop(self.run(file.after(), &target.span, Fragment::Target, value.clone())?),
             }
             if let Some(place) = place

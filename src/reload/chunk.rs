@@ -8,7 +8,8 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Result, Table, Value};
 
 use super::Source;
-use super::heap::{self, Body};
+use super::heap::Body;
+use super::journal::{self, Place};
 use super::syntax::emit::{Emitted, Id, Ids, RECORDER};
 use super::syntax::pairing::{Pairing, deleted};
 use super::syntax::{ENV, Outline, Path};
@@ -21,10 +22,11 @@ pub struct Kit {
 
 impl Kit {
     pub fn new(lua: &Lua) -> Result<Self> {
-        let lua_side = lua
-            .load(include_str!("recorder.lua"))
-            .set_name("=[sconce] reload")
-            .call(heap::cell_setter(lua)?)?;
+        let note = lua.create_function(|_, (entries, holder, key): (Table, Value, Value)| {
+            journal::note(&entries, &Place { holder, key })
+        })?;
+        let lua_side =
+            lua.load(include_str!("recorder.lua")).set_name("=[sconce] reload").call(note)?;
         Ok(Self { lua_side, last_id: Cell::new(0) })
     }
 

@@ -39,9 +39,7 @@ impl Session<'_> {
         for subclass in self.subclasses.get().into_iter().flatten() {
             if same(&subclass.raw_get("_base")?, &place.holder) {
                 let copy = Place::field(subclass, place.key.clone());
-                if same(&self.journal.get(&copy)?, before)
-                    && !self.definers.contains_key(&copy.spot())
-                {
+                if same(&copy.get()?, before) && !self.definers.contains_key(&copy.spot()) {
                     self.write(&copy, value)?;
                 }
             }
@@ -61,7 +59,7 @@ impl Session<'_> {
         let mut writes = Vec::new();
         for key in keys {
             let place = Place::field(class, key);
-            let value = self.journal.get(&place)?;
+            let value = place.get()?;
             let is_own =
                 !value.is_nil() && !is_machinery(&place.key) && !same(&value, &inherited(&place)?);
             if !is_own && !self.definers.contains_key(&place.spot()) {

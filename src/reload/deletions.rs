@@ -95,7 +95,7 @@ impl Session<'_> {
                 && let Some([Some(place)]) =
                     self.old_places.get(&(index, found.old)).map(Vec::as_slice)
             {
-                self.record_value(file, statement, &self.journal.get(place)?)?;
+                self.record_value(file, statement, &place.get()?)?;
             }
         }
         Ok(())
@@ -137,7 +137,7 @@ impl Session<'_> {
                     }
                     let is_reused =
                         target.path.as_ref().is_some_and(|path| file.old.reused.contains_key(path));
-                    let value = self.journal.get(place)?;
+                    let value = place.get()?;
                     if value.is_table()
                         && !is_reused
                         && (statement.code.has_effects || !statement.code.parts.is_empty())
@@ -197,8 +197,7 @@ impl Session<'_> {
     /// Takes away what deleted code put in a place, unless that was a function and play has put another there.
     pub fn remove(&self, file: &File, part: Option<Part>, place: &Place) -> Result<bool> {
         if let Some(Part::Function(function)) = part
-            && heap::function_id(self.lua, &self.journal.get(place)?)?
-                != file.old.ids.functions[function]
+            && heap::function_id(self.lua, &place.get()?)? != file.old.ids.functions[function]
         {
             return Ok(false);
         }
@@ -215,7 +214,7 @@ impl Session<'_> {
             return Ok(false);
         };
         let Some(place) = self.old_place(file, old, &list)? else { return Ok(false) };
-        let Value::Table(list) = self.journal.get(&place)? else { return Ok(false) };
+        let Value::Table(list) = place.get()? else { return Ok(false) };
         let is_inserted = |entry: &Value| match part {
             Part::Function(function) => {
                 Ok(heap::function_id(self.lua, entry)? == file.old.ids.functions[function])

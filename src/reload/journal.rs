@@ -3,9 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
-use mlua::{Function, Result, Table, Value};
+use mlua::{Function, Lua, ObjectLike, Result, Table, Value};
 
 use super::chunk::Kit;
+use super::heap;
 
 /// A field of a table or userdata, or a cell with no key.
 #[derive(Clone)]
@@ -44,6 +45,12 @@ pub fn same(a: &Value, b: &Value) -> bool {
     identity(a) == identity(b)
 }
 
+/// Whether a table keeps a key somewhere else, as the classes of some libraries keep their methods.
+fn is_diverted(table: &Table, key: &Value) -> Result<bool> {
+    let Some(metatable) = table.metatable() else { return Ok(false) };
+    Ok(!metatable.raw_get::<Value>("__newindex")?.is_nil() && table.raw_get::<Value>(key)?.is_nil())
+}
+
 impl Place {
     pub fn field(table: &Table, key: Value) -> Self {
         Self { holder: Value::Table(table.clone()), key }
@@ -51,6 +58,18 @@ impl Place {
 
     pub fn cell(cell: Function) -> Self {
         Self { holder: Value::Function(cell), key: Value::Nil }
+    }
+
+    pub fn get(&self) -> Result<Value> {
+        match &self.holder {
+            Value::Table(table) if is_diverted(table, &self.key)? => {
+                table.get(&self.key).or(Ok(Value::Nil))
+            }
+            Value::Table(table) => table.raw_get(&self.key),
+            Value::UserData(object) => object.get(&self.key).or(Ok(Value::Nil)),
+            Value::Function(cell) => cell.call(()),
+            _ => Ok(Value::Nil),
+        }
     }
 
     pub fn spot(&self) -> Spot {
@@ -70,14 +89,12 @@ pub enum Change {
     Accumulated,
 }
 
+/// Runs no Lua of its own to undo, because the watchdog may be what ended the reload, and would stop that too.
 pub struct Journal {
-    /// Three slots for each write; see `recorder.lua`.
+    /// Three slots for each write: the holder, the key and the value before. `n` counts the slots.
     entries: Table,
-    get: Function,
-    note: Function,
-    put: Function,
-    undo: Function,
-    reset: Function,
+    lua_side: Table,
+    set_cell: Function,
     /// How many slots of `entries` have been looked at.
     seen: Cell<usize>,
     /// The slot that has the value from before the reload.
@@ -88,15 +105,23 @@ pub struct Journal {
     metatables: RefCell<Vec<(Table, Option<Table>)>>,
 }
 
+/// Adds what a place holds to a journal's entries.
+pub fn note(entries: &Table, place: &Place) -> Result<()> {
+    let at: usize = entries.raw_get("n")?;
+    entries.raw_set(at + 1, &place.holder)?;
+    entries.raw_set(at + 2, &place.key)?;
+    entries.raw_set(at + 3, place.get()?)?;
+    entries.raw_set("n", at + 3)
+}
+
 impl Journal {
-    pub fn new(kit: &Kit) -> Result<Self> {
+    pub fn new(lua: &Lua, kit: &Kit) -> Result<Self> {
+        let entries = lua.create_table_from([("n", 0)])?;
+        kit.lua_side.raw_set("journal", &entries)?;
         Ok(Self {
-            entries: kit.lua_side.raw_get("journal")?,
-            get: kit.function("get")?,
-            note: kit.function("note")?,
-            put: kit.function("put")?,
-            undo: kit.function("undo")?,
-            reset: kit.function("newJournal")?,
+            entries,
+            lua_side: kit.lua_side.clone(),
+            set_cell: heap::cell_setter(lua)?,
             seen: Cell::new(0),
             originals: RefCell::default(),
             changes: RefCell::default(),
@@ -105,10 +130,15 @@ impl Journal {
         })
     }
 
-    pub fn get(&self, place: &Place) -> Result<Value> {
-        match &place.holder {
-            Value::Table(table) => table.raw_get(&place.key),
-            holder => self.get.call((holder, &place.key)),
+    fn store(&self, Place { holder, key }: &Place, value: &Value) -> Result<()> {
+        match holder {
+            Value::Table(table) if is_diverted(table, key)? && table.set(key, value).is_ok() => {
+                Ok(())
+            }
+            Value::Table(table) => table.raw_set(key, value),
+            // A field that refuses a value cannot have been given another.
+            Value::UserData(object) => object.set(key, value).or(Ok(())),
+            cell => self.set_cell.call((cell, value)),
         }
     }
 
@@ -116,19 +146,20 @@ impl Journal {
     pub fn original(&self, place: &Place) -> Result<Value> {
         match self.originals.borrow().get(&place.spot()) {
             Some(slot) => self.entries.raw_get(*slot),
-            None => self.get(place),
+            None => place.get(),
         }
     }
 
     /// Writes a value without counting it as a change. Writes that Lua noted must have been taken first.
     pub fn put(&self, place: &Place, value: &Value) -> Result<()> {
-        self.put.call::<()>((&place.holder, &place.key, value))?;
+        note(&self.entries, place)?;
+        self.store(place, value)?;
         self.next_write().map(drop)
     }
 
     /// Notes a place that Lua code is about to write, perhaps.
     pub fn expect_write(&self, place: &Place) -> Result<()> {
-        self.note.call((&place.holder, &place.key))
+        note(&self.entries, place)
     }
 
     /// Takes the next write that has not been looked at: its place, and the value before it.
@@ -138,10 +169,13 @@ impl Journal {
             return Ok(None);
         }
         self.seen.set(at + 3);
-        let place =
-            Place { holder: self.entries.raw_get(at + 1)?, key: self.entries.raw_get(at + 2)? };
+        let place = self.place_at(at)?;
         self.originals.borrow_mut().entry(place.spot()).or_insert(at + 3);
         Ok(Some((place, self.entries.raw_get(at + 3)?)))
+    }
+
+    fn place_at(&self, at: usize) -> Result<Place> {
+        Ok(Place { holder: self.entries.raw_get(at + 1)?, key: self.entries.raw_get(at + 2)? })
     }
 
     pub fn set_metatable(&self, table: &Table, metatable: Option<Table>) -> Result<()> {
@@ -180,15 +214,15 @@ impl Journal {
             .into_iter()
             .rev()
             .try_for_each(|(table, metatable)| table.set_metatable(metatable))?;
-        self.undo.call(())
+        for at in (0..self.entries.raw_get::<usize>("n")?).step_by(3).rev() {
+            self.store(&self.place_at(at)?, &self.entries.raw_get(at + 3)?)?;
+        }
+        Ok(())
     }
 }
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        if self.reset.call::<()>(()).is_err() {
-            // With no memory for a new list, empty this one: the next reload must not undo these writes.
-            let _ = self.entries.raw_set("n", 0);
-        }
+        let _ = self.lua_side.raw_set("journal", Value::Nil);
     }
 }

@@ -56,7 +56,7 @@ impl Session<'_> {
             visit(&place);
             let value = match when {
                 When::With(variable, value) if variable.spot() == place.spot() => value.clone(),
-                When::Now => self.journal.get(&place)?,
+                When::Now => place.get()?,
                 _ => self.journal.original(&place)?,
             };
             let metatable =
@@ -158,7 +158,7 @@ impl Session<'_> {
 
     /// Gives a place a new value, which others may then follow.
     pub fn write(&self, place: &Place, value: &Value) -> Result<()> {
-        let before = self.journal.get(place)?;
+        let before = place.get()?;
         self.journal.put(place, value)?;
         self.wrote(place, &before)
     }
@@ -178,7 +178,7 @@ impl Session<'_> {
     }
 
     fn wrote(&self, place: &Place, before: &Value) -> Result<()> {
-        let value = self.journal.get(place)?;
+        let value = place.get()?;
         // `Enemy = Enemy or {}` and `self.__index = self` change nothing.
         if matches!(value, Value::Table(_) | Value::Function(_))
             && super::journal::same(before, &value)

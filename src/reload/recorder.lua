@@ -1,98 +1,20 @@
--- What emitted code calls: the record of a chunk's run, and the journal that lets a reload be undone.
+-- What emitted code calls: the record of a chunk's run, and the guard that notes a reload's assignments.
 -- The game's objects are never used as keys here, because that would change the order in which `pairs` visits them.
 
----@type fun(cell: function, value: any)
-local setCell = ...
+---Adds what a place holds to a journal, before it is written.
+---@type fun(journal: table, holder: any, key: any)
+local note = ...
 
-local error, pcall, rawget, rawlen, rawset, setmetatable, type =
-  error, pcall, rawget, rawlen, rawset, setmetatable, type
+local assert, error, rawlen, setmetatable, type = assert, error, rawlen, setmetatable, type
 local move, pack = table.move, table.pack
 
 -- A constructor in a loop is followed for this many of its tables.
 local MAX_BUILDS = 10000
 local WEAK = { __mode = "v" }
 
-local kit = {}
-
--- A place is a table or userdata and a key, or a cell, which needs no key.
--- The journal has three slots for each write: the holder, the key and the value before.
-local journal = { n = 0 }
-kit.journal = journal
-
----@param holder any
----@param key any
----@return any
-local function index(holder, key)
-  return holder[key]
-end
-
----@param holder any
----@param key any
----@param value any
-local function assign(holder, key, value)
-  holder[key] = value
-end
-
----@param holder any
----@param key any
----@return any
-function kit.get(holder, key)
-  if type(holder) == "table" then
-    return rawget(holder, key)
-  elseif type(holder) == "function" then
-    return holder()
-  end
-  local found, value = pcall(index, holder, key)
-  if found then
-    return value
-  end
-  return nil
-end
-
----@param holder any
----@param key any
----@param value any
-local function store(holder, key, value)
-  if type(holder) == "table" then
-    pcall(rawset, holder, key, value)
-  elseif type(holder) == "function" then
-    setCell(holder, value)
-  else
-    pcall(assign, holder, key, value)
-  end
-end
-
----Notes what a place holds, before it is written.
----@param holder any
----@param key any
-function kit.note(holder, key)
-  local n = journal.n
-  journal[n + 1], journal[n + 2], journal[n + 3] = holder, key, kit.get(holder, key)
-  journal.n = n + 3
-end
-
----@param holder any
----@param key any
----@param value any
-function kit.put(holder, key, value)
-  kit.note(holder, key)
-  if type(holder) == "table" then
-    rawset(holder, key, value)
-  else
-    store(holder, key, value)
-  end
-end
-
-function kit.undo()
-  for n = journal.n - 3, 0, -3 do
-    store(journal[n + 1], journal[n + 2], journal[n + 3])
-  end
-end
-
-function kit.newJournal()
-  journal = { n = 0 }
-  kit.journal = journal
-end
+---@class ReloadKit
+---@field journal table? That of the reload in progress.
+local kit = { chunkCount = 0 }
 
 ---@param value any
 ---@return function cell
@@ -109,10 +31,10 @@ local GUARD = {}
 ---@param value any
 function GUARD.__newindex(proxy, key, value)
   local holder = proxy[GUARD]
-  kit.note(holder, key)
   if key == nil or key ~= key then
     error(key == nil and "table index is nil" or "table index is NaN", 2)
   end
+  note(assert(kit.journal), holder, key)
   holder[key] = value
 end
 
@@ -126,8 +48,6 @@ local function guard(holder, name)
   end
   return setmetatable({ [GUARD] = holder }, GUARD)
 end
-
-kit.chunkCount = 0
 
 ---Makes the recorder for one run of a chunk. Its tables are indexed by the ids of the source's parts.
 ---@return table

@@ -8,7 +8,7 @@ use super::chunk::Version;
 use super::journal::Place;
 use super::places::When;
 use super::session::{File, Session, Site};
-use super::syntax::{Action, Path};
+use super::syntax::{Action, Constructor, Path};
 
 impl Version {
     fn definitions(&self, variable: &Path) -> &[usize] {
@@ -71,9 +71,7 @@ impl Session<'_> {
         }
         let statement = &version.outline.statements[index];
         let tables = &version.outline.tables[version.outline.tables_in(&statement.code.span)];
-        let in_tables = tables
-            .iter()
-            .flat_map(|table| table.fields.iter().map(|field| &field.value).chain(&table.entries));
+        let in_tables = tables.iter().flat_map(Constructor::values);
         let in_tables = in_tables.flat_map(|code| &code.reads).map(|read| read.path.variable());
         for variable in statement.variables_read().chain(in_tables) {
             let definitions = version.definitions(&variable);
@@ -86,7 +84,7 @@ impl Session<'_> {
                 && let Some(value) = self.earlier_value(site, &variable, index)?
                 && let Some(place) = self.place(site, &variable, When::Now)?
             {
-                let live = self.journal.get(&place)?;
+                let live = place.get()?;
                 self.journal.put(&place, &value)?;
                 rewound.push(Rewound { variable, place, live });
             }

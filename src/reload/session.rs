@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
             builtins,
             files,
             call,
-            journal: Journal::new(kit)?,
+            journal: Journal::new(lua, kit)?,
             old_places: HashMap::new(),
             definers: HashMap::new(),
             vacated: RefCell::default(),

@@ -99,6 +99,8 @@ impl Session<'_> {
         let outline = &file.new.outline;
         let mut tables: Vec<usize> = outline.tables_in(&code.span).collect();
         tables.sort_by_key(|table| outline.tables[*table].span.end);
+        let values = tables.iter().flat_map(|table| outline.tables[*table].values());
+        let has_calls = values.chain([code]).any(|code| code.has_effects && !code.parts.is_empty());
         for table in tables {
             let Some(pairing) = &file.pairing.tables[table] else { continue };
             let (old, new) = (&file.old.outline.tables[pairing.old], &outline.tables[table]);
@@ -114,13 +116,13 @@ impl Session<'_> {
             self.patch(
                 &Patch { file, old, new, pairing, fields, entries },
                 file.new.ids.tables[table],
-                code,
+                has_calls,
             )?;
         }
         Ok(())
     }
 
-    fn patch(&self, patch: &Patch, id: Id, statement: &Code) -> Result<()> {
+    fn patch(&self, patch: &Patch, id: Id, has_calls: bool) -> Result<()> {
         let file = patch.file;
         let changes_list = patch.changes_list();
         let is_changed =
@@ -132,7 +134,7 @@ impl Session<'_> {
         if !is_changed && !is_affected {
             return Ok(());
         }
-        if is_changed && statement.has_effects {
+        if is_changed && has_calls {
             self.collect()?; // A call may have copied what it wanted and dropped the table.
         }
         let builds = self.builds(file, id)?;
@@ -216,8 +218,7 @@ impl Session<'_> {
             let place = Place::field(table, key);
             let is_vacated = self.vacated.borrow().contains(&place.spot());
             if *is_stale || is_vacated && self.can_repeat(site, &field.value) {
-                let value =
-                    first(self.evaluate(file, site, &field.value, &self.journal.get(&place)?)?);
+                let value = first(self.evaluate(file, site, &field.value, &place.get()?)?);
                 self.write(&place, &value)?;
             } else if is_vacated {
                 self.write(&place, &self.journal.original(&place)?)?;

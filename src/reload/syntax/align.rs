@@ -228,8 +228,12 @@ impl Aligner<'_> {
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, old, new) in candidates.into_iter().take_while(|(alike, ..)| *alike > CLEARLY_ALIKE)
         {
+            let Item { is_named, may_change_family, .. } = self.new[new];
+            // Calls that differ only in their numbers are more likely different than moved.
+            let is_known = title(Side::New, new).is_some() || is_named || !may_change_family;
             if !self.taken[old]
                 && self.matches[new].is_none()
+                && is_known
                 && title(Side::Old, old) == title(Side::New, new)
             {
                 self.pair(old, new);

@@ -3,7 +3,9 @@
 use super::emit::Mark;
 use super::lexer::{self, Kind, LAYOUT, plain_word, word};
 use super::parser::Parser;
-use super::{Code, Constructor, Field, Function, Key, Part, Path, Read, Root, Span, Usage};
+use super::{
+    Action, Code, Constructor, Field, Function, Key, Part, Path, Read, Root, Span, Target, Usage,
+};
 
 const BINARY_OPERATORS: [&str; 21] = [
     "+", "-", "*", "/", "//", "%", "^", "..", "==", "~=", "<", "<=", ">", ">=", "and", "or", "&",
@@ -150,9 +152,22 @@ impl Parser {
         Some(key)
     }
 
+    pub fn note_alias(&mut self, action: &Action, code: &Code) {
+        if let (Action::Assign { targets, declares: true }, [read]) = (action, &code.reads[..])
+            && let ([Target { path: Some(local), .. }], Some(name)) =
+                (&targets[..], read.path.global_name())
+            && self.outline.source(&code.span) == name
+        {
+            self.aliases.insert(local.clone(), name);
+        }
+    }
+
     /// A call. That of `require` with a literal is a path, to the module.
     fn call(&mut self, callee: Option<Path>, code: &mut Code) -> Option<Option<Path>> {
-        let name = callee.as_ref().and_then(Path::global_name).unwrap_or_default();
+        let name = callee
+            .as_ref()
+            .and_then(|path| self.aliases.get(path).cloned().or_else(|| path.global_name()))
+            .unwrap_or_default();
         let first_read = code.reads.len();
         let arguments = self.arguments(code)?;
         if name == b"require"

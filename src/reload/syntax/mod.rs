@@ -10,9 +10,10 @@ pub mod emit;
 mod expressions;
 mod idioms;
 mod labels;
-mod lexer;
+pub mod lexer;
 pub mod pairing;
 mod parser;
+mod renames;
 #[cfg(test)]
 mod tests;
 
@@ -162,7 +163,7 @@ pub struct Function {
 impl Outline {
     /// `None` if the text is not Lua.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        parser::parse(text)
+        parser::parse(text, lexer::tokenize(text)?)
     }
 
     pub fn line(&self, span: &Span) -> u32 {
@@ -242,6 +243,12 @@ impl Outline {
             Part::Function(function) => self.functions[function].keyword,
         };
         (code.span.start >= start && code.span.end == self.span_of(part).end).then_some(part)
+    }
+}
+
+impl Constructor {
+    pub fn values(&self) -> impl Iterator<Item = &Code> {
+        self.fields.iter().map(|field| &field.value).chain(&self.entries)
     }
 }
 

@@ -31,6 +31,8 @@ pub struct TablePairing {
 
 impl Pairing {
     pub fn new(old: &Outline, new: &Outline) -> Self {
+        let respelled = new.with_names_of(old);
+        let new = respelled.as_ref().unwrap_or(new);
         let pairing = Self {
             statements: vec![None; new.statements.len()],
             locals: vec![None; new.locals.len()],
@@ -39,6 +41,7 @@ impl Pairing {
         };
         let mut pairer = Pairer { old, new, pairing };
         pairer.statements();
+        pairer.named_module();
         pairer.locals();
         pairer.renamed_functions();
         pairer.pairing
@@ -231,6 +234,20 @@ impl<'a> Pairer<'a> {
                 self.function(olds[found.old], *new);
             }
         }
+    }
+
+    /// `return { ... }` that became `local M = { ... }` and `return M` is still the same table.
+    fn named_module(&mut self) -> Option<()> {
+        let (returned, found) = (self.new.statements.last()?, (*self.pairing.statements.last()?)?);
+        let (Action::Return, [read]) = (&returned.action, &returned.code.reads[..]) else {
+            return None;
+        };
+        let old = self.old.principal_table(&self.old.statements[found.old].code)?;
+        let index =
+            self.new.statements.iter().position(|each| each.defined_paths().eq([&read.path]))?;
+        let new = self.new.principal_table(&self.new.statements[index].code)?;
+        let is_free = returned.code.parts.is_empty() && self.pairing.statements[index].is_none();
+        is_free.then(|| self.table(old, new))
     }
 
     /// A function that was renamed or moved to another statement, and is otherwise the same, is still that function.

@@ -1,10 +1,11 @@
 //! Parses a file's statements into its outline. Every step returns `None` on text that is not Lua.
 
+use std::collections::HashMap;
 use std::mem;
 
 use super::emit::Mark;
 use super::expressions::Value;
-use super::lexer::{self, Kind, Token, word};
+use super::lexer::{Kind, Token, word};
 use super::{Action, Code, ENV, Key, Local, Outline, Path, Root, Span, Statement, Target};
 
 /// Lua stops at 200 levels, so this only guards the stack against text that it would refuse.
@@ -21,11 +22,12 @@ pub struct Parser {
     pub block_locals: Vec<String>,
     writes: Vec<usize>,
     may_return: bool,
+    /// The globals that locals stand for, as after `local floor = math.floor`.
+    pub aliases: HashMap<Path, Vec<u8>>,
 }
 
-pub fn parse(text: &[u8]) -> Option<Outline> {
-    let outline =
-        Outline { text: text.to_vec(), tokens: lexer::tokenize(text)?, ..Outline::default() };
+pub fn parse(text: &[u8], tokens: Vec<Token>) -> Option<Outline> {
+    let outline = Outline { text: text.to_vec(), tokens, ..Outline::default() };
     let mut parser = Parser { outline, ..Parser::default() };
     parser.declare("_ENV".into());
     parser.file_block()?;
@@ -142,6 +144,7 @@ impl Parser {
             mem::take(&mut self.may_return),
         );
         for (action, code) in statements {
+            self.note_alias(&action, &code);
             self.outline.statements.push(Statement {
                 action,
                 code,

@@ -1,0 +1,27 @@
+//! Takes the input as the old and the new text of a file, on either side of a `$`.
+
+#![no_main]
+
+#[expect(dead_code, reason = "the engine uses the rest")]
+#[path = "../../../src/reload/syntax/mod.rs"]
+mod syntax;
+
+// The checks sit in `syntax` for its unit tests, and look for its parts in their parent.
+use syntax::{Action, Outline, emit, lexer, pairing};
+#[path = "../../../src/reload/syntax/check.rs"]
+mod check;
+
+thread_local!(static LUA: mlua::Lua = mlua::Lua::new());
+
+fn compiles(text: &[u8]) -> bool {
+    LUA.with(|lua| lua.load(text).set_mode(mlua::chunk::ChunkMode::Text).into_function().is_ok())
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let mut texts = input.splitn(2, |byte| *byte == b'$');
+    check::check_edit(
+        texts.next().unwrap_or_default(),
+        texts.next().unwrap_or_default(),
+        &compiles,
+    );
+});
