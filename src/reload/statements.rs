@@ -109,7 +109,8 @@ impl Session<'_> {
             Action::Assign { .. } => assigned = self.visit_assignment(step, &rewound)?,
             Action::Return => self.visit_return(step)?,
             Action::Other if !step.is_new_or_edited() => {
-                drop(self.follows(step.file.after(), &step.statement.code)?)
+                // It never follows, but the author is told if it would have.
+                self.follows(step.file.after(), &step.statement.code)?;
             }
             Action::Other if step.file.is_latest => flow = self.run_statement(step)?,
             Action::Other => {}
