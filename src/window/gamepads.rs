@@ -8,24 +8,25 @@ use crate::input::{Button, Event, Stick};
 pub struct Gamepads {
     gilrs: Option<Gilrs>,
     numbers: Numbers<GamepadId>,
-    /// Events not yet handed out.
-    pending: Vec<Event>,
+    /// Whether a game has been told of the pads that were there from the start.
+    announced: bool,
 }
 
 impl Gamepads {
     /// Where the system's gamepad service is missing, there are simply none.
     pub fn open() -> Self {
-        let (gilrs, mut numbers) = (Gilrs::new().ok(), Numbers(Vec::new()));
-        let present = gilrs.iter().flat_map(Gilrs::gamepads);
-        let pending = present.map(|(id, _)| Event::Gamepad(numbers.of(id), true)).collect();
-        Self { gilrs, numbers, pending }
+        Self { gilrs: Gilrs::new().ok(), numbers: Numbers(Vec::new()), announced: false }
     }
 
     /// What has happened since the last call. Without the focus only plugging counts, as the input is meant for
-    /// another program.
-    pub fn poll(&mut self, focused: bool) -> Vec<Event> {
-        let mut events = std::mem::take(&mut self.pending);
+    /// another program. A game that has just started or restarted is told of every pad.
+    pub fn poll(&mut self, focused: bool, game_is_new: bool) -> Vec<Event> {
+        let mut events = Vec::new();
         let Some(gilrs) = &mut self.gilrs else { return events };
+        if !std::mem::replace(&mut self.announced, true) || game_is_new {
+            events
+                .extend(gilrs.gamepads().map(|(id, _)| Event::Gamepad(self.numbers.of(id), true)));
+        }
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
             let numbers = &mut self.numbers;
             events.extend(match event {

@@ -6,7 +6,7 @@
 
 mod app;
 mod controls;
-#[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+#[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "no_gamepads.rs")]
 mod gamepads;
 mod keys;
 mod layout;

@@ -28,6 +28,7 @@ pub struct Screen {
     painter: Painter,
     /// The last frame shown, or a black pixel before the first.
     picture: Image,
+    black: Image,
 }
 
 impl Screen {
@@ -62,6 +63,7 @@ impl Screen {
             .create_window(attributes)
             .map_err(|error| format!("cannot open a window: {error}"))?;
         let window = Arc::new(window);
+        let black = Image::new(1, 1).expect("one pixel is a valid size");
         Ok(Self {
             layout: Layout::fit(window.inner_size().into(), looks.size, looks.pixel_art),
             occluded: false,
@@ -70,7 +72,8 @@ impl Screen {
             cursor_visible: true,
             presenter: present::open(&window, choice, !settings.uncapped)?,
             painter: Painter::default(),
-            picture: Image::new(1, 1).expect("one pixel is a valid size"),
+            picture: black.clone(),
+            black,
             window,
         })
     }
@@ -120,8 +123,9 @@ impl Screen {
     /// Shows `frame`, or the last one again.
     pub fn draw(&mut self, frame: Option<Frame>, overlay: &mut Overlay) -> Result<(), String> {
         let started = Instant::now();
-        // The display list goes with the picture, before the next frame has built another.
         let cost = frame.map(|frame| {
+            // Letting go first lets the rasteriser use the same memory again, while it is still in the cache.
+            self.picture = self.black.clone();
             self.picture = frame.picture.image().clone();
             (frame.script_time, frame.lua_bytes)
         });

@@ -13,6 +13,9 @@ use super::link::{Command, Origin};
 /// Sends each line of standard input to the game. The end of the input ends only the console.
 pub fn listen(commands: Sender<Command>) {
     survive_in_background();
+    if std::io::stdin().is_terminal() {
+        eprintln!("F1 in the window lists its keys. Lines typed here run as Lua in the game.");
+    }
     thread::spawn(move || {
         let mut input = std::io::stdin().lock();
         loop {

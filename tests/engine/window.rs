@@ -72,7 +72,10 @@ fn the_dungeon_is_played_through_both_presenters() {
 #[ignore = "needs Xvfb"]
 fn the_pixels_are_the_same_with_and_without_a_window() {
     let desktop = desktop_with(
-        "function draw()
+        "local watched = { {}, print, function() end, coroutine.create(print) }
+         parameter.watch('watched', function() return watched end)
+         function draw()
+           text(tostring({}), 300, math.random(HEIGHT))
            fill(math.random(255), math.random(255), math.random(255), 200)
            ellipse(math.random(WIDTH), math.random(HEIGHT), 150)
            text(ElapsedTime, math.random(WIDTH), math.random(HEIGHT))

@@ -84,7 +84,7 @@ pub fn tests(sketch: &mut Sketch, area: Rect, results: &[Message]) {
     let mut lines: Vec<_> = wrapped.collect();
     let room = area.inset(GAP).rows().saturating_sub(1).clamp(1, 20);
     let footer = if lines.len() > room {
-        "More in the console (F2). Click to close."
+        "`sconce test` lists the rest. Click to close."
     } else {
         "Click to close."
     };

@@ -1,17 +1,48 @@
 //! The live-coding actions: reloading on save, restarting, replaying and screenshots.
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use super::Session;
 use crate::Error;
 use crate::game::{Game, Reload};
 use crate::input::{Button, Event};
-use crate::reload;
-use crate::window::link::{Report, Tone};
+use crate::reload::{self, Watcher};
+use crate::window::link::{Command, Report, Tone, bounded};
 use crate::window::pacing::Pacer;
 
 impl Session {
+    /// Starts watching the source folder, if the game is one that reloads.
+    pub(super) fn watch(&mut self, commands: Sender<Command>) -> Option<Watcher> {
+        let runtime = self.game.runtime();
+        let folder = runtime
+            .project()
+            .source
+            .location()
+            .filter(|_| runtime.settings().reloadable)?
+            .to_owned();
+        let saves = self.game.save_folder().and_then(|saves| std::path::absolute(saves).ok());
+        let saves = saves.filter(|saves| !folder.starts_with(saves));
+        // A game that fails is tried again at each change, so what it writes itself must not count as one.
+        let is_output = move |path: &PathBuf| {
+            saves.as_ref().is_some_and(|saves| path.starts_with(saves))
+                || path.extension().is_some_and(|end| end == "log")
+        };
+        let watcher = Watcher::new(&[folder], move |paths| {
+            if !paths.iter().all(&is_output) {
+                let _ = commands.send(Command::FilesChanged);
+            }
+        });
+        let warn = |error| {
+            self.announce(
+                Tone::Warning,
+                &format!("saving will not reload the game ({error}); type :reload"),
+            )
+        };
+        watcher.map_err(warn).ok()
+    }
+
     pub(super) fn reload(&mut self) {
         if !self.game.has_started() {
             return self.restart(Game::restart);
@@ -63,7 +94,7 @@ impl Session {
             other => other.to_string(),
         };
         self.log(Tone::Error, &problem);
-        self.window.report(Report::Banner(Some(crate::window::link::bounded(&problem))));
+        self.window.report(Report::Banner(Some(bounded(&problem))));
     }
 
     pub(super) fn restart(&mut self, restart: fn(&mut Game) -> Result<(), Error>) {
@@ -74,6 +105,7 @@ impl Session {
         self.catching_up = false;
         self.pacer = Pacer::new(self.game.fps().into(), Instant::now());
         self.window.report(Report::Banner(None));
+        self.window.report(Report::Tests(Vec::new()));
         self.mirror.frame_ran();
         if result.is_ok() {
             self.recover();

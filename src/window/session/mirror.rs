@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crate::api::parameter::{self, Parameter};
+use crate::api::testing;
 use crate::game::Game;
 use crate::window::link::{LOG_LINES, Looks, Message, News, Report, ToWindow, Tone};
 
@@ -77,6 +78,7 @@ impl Mirror {
         if self.developer && (at_once || now >= self.next_refresh) {
             self.send_parameters(game);
             self.send_prints();
+            self.send_tests(game);
             self.next_refresh = Instant::now() + REFRESH;
         }
     }
@@ -124,6 +126,14 @@ impl Mirror {
             self.parameters.clone_from(&parameters);
             self.window.report(Report::Parameters(parameters));
         }
+    }
+
+    fn send_tests(&self, game: &Game) {
+        let Some(lines) = testing::take_report(game.runtime()) else { return };
+        let tone =
+            |line: &str| if line.starts_with("IGNORED") { Tone::Warning } else { Tone::Error };
+        let results = lines.iter().take(LOG_LINES).map(|line| Message::new(tone(line), line));
+        self.window.report(Report::Tests(results.collect()));
     }
 
     fn send_prints(&mut self) {

@@ -9,6 +9,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use self::mirror::Mirror;
+use super::gamepads::Gamepads;
 use super::link::{Command, Frame, Report, ToWindow};
 use super::pacing::Pacer;
 use super::{Outcome, Settings};
@@ -43,6 +44,7 @@ struct Session {
     unfinished: String,
     /// A restarted game is told where the mouse is without waiting for it to move.
     mouse: Option<Event>,
+    gamepads: Option<Gamepads>,
     focused: bool,
     quitting: bool,
 }
@@ -70,10 +72,11 @@ pub fn play(
         last_shown: now,
         unfinished: String::new(),
         mouse: None,
+        gamepads: None,
         focused: true,
         quitting: false,
     };
-    drop(to_self);
+    let _watcher = session.watch(to_self);
     let started = session.game.start();
     session.settle(started);
     session.run(commands);
@@ -85,8 +88,8 @@ impl Session {
         if self.is_running() && !self.is_over() {
             self.step();
         }
-        #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
-        let mut gamepads = super::gamepads::Gamepads::open();
+        // Finding the gamepads can be slow, so it is done while the window opens.
+        self.gamepads = Some(Gamepads::open());
         self.window.frame_taken(TIME_TO_OPEN);
         self.pacer.skip_to(Instant::now());
 
@@ -99,8 +102,6 @@ impl Session {
                 self.game.set_paused(!self.is_running());
                 self.pacer.skip_to(Instant::now());
             } else if self.wait_for_turn() {
-                #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
-                gamepads.poll(self.focused).into_iter().for_each(|event| self.game.send(event));
                 self.step();
             }
         }
@@ -134,6 +135,7 @@ impl Session {
     }
 
     fn step(&mut self) {
+        self.read_devices();
         let (started, was_replaying) = (Instant::now(), self.game.is_replaying());
         let result = self.game.step();
         let script_time = started.elapsed();
@@ -152,16 +154,31 @@ impl Session {
         }
     }
 
+    fn read_devices(&mut self) {
+        let game_is_new = self.game.runtime().frame() == 0;
+        if game_is_new {
+            self.resend_mouse();
+        }
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads
+                .poll(self.focused, game_is_new)
+                .into_iter()
+                .for_each(|event| self.game.send(event));
+        }
+    }
+
     fn show(&mut self, script_time: Duration) {
         let frame = Frame {
             picture: self.game.picture(),
             script_time,
             lua_bytes: self.game.runtime().lua.used_memory(),
         };
-        while self.settings.uncapped
-            && !self.window.frame_taken(LONGEST_SLEEP)
-            && !self.was_stopped()
-        {}
+        // Uncapped, every frame is shown, so this one waits until the window has taken the last.
+        while self.settings.uncapped && !self.was_stopped() {
+            if self.window.frame_taken(LONGEST_SLEEP) {
+                break;
+            }
+        }
         self.window.show(frame);
         self.last_shown = Instant::now();
     }

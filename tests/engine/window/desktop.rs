@@ -135,13 +135,14 @@ impl Desktop {
         let process =
             Process::start(command.stdin(Stdio::piped()).stdout(log("out")).stderr(log("err")));
         let mut window = Window { desktop: self, process, id: String::new() };
-        window.id =
-            eventually(|| match self.xdotool("getactivewindow getwindowpid").trim().parse() {
+        window.id = eventually(|| {
+            match self.xdotool("getactivewindow getwindowpid").trim().parse::<u32>() {
                 Ok(owner) if window.process.0.id() == owner => {
                     Ok(self.xdotool("getactivewindow").trim().to_owned())
                 }
                 _ => Err(format!("no window has opened: {}", window.errors())),
-            });
+            }
+        });
         window
     }
 }

@@ -123,3 +123,18 @@ fn the_keys_pause_step_replay_restart_and_take_a_screenshot() {
     window.xdotool("key F5");
     window.sees("n, score, stray", "1\t0\tnil");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn failed_tests_show_until_they_pass() {
+    let desktop = desktop_with(
+        "function testSum() _:describe('Sums', function() _:test('two', function() _:expect(1 + 1).is(3) end) end) end
+         function setup() _.execute() end
+         function reloaded() _.execute() end
+         function draw() background(0, 0, 255) end",
+    );
+    let window = desktop.play();
+    window.shows("the failed test", |shot| shot.at(10, 400) == 0xFF && shot.at(570, 20) != 0xFF);
+    desktop.scratch.edit("main.lua", "is(3)", "is(2)");
+    window.shows("only the game", |shot| shot.pixels.iter().all(|pixel| *pixel == 0xFF));
+}
