@@ -2,6 +2,7 @@
 
 pub mod assets;
 pub mod base;
+pub mod codea;
 pub mod graphics;
 mod grid;
 pub mod input;
@@ -39,6 +40,7 @@ const AREAS: &[fn(&Api) -> Result<()>] = &[
     grid::install,
     motion::install,
     parameter::install,
+    codea::install,
     testing::install,
 ];
 

@@ -20,8 +20,11 @@ pub fn load(runtime: &Rc<Runtime>) -> Result<()> {
     // Whatever was installed before, the game's own objects are numbered from the same place.
     vm::swap_serial(&runtime.lua, 1 << 16);
     runtime.watchdog.limit("loading the game", FRAME_LIMIT, || {
-        loader::entry_chunks(runtime)?
-            .iter()
+        let chunks = loader::entry_chunks(runtime)?;
+        if runtime.project().layout.is_codea() {
+            api::codea::yield_names(runtime, &chunks)?;
+        }
+        chunks.iter()
             .try_for_each(|source| runtime.call(loader::compile(runtime, source)?, ()))
     })
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use super::volume::{self, ReadError};
-use super::{Entry, FileError, GamePath, Project, Root, Volume, tabs, text};
+use super::{Entry, FileError, GamePath, Project, Root, Volume, strip_extension, tabs, text};
 use crate::storage::Store;
 
 /// A file changed this soon before it was read may change again without its time doing so.
@@ -99,9 +99,7 @@ impl Files {
     pub fn list(&self, folder: &GamePath) -> Rc<[Entry]> {
         let cached = self.listings.borrow().get(folder).cloned();
         let originals = cached.unwrap_or_else(|| {
-            let entries: Rc<[Entry]> = self
-                .volume(folder)
-                .map(|volume| volume.list(folder.relative()))
+            let entries: Rc<[Entry]> = self.locate(folder).map(|(volume, folder)| volume.list(&folder))
                 .unwrap_or_default()
                 .into();
             // A script can ask for any number of folders that do not exist.
@@ -129,7 +127,7 @@ impl Files {
         let files =
             || entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
         let with = |extension: &&str| {
-            files().find(|name| super::path::strip_extension(name, extension) == Some(path.name()))
+            files().find(|name| strip_extension(name, extension) == Some(path.name()))
         };
         let found =
             files().find(|name| *name == path.name()).or_else(|| extensions.iter().find_map(with));
@@ -140,7 +138,7 @@ impl Files {
     pub fn take_changed(&self) -> Vec<GamePath> {
         self.listings.borrow_mut().clear();
         let stamp =
-            |path: &GamePath| self.volume(path).and_then(|volume| volume.stamp(path.relative()));
+            |path: &GamePath| self.locate(path).and_then(|(volume, file)| volume.stamp(&file));
         let doubtful = |(path, seen): (&GamePath, &Seen)| {
             (seen.stamp.is_none() || seen.stamp != stamp(path))
                 .then(|| (path.clone(), seen.checksum))
@@ -165,7 +163,7 @@ impl Files {
     pub fn missing(&self, path: &GamePath) -> FileError {
         FileError::Missing(
             path.clone(),
-            self.volume(path).filter(|_| path.root() != Root::Dependencies).cloned(),
+            self.locate(path).filter(|_| path.root() != Root::Dependencies).map(|(volume, _)| volume.clone()),
         )
     }
 
@@ -177,11 +175,11 @@ impl Files {
     }
 
     fn fetch(&self, path: &GamePath) -> Result<(Vec<u8>, Seen), FileError> {
-        let volume = self.volume(path).ok_or_else(|| self.missing(path))?;
-        let stamp = volume.stamp(path.relative());
+        let (volume, file) = self.locate(path).ok_or_else(|| self.missing(path))?;
+        let stamp = volume.stamp(&file);
         let stamp =
             stamp.filter(|(modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_GRAIN));
-        let bytes = volume.read(path.relative()).map_err(|error| match error {
+        let bytes = volume.read(&file).map_err(|error| match error {
             ReadError::Missing => self.missing(path),
             other => FileError::Unreadable(path.clone(), other),
         })?;
@@ -198,20 +196,37 @@ impl Files {
         self.list(&path.parent()).iter().find(|entry| entry.name == path.name()).cloned()
     }
 
-    fn volume(&self, path: &GamePath) -> Option<&Volume> {
-        match path.root() {
-            Root::Project => Some(&self.project.source),
-            Root::Documents => None,
-            Root::Packs => self.project.packs.as_ref(),
-            Root::Specs => self.project.specs.as_ref(),
+    /// The volume that holds the original, and its path there.
+    fn locate(&self, path: &GamePath) -> Option<(&Volume, String)> {
+        let (project, relative) = (&self.project, path.relative());
+        let volume = match path.root() {
+            Root::Project => &project.source,
+            Root::Documents => return None,
+            Root::Specs => project.specs.as_ref()?,
+            Root::Packs if relative.is_empty() => project.packs.as_ref()?,
+            Root::Packs => return self.locate_in_pack(relative),
             Root::Dependencies => {
-                let folder = path.relative().split('/').next();
-                self.project
-                    .dependencies
-                    .as_ref()
-                    .filter(|_| self.dependencies.iter().any(|name| Some(name.as_str()) == folder))
+                let is_listed = self.dependencies.iter().any(|name| Some(name.as_str()) == relative.split('/').next());
+                project.dependencies.as_ref().filter(|_| is_listed)?
             }
-        }
+        };
+        Some((volume, relative.into()))
+    }
+
+    /// A pack's folder is `Name`, `Name.assets` or `Name.spritepack`. The last two may also lie in the project.
+    fn locate_in_pack(&self, relative: &str) -> Option<(&Volume, String)> {
+        let (pack, rest) = relative.split_once('/').unwrap_or((relative, ""));
+        let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "");
+        let is_pack = |name: &str, bare: bool| {
+            let stem = strip_extension(name, "assets").or(strip_extension(name, "spritepack"));
+            stem.or(bare.then_some(name)).is_some_and(|stem| name == pack || letters(stem) == letters(pack))
+        };
+        [Root::Packs, Root::Project].into_iter().find_map(|root| {
+            let top = GamePath::top(root);
+            let entries = self.list(&top);
+            let folder = entries.iter().find(|entry| entry.is_folder && is_pack(&entry.name, root == Root::Packs))?;
+            Some((self.locate(&top)?.0, format!("{}/{rest}", folder.name).trim_end_matches('/').into()))
+        })
     }
 }
 

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table};
 
-use super::{Result, Runtime, strict, vm};
-use crate::project::{GamePath, Layout, Root, tabs};
+use super::{Fault, Result, Runtime, report, strict, vm};
+use crate::project::{GamePath, Layout, Root, old_lua, tabs};
 use crate::reload::{Reloader, Source};
 
 pub struct Loader {
@@ -43,9 +43,15 @@ impl Loader {
     }
 }
 
+/// A file's source, as the Lua that the project was written for would read it.
+pub fn read_text(runtime: &Runtime, path: &GamePath) -> Result<String> {
+    let text = runtime.files.read_lua(path)?;
+    Ok(if runtime.project().layout.is_codea() { old_lua::modernise(&text) } else { text })
+}
+
 /// A file's chunks: the tabs of a single-file project, or else the whole file.
 pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
-    let text = runtime.files.read_lua(path)?;
+    let text = read_text(runtime, path)?;
     let name = path.to_string();
     let is_project = matches!(&runtime.project().layout, Layout::Single(file) if path.root() == Root::Project && *file == name);
     if !is_project {
@@ -69,9 +75,14 @@ pub fn compile(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
         loader.reloader.get_or_init(|| reloader);
     }
     let chunk = match loader.reloader() {
-        Some(reloader) => reloader.compile(lua, source)?,
-        None => compile_plainly(runtime, source)?,
+        Some(reloader) => reloader.compile(lua, source).map_err(Fault::from),
+        None => compile_plainly(runtime, source),
     };
+    // Source that is too deep or too large fails with no place, and only its file is known.
+    let chunk = chunk.map_err(|fault| match report::explain_limits(runtime, fault.into_script_error()) {
+        error if error.file.is_none() => Fault::plain(format!("{}: {}", source.name, error.message)),
+        error => error.into(),
+    })?;
     if !loader.has_compiled(source) {
         loader.compiled.borrow_mut().push((source.id.clone(), source.name.clone()));
     }

@@ -49,9 +49,9 @@ pub fn explain_limits(runtime: &Runtime, mut error: ScriptError) -> ScriptError 
             (error.file, error.line) = (Some(file), Some(line));
         }
     } else if error.message.ends_with("stack overflow") {
-        error
-            .message
-            .push_str(": calls are nested too deeply. Does a function call itself without end?");
+        error.message.push_str(": calls or brackets are nested too deeply. Does a function call itself without end?");
+    } else if let Some(explanation) = crate::api::codea::explain_nil(&error.message) {
+        error.message = explanation;
     }
     error
 }

@@ -85,7 +85,7 @@ fn a_damaged_recording_is_refused_with_the_cause() {
     let (game, text) = with_fixture();
     for (damaged, message) in [
         (text.replace("recording 1", "recording 2"), "needs a newer Sconce"),
-        (text.replace("down space", "down spcae"), "bad.txt:6: cannot read this line"),
+        (text.replace("down space", "down spcae"), "bad.txt:7: cannot read this line"),
         (text[..text.find("frames").unwrap()].into(), "cut short"),
         ("hello".into(), "not a recording"),
     ] {

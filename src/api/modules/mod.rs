@@ -23,7 +23,7 @@ pub fn install(api: &Api) -> Result<()> {
     natives.raw_set(
         "read",
         api.native("loadfile", |call| {
-            Ok(call.runtime.files.read_lua(&assets::path_argument(call, 1, &["lua"])?)?)
+            loader::read_text(call.runtime, &assets::path_argument(call, 1, &["lua"])?)
         })?,
     )?;
 

@@ -1,0 +1,130 @@
+-- The names of Lua 5.1 and of older Codeas, and Codea's own small additions.
+
+unpack, loadstring = table.unpack, load
+
+_G.math.mod = math.fmod
+_G.string.gfind = string.gmatch
+
+---@param list table
+---@return integer
+function _G.table.getn(list)
+  return #list
+end
+
+---@param list table
+---@return number
+function _G.table.maxn(list)
+  local greatest = 0
+  for key in pairs(list) do
+    if type(key) == "number" and key > greatest then
+      greatest = key
+    end
+  end
+  return greatest
+end
+
+---@param iterate function
+---@return fun(list: table, visit: function): any
+local function visitor(iterate)
+  return function(list, visit)
+    for key, value in iterate(list) do
+      local result = visit(key, value)
+      if result ~= nil then
+        return result
+      end
+    end
+  end
+end
+_G.table.foreach, _G.table.foreachi = visitor(pairs), visitor(ipairs)
+
+---@param list table
+---@param flat any[]
+---@return any[]
+local function flatten(list, flat)
+  for _, value in ipairs(list) do
+    if type(value) == "table" then
+      flatten(value, flat)
+    else
+      flat[#flat + 1] = value
+    end
+  end
+  return flat
+end
+
+---@param list table
+---@return any[]
+function _G.table.flatten(list)
+  return flatten(list, {})
+end
+
+---Lua 5.1 cut a fraction short where it wanted an integer, and the newer Luas refuse it.
+---@param library table
+---@param name string
+local function acceptFractions(library, name)
+  local strict = library[name]
+  ---@param arguments any[]
+  local function retry(arguments, ok, ...)
+    if ok then
+      return ...
+    end
+    local position = tonumber(string.match(tostring(...), "#(%d+) .*no integer representation"))
+    local whole = position and math.tointeger((math.modf(tonumber(arguments[position]) or 0 / 0)))
+    if not position or not whole then
+      error((string.gsub(tostring(...), "to '[^']*'", "to '" .. name .. "'", 1)), 2)
+    end
+    arguments[position] = whole
+    return retry(arguments, pcall(strict, table.unpack(arguments, 1, arguments.n)))
+  end
+  library[name] = function(...)
+    return retry(table.pack(...), pcall(strict, ...))
+  end
+end
+acceptFractions(_G.string, "format")
+acceptFractions(_G.string, "rep")
+
+---@param value any
+---@return string
+function typeof(value)
+  local metatable = type(value) == "userdata" and getmetatable(value)
+  return metatable and rawget(metatable, "__name") or type(value)
+end
+
+---The names, without their extensions, of the files in a pack or in "Project" or "Documents".
+---@param pack? string
+---@param kind? string
+---@return string[]
+function assetList(pack, kind)
+  local places = { Project = asset, Documents = asset.documents, Dropbox = asset.documents }
+  local names = {}
+  for _, key in ipairs((places[pack or "Documents"] or asset.builtin .. pack).all) do
+    if key.type ~= "folder" and (kind == nil or key.type == kind) then
+      names[#names + 1] = string.gsub(key.name, "%.[^.]*$", "")
+    end
+  end
+  return names
+end
+SPRITES, SOUNDS, MUSIC, TEXT, SHADERS = "sprites", "sounds", "music", "text", "shaders"
+
+---@param pack? string
+---@return string[]
+function spriteList(pack)
+  return assetList(pack, SPRITES)
+end
+
+---@return table
+function deviceMetrics()
+  return { platform = "Sconce", platformName = "Sconce", hwModel = "Sconce" }
+end
+
+---@param url string
+function openURL(url)
+  viewer.alert(url, "open this address yourself")
+end
+
+---Every frame has the engine's own time limit.
+function setInstructionLimit() end
+
+-- Physics is not here, but its constants turn up in the tables of projects that never reach it.
+STATIC, KINEMATIC, DYNAMIC = 0, 1, 2
+CIRCLE, EDGE, POLYGON, CHAIN, COMPOUND = 0, 1, 2, 3, 4
+REVOLUTE, PRISMATIC, DISTANCE, WELD, ROPE = 1, 2, 3, 8, 10
