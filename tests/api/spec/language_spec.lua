@@ -2,7 +2,7 @@ _:describe("Random numbers", function()
   _:test("the generator's output is pinned, since seeds and recordings depend on it", function()
     play.start { seed = 0 }
     _:expect(string.format("%x", math.random(0))).is("99ec5f36cb75f2b4")
-    _:expect({ math.random(6), math.random(-5, 5), math.random() }).equals { PINNED }
+    _:expect({ math.random(6), math.random(-5, 5), math.random() }).equals { 3, -5, 0.4165890778296456 }
   end)
 
   _:test("a stream is independent of math.random, and resumes from its state", function()
