@@ -76,6 +76,6 @@ return {
     store = true,
     arrival = "Thunder, and a warm light that you would know anywhere.",
     note = "Do not fight it. I tried. The Cloud has eyes for nothing but flame, so do the one thing that I taught "
-      .. "you never to do:\n\nput out your torch, and walk in the dark. I will be hiding nearby. Come and get me.",
+      .. "you never to do:\n\nput out your torch, and walk in the dark. I shall be behind a pot until it is over.",
   },
 }

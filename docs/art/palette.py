@@ -25,9 +25,9 @@ PALETTE = {
 # Each depth is built of its own stone, which takes the place of the greys.
 STONES = {
     "cellars": ramp("12345", "2b2233 4a3c4a 6b5a62 94817f c4b2a2"),
-    "cistern": ramp("12345", "172a30 2a484a 426a62 689380 a3c4a0"),
+    "cistern": ramp("12345", "1b2a30 33494a 527064 7d9a80 bccfa4"),
     "catacombs": ramp("12345", "33222a 573c38 7f5f48 ad8a60 dcc08c"),
-    "deeps": ramp("12345", "1b2140 2f3f6b 48618f 7092ba aed0e6"),
+    "deeps": ramp("12345", "1f2445 37456f 566d9a 84a3c8 c6e2f2"),
     "roost": ramp("12345", "24162f 43264d 653c69 935f8a c996ae"),
 }
 

@@ -66,7 +66,7 @@ def wall(mask):
 def floor(stones, stone, seed, brightness):
     """Floors keep to a narrow band of tones, so that whatever stands on them reads clearly."""
     chance = random.Random(seed).random
-    tile = Image.new("RGBA", (SIZE, SIZE), mix(stone["1"], stone["2"], 0.75))
+    tile = Image.new("RGBA", (SIZE, SIZE), mix(stone["1"], stone["2"], 0.6))
     for left, top, width, height in stones:
         base = mix(stone["2"], stone["3"], brightness + 0.25 * chance())
         for y in range(height - 1):
@@ -91,8 +91,8 @@ def shadow():
 
 def draw(stone):
     """Returns the sheet, and the names of the cells that follow the walls."""
-    named = {f"floor{i}": floor(stones, stone, i, 0.55) for i, stones in enumerate(FLAGSTONES, 1)}
-    named |= {f"cobbles{i}": floor(stones, stone, i, 0.3) for i, stones in enumerate(COBBLES, 1)}
+    named = {f"floor{i}": floor(stones, stone, i, 0.4) for i, stones in enumerate(FLAGSTONES, 1)}
+    named |= {f"cobbles{i}": floor(stones, stone, i, 0.2) for i, stones in enumerate(COBBLES, 1)}
     named["shade"] = shadow()
     for name, rows in grids.read("decor.txt").items():
         named[name] = grids.in_cell(grids.paint(rows, PALETTE | stone), SIZE)

@@ -12,14 +12,14 @@ local spots = require "levels.spots"
 
 local WIDTH_IN_CELLS, HEIGHT_IN_CELLS = 44, 28
 
----Picks a first room that could not be locked anyway, and a last room a long walk from it.
+---Picks a wide first room that could not be locked anyway, and a last room a long walk from it.
 ---@param level Level
 ---@param rng RandomStream
 ---@return Room first
 ---@return Room last
 local function chooseEnds(level, rng)
   local first = lists.best(level.rooms, function(room)
-    return rng:random() + (doors.onlyWayInto(level, room) and 0 or 1)
+    return doors.onlyWayInto(level, room) and 0 or (room.right - room.left) * (1 + rng:random())
   end) --[[@as Room]]
   level.start = first:centre()
   local walk = grid.distances(level:area(), level.start.x, level.start.y)

@@ -9,8 +9,6 @@ local dice = require "rules.dice"
 local lists = require "rules.lists"
 local spots = require "levels.spots"
 
-local CIRCUITS = { "red", "blue", "green" }
-
 -- By size: the bands that each lever switches, and which levers to pull.
 local WIRINGS = {
   { { levers = { { 1 } }, solution = { 1 } } },
@@ -24,6 +22,8 @@ local WIRINGS = {
 }
 
 local puzzle = {}
+
+puzzle.CIRCUITS = { "red", "blue", "green" }
 
 ---@param corner GridCell
 ---@param cell GridCell
@@ -61,7 +61,7 @@ end
 ---@param corner GridCell
 ---@param levers GridCell[]
 local function build(level, rng, room, corner, levers)
-  local circuits = dice.shuffled(rng, CIRCUITS)
+  local circuits = dice.shuffled(rng, puzzle.CIRCUITS)
   for _, cell in ipairs(room:cells()) do
     local band = bandOf(corner, cell)
     if band >= 1 and band <= #levers then

@@ -16,6 +16,19 @@ function lists.filter(list, keep)
   return kept
 end
 
+---@generic T
+---@param list T[]
+---@param wanted T
+---@return boolean
+function lists.has(list, wanted)
+  for _, item in ipairs(list) do
+    if item == wanted then
+      return true
+    end
+  end
+  return false
+end
+
 ---The first item with a given value in a given field.
 ---@generic T
 ---@param list T[]

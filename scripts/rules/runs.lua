@@ -1,6 +1,5 @@
 -- A run is one whole game, from the first step to death or the Ember. All the rules work on one.
 
-local depths = require "depths"
 local generate = require "levels.generate"
 local hero = require "rules.hero"
 local report = require "rules.report"
@@ -30,8 +29,8 @@ local runs = {}
 function runs.enter(run, depth)
   run.depth, run.level = depth, generate(run.seed, depth)
   run.hero.x, run.hero.y = run.level.start.x, run.level.start.y
+  run.log = {}
   sight.update(run)
-  report.say(run, "plain", "You go down into %s.", (depths[depth].name:gsub("^The", "the")))
   report.event(run, "arrive", run.hero)
 end
 
@@ -45,7 +44,6 @@ function runs.start(seed)
     turns = 0,
     kills = 0,
     sconces = 0,
-    log = {},
     events = {},
   }
   runs.enter(run, 1)

@@ -9,6 +9,7 @@ local hero = require "rules.hero"
 local lists = require "rules.lists"
 local monsters = require "monsters"
 local pack = require "rules.pack"
+local puzzle = require "levels.puzzle"
 local sight = require "rules.sight"
 local things = require "rules.things"
 
@@ -84,6 +85,13 @@ local function expectLike(value, model)
   end
 end
 
+---@param counts table
+local function expectCounts(counts)
+  for id, count in pairs(counts) do
+    assert(math.type(count) == "integer", id)
+  end
+end
+
 ---@param level Level
 ---@param thing table
 local function restoreThing(level, thing)
@@ -96,6 +104,10 @@ local function restoreThing(level, thing)
   }
   expectLike(thing, { x = 1, y = 1, amount = thing.amount and 1 })
   expectLike(thing, needs[thing.kind] or {})
+  expectCounts(thing.stock or {})
+  for _, circuit in ipairs(thing.circuits or { thing.circuit }) do
+    assert(lists.has(puzzle.CIRCUITS, circuit), circuit)
+  end
   assert(things[thing.kind].bump or not thing.solid)
   assert(not thing.item or pack.entry(thing.item))
   level:add(thing, thing)
@@ -144,6 +156,7 @@ end
 local function decodeRun(data)
   expectLike(data, { seed = 1, depth = 1, turns = 1, kills = 1, sconces = 1, rng = "" })
   expectLike(data.hero, hero.make())
+  expectCounts(data.hero.pack)
   local run = {
     seed = data.seed,
     rng = randomStream(data.rng),

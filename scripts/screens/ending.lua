@@ -64,7 +64,7 @@ function ending.draw()
   if village then
     village:draw()
     ui.heading("The beacon burns again", x, y + 94, colors.bright)
-    ui.centred("You carry the Ember up five flights, and the old lamplighter up four.", x, y + 78, colors.bright)
+    ui.centred("You carry the Ember up every stair, and the old lamplighter up most of them.", x, y + 78, colors.bright)
     ui.centred(fateOfTheCloud(run.level), x, y + 66, colors.bright)
     ui.box(x - 82, y - 62, 164, 116, BACKING)
     drawReckoning(run, x, y + 51)

@@ -14,8 +14,8 @@ local KEY = {
   { "Door", colors.brass },
   { "Locked door", colors.bad },
   { "Lever", colors.violet },
-  { "Spikes", colors.dim },
-  { "Sconce", colors.flame },
+  { "Spikes", colors.plain },
+  { "Cold sconce", colors.flame },
   { "Merchant", colors.good },
   { "Monster", colors.blood },
 }

@@ -65,7 +65,7 @@ function title.draw()
   art.halo(x, y + 62, 256, 60)
   ui.heading("THE LAST", x, y + 82, ui.colors.paper)
   sprite(asset.art.logo, x, y + 60)
-  ui.centred("The beacon is dark, and the old lamplighter has not come back.", x, y + 18, ui.colors.dim)
+  ui.centred("The beacon is dark, and the old lamplighter has not come back.", x, y + 18, ui.colors.plain)
   menu:drawLabels(choices)
   ui.centred(problem or "Arrows and Enter, mouse or gamepad", x, y - 127, problem and ui.colors.bad or ui.colors.faint)
 end

@@ -115,7 +115,7 @@ function Cast:drawHero()
   local x, y = puppet:position()
   local burning = who.lit and self.run.outcome ~= "died"
   if burning then
-    art.halo(x + 4 * puppet.facing, y + 3, 96, 70)
+    art.halo(x + 4 * puppet.facing, y + 3, 128, 72)
   else
     tint(150, 150, 205)
   end

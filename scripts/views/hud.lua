@@ -139,8 +139,10 @@ end
 function hud.banner(depth, age)
   local alpha = math.min(255, 600 * age, 300 * (4 - age))
   if alpha > 0 then
-    ui.heading(depths[depth].name, WIDTH // 2, HEIGHT - 40, colors.gold, alpha)
-    ui.centred(depths[depth].arrival, WIDTH // 2, HEIGHT - 66, colors.bright, alpha)
+    local x, y, w = WIDTH // 2, 42, textSize(depths[depth].arrival) // 2 * 2 + 20
+    ui.box(x - w // 2, y - 4, w, 40, color(BACKING.r, BACKING.g, BACKING.b, alpha * 0.8))
+    ui.heading(depths[depth].name, x, y + 10, colors.gold, alpha)
+    ui.centred(depths[depth].arrival, x, y, colors.bright, alpha)
   end
 end
 

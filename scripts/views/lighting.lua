@@ -3,20 +3,22 @@
 
 local art = require "views.art"
 
-local REMEMBERED, DIMMEST, HALF, BRIGHTEST =
-  color(62, 66, 112), color(92, 84, 128), color(226, 176, 150), color(255, 246, 224)
+local DIMMEST, HALF, BRIGHTEST = color(104, 92, 140), color(246, 190, 150), color(255, 248, 222)
+-- Out of sight, the level is remembered in blue, and a little warmer around a burning sconce.
+local REMEMBERED, REMEMBERED_GLOW = color(66, 68, 112), color(190, 140, 122)
 local STEPS = 24
 -- The light shown moves this much of the way to the true light on each frame, until it is as good as there.
 local EASING, FRAMES_TO_SETTLE = 70, 10
 
 ---@class Lighting
 ---@field level Level
----@field shades color[] From 0, for a cell that is only remembered, to STEPS.
+---@field shades color[] From 1 to STEPS for cells in sight, and from 0 to -STEPS for those remembered.
 ---@field wanted image
 ---@field shown image
 ---@field steps table<integer, integer> The shade of each cell in `wanted`.
 ---@field remembered integer How many of the level's discovered cells have been given a shade.
 ---@field sight? Sight What `wanted` shows.
+---@field glow? table<integer, number> The sconces' light that it shows.
 ---@field settling integer
 ---@overload fun(level: Level): Lighting
 local Lighting = class()
@@ -47,6 +49,7 @@ function Lighting:init(level)
   for step = 1, STEPS do
     local light = 2 * step / STEPS
     self.shades[step] = light < 1 and between(DIMMEST, HALF, light) or between(HALF, BRIGHTEST, light - 1)
+    self.shades[-step] = between(REMEMBERED, REMEMBERED_GLOW, step / STEPS)
   end
 end
 
@@ -56,11 +59,13 @@ end
 ---@param light table<integer, number>
 function Lighting:shade(cells, first, light)
   local width, seen, steps, ceil = self.level.width, self.level.seen, self.steps, math.ceil
+  local glow = self.level.glow or {}
   for i = first, #cells do
     local x, y = cells[i].x, cells[i].y
     local index = (y - 1) * width + x
-    local step = seen[index] and ceil((light[index] or 0) * STEPS)
-    if step and step ~= steps[index] then
+    local brightness = light[index] or 0
+    local step = ceil((brightness > 0 and brightness or -(glow[index] or 0)) * STEPS)
+    if step ~= steps[index] and seen[index] then
       steps[index] = step
       self.wanted:set(x, y, self.shades[step])
     end
@@ -72,7 +77,8 @@ function Lighting:update(sight)
   if sight ~= self.sight then
     self:shade(self.sight and self.sight.cells or {}, 1, sight.light)
     self:shade(sight.cells, 1, sight.light)
-    self:shade(self.level.discovered, self.remembered + 1, sight.light)
+    self:shade(self.level.discovered, self.glow == self.level.glow and self.remembered + 1 or 1, sight.light)
+    self.glow = self.level.glow
     self.sight, self.remembered, self.settling = sight, #self.level.discovered, FRAMES_TO_SETTLE
   end
   if self.settling > 0 then

@@ -22,7 +22,7 @@ end
 
 ---@param cell GridCell
 function Minimap:chart(cell)
-  self.picture:set(cell.x, cell.y, self.run.level:isRock(cell.x, cell.y) and colors.faint or colors.panel)
+  self.picture:set(cell.x, cell.y, self.run.level:isRock(cell.x, cell.y) and colors.panel or colors.faint)
 end
 
 ---@param cell GridCell

@@ -114,7 +114,7 @@ local looks = {
     name = function(spikes)
       return ("Spikes on the %s circuit"):format(spikes.circuit)
     end,
-    dot = ui.colors.dim,
+    dot = ui.colors.plain,
     draw = function(spikes, x, y, terrain)
       tint(CIRCUIT_COLORS[spikes.circuit])
       put("spikePlate", x, y)
@@ -210,10 +210,11 @@ function props.name(thing)
   return type(name) == "string" and name or name(thing)
 end
 
+---A thing that is done with has none.
 ---@param thing Thing
 ---@return color?
 function props.dot(thing)
-  if thing.kind == "chest" and thing.used then
+  if thing.used and thing.kind ~= "lever" then
     return nil
   end
   return thing.locked and ui.colors.bad or looks[thing.kind].dot

@@ -5,7 +5,7 @@ local art = require "views.art"
 -- A wall's tile is 1 plus the sum of 2^(i - 1) over its open neighbours i, so that walls always join up.
 local NEIGHBOURS = { { 0, 1 }, { 1, 1 }, { 1, 0 }, { 1, -1 }, { 0, -1 }, { -1, -1 }, { -1, 0 }, { -1, 1 } }
 local FLOORS, COBBLES = 6, 2
-local SCENERY_ONE_IN, HANGING_ONE_IN = 13, 5
+local SCENERY_ONE_IN, HANGING_ONE_IN = 9, 4
 
 ---@class Terrain
 ---@field level Level

@@ -3,7 +3,6 @@
 local ui = {}
 
 ui.colors = {
-  night = color(9, 6, 16),
   ink = color(20, 15, 31),
   panel = color(38, 32, 56),
   groove = color(61, 54, 84),
@@ -32,7 +31,7 @@ local FONT_SIZE = 10
 local colors = ui.colors
 
 function ui.beginFrame()
-  background(colors.night)
+  background(0)
   font(asset.art.lamplighter)
   fontSize(FONT_SIZE)
   textMode(CORNER)
