@@ -19,7 +19,7 @@ local function prepare()
   art.load()
   controls.bind()
   local problems = quality.ofMonsters(monsters, art.has)
-  for _, problem in ipairs(quality.ofTraps(traps, art.has)) do
+  for _, problem in ipairs(quality.ofTraps(traps, art.hasSmall)) do
     table.insert(problems, problem)
   end
   if #problems > 0 then

@@ -5,7 +5,7 @@ local save = require "rules.save"
 local scores = require "rules.scores"
 
 local KEY = "run"
-local TURNS_BETWEEN_SAVES = 25
+local TURNS_BETWEEN_SAVES = 50
 
 local session = {}
 

@@ -7,6 +7,7 @@ local generate = require "levels.generate"
 local lists = require "rules.lists"
 local monsters = require "monsters"
 local pack = require "rules.pack"
+local report = require "rules.report"
 local runs = require "rules.runs"
 local session = require "session"
 local sight = require "rules.sight"
@@ -45,6 +46,7 @@ function wizard.summon(name)
   local entry = lists.find(monsters, "name", name) or error(("monsters.lua has no %q"):format(name), 2)
   local monster = bestiary.make(entry, run.rng, spotNearby(run))
   table.insert(run.level.monsters, monster)
+  report.event(run, "appear", monster)
   return monster
 end
 
@@ -54,13 +56,15 @@ function wizard.trap(name)
   local run = current()
   local entry = lists.find(traps, "name", name) or error(("traps.lua has no %q"):format(name), 2)
   local trap = run.level:add(spotNearby(run), { kind = "trap", trap = entry.name })
-  sight.update(run)
+  report.event(run, "appear", trap)
   return trap
 end
 
 ---@param id string As in items.lua.
 function wizard.give(id)
-  pack.add(current().hero, id)
+  local run = current()
+  pack.add(run.hero, id)
+  report.event(run, "item", run.hero)
 end
 
 ---@param depth integer

@@ -28,9 +28,9 @@ def save_names(sheets):
 def main():
     small = cells(grids.read("people.txt") | grids.read("monsters.txt"), 16)
     small |= cells(grids.read("things.txt") | grids.read("fixtures.txt"), 16, centred=True)
-    large = cells(cloud.draw(), 32)
+    large = cells(cloud.draw(), 32) | {"sconceHalo": scenes.glow(32, 150)}
     grids.sheet(list(small.values()), 16).save(OUT / "sprites.png", optimize=True)
-    grids.sheet(list(large.values()), 6).save(OUT / "giants.png", optimize=True)
+    grids.sheet(list(large.values()), 8).save(OUT / "giants.png", optimize=True)
     for name, stone in STONES.items():
         sheet, tile_names = tiles.draw(stone)
         sheet.save(OUT / f"{name}.png", optimize=True)
@@ -38,7 +38,7 @@ def main():
 
     pictures = {
         "logo": scenes.logo(),
-        "glow": scenes.glow(),
+        "glow": scenes.glow(64, 255),
         "night": scenes.village(dawn=False),
         "dawn": scenes.village(dawn=True),
         "icon": small["hero1"].resize((128, 128), Image.Resampling.NEAREST),

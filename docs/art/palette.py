@@ -12,6 +12,7 @@ def ramp(characters, codes):
 # Each ramp runs from dark to light, and turns from violet towards yellow as it does.
 PALETTE = {
     ".": (0, 0, 0, 0),
+    "s": (20, 15, 31, 100),  # a shadow
     **ramp("kE", "140f1f 140f1f"),  # E is an eye, which the `wince` step whitens
     **ramp("12345w", "262038 3d3654 5d5878 8b89a6 c1c3d6 f6f2e8"),
     **ramp("abcde", "3f2529 6b3d2e 9c6239 cf965a f3c99a"),

@@ -33,12 +33,12 @@ def logo():
     return grids.paint(grids.outline(["".join(colour(x, y) for x in range(len(shape[0]))) for y in range(len(shape))]))
 
 
-def glow(size=64):
+def glow(size, alpha):
     picture = Image.new("RGBA", (size, size))
     for y in range(size):
         for x in range(size):
             strength = max(0, 1 - math.hypot(x + 0.5 - size / 2, y + 0.5 - size / 2) / (size / 2))
-            picture.putpixel((x, y), PALETTE["o"][:3] + (round(255 * strength**2),))
+            picture.putpixel((x, y), PALETTE["o"][:3] + (round(alpha * strength**2),))
     return picture
 
 

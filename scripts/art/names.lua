@@ -13,7 +13,7 @@ return {
     stairs spikesUp spikesDown spikePlate vent1 vent2 jaws jawsShut puddle1 puddle2
   ]],
   giants = [[
-    cloud1 cloud2 cloud3 cloudHit cloudFall cloudDead
+    cloud1 cloud2 cloud3 cloudHit cloudFall cloudDead sconceHalo
   ]],
   tiles = [[
     floor1 floor2 floor3 floor4 floor5 floor6 cobbles1 cobbles2 shade bones rubble grass mushrooms crystals candles

@@ -30,7 +30,8 @@ local lists = require "rules.lists"
 ---@field monsters Monster[]
 ---@field raised table<string, boolean> The circuits whose spikes are up.
 ---@field start GridCell
----@field glow? table<integer, number> The light of the sconces, kept by rules/sight.lua.
+---@field glow? table<integer, number> The light of the sconces, kept by rules/sight.lua as is `walls`.
+---@field walls? Tilemap
 ---@overload fun(width: integer, height: integer): Level
 local Level = class()
 

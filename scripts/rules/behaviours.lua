@@ -8,7 +8,7 @@ local moves = require "rules.moves"
 local report = require "rules.report"
 local sight = require "rules.sight"
 
-local NOTICE_CHANCE, STROLL_CHANCE, EARSHOT = 0.75, 0.6, 4
+local NOTICE_CHANCE, STROLL_CHANCE, EARSHOT = 0.75, 0.7, 4
 local HUNT_PATIENCE, FLIGHT_PATIENCE = 10, 6
 -- In steps from a monster's home.
 local AMBUSH_RANGE, GUARD_BEAT, GUARD_RANGE, GUARD_WARNING = 4, 2, 7, 10

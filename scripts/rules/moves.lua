@@ -16,20 +16,26 @@ local function stops(level, monster, thing)
   return thing and (thing.solid or (level:isRaisedSpikes(thing) and not monster.entry.flies))
 end
 
----The free cells beside a monster.
+---The cell one step from a monster, if it is free.
+---@param run Run
+---@param monster Monster
+---@param step GridCell
+---@return GridCell?
+local function option(run, monster, step)
+  local level, x, y = run.level, monster.x + step.x, monster.y + step.y
+  local taken = level:isRock(x, y) or (x == run.hero.x and y == run.hero.y) or level:monsterAt(x, y)
+  return not (taken or stops(level, monster, level:thingAt(x, y))) and { x = x, y = y } or nil
+end
+
 ---@param run Run
 ---@param monster Monster
 ---@return GridCell[]
-function moves.options(run, monster)
-  local level, options = run.level, {}
+local function options(run, monster)
+  local cells = {}
   for _, step in ipairs(Level.DIRECTIONS) do
-    local x, y = monster.x + step.x, monster.y + step.y
-    local taken = level:isRock(x, y) or (x == run.hero.x and y == run.hero.y) or level:monsterAt(x, y)
-    if not taken and not stops(level, monster, level:thingAt(x, y)) then
-      options[#options + 1] = { x = x, y = y }
-    end
+    cells[#cells + 1] = option(run, monster, step)
   end
-  return options
+  return cells
 end
 
 ---@param monster Monster
@@ -46,8 +52,7 @@ end
 ---@param monster Monster
 ---@return boolean moved
 function moves.atRandom(run, monster)
-  local options = moves.options(run, monster)
-  return #options > 0 and stepTo(monster, dice.pick(run.rng, options))
+  return stepTo(monster, option(run, monster, dice.pick(run.rng, Level.DIRECTIONS)))
 end
 
 ---Follows the shortest way. Where another monster is in it, tries any step that gets closer, and so surrounds.
@@ -61,7 +66,7 @@ function moves.towards(run, monster, target)
   end)
   local path = grid.path(area, monster.x, monster.y, target.x, target.y, LONGEST_CHASE)
   local ideal, closer = path and path[1], nil
-  for _, cell in ipairs(moves.options(run, monster)) do
+  for _, cell in ipairs(options(run, monster)) do
     if ideal and cell.x == ideal.x and cell.y == ideal.y then
       return stepTo(monster, cell)
     elseif Level.distance(cell, target) < Level.distance(monster, target) then
@@ -75,7 +80,7 @@ end
 ---@param monster Monster
 ---@return boolean moved False if it is cornered.
 function moves.away(run, monster)
-  local further = lists.filter(moves.options(run, monster), function(cell)
+  local further = lists.filter(options(run, monster), function(cell)
     return Level.distance(cell, run.hero) > Level.distance(monster, run.hero)
   end)
   return #further > 0 and stepTo(monster, dice.pick(run.rng, further))

@@ -45,6 +45,7 @@ local function encodeMap(level)
   return rows
 end
 
+---The result shares tables with the run, so store it at once.
 ---@param run Run
 ---@return table
 function save.encode(run)
@@ -58,7 +59,7 @@ function save.encode(run)
       living[i][key] = key == "entry" and monster.entry.name or value
     end
   end
-  return copy {
+  return {
     version = VERSION,
     seed = run.seed,
     rng = run.rng:state(),

@@ -2,7 +2,10 @@
 
 local hero = require "rules.hero"
 
-local FURTHEST, SCONCE_RADIUS, EMBER_RADIUS = 11, 4.5, 5.5
+local FURTHEST, SCONCE_RADIUS, EMBER_RADIUS = 10, 4.5, 5.5
+local DARK_SIGHT = 0.4
+local OPAQUE = 1
+local sqrt = math.sqrt
 
 ---@class Sight
 ---@field cells GridCell[] Those in line of sight, however dark.
@@ -10,17 +13,30 @@ local FURTHEST, SCONCE_RADIUS, EMBER_RADIUS = 11, 4.5, 5.5
 
 local sight = {}
 
----@param thing Thing
----@return boolean
-local function isOpaque(thing)
-  return thing.kind == "door" and not thing.used
+---What blocks sight, as a tile map that is never drawn: `grid` reads one far faster than it can call a function.
+---@param level Level
+---@return Tilemap
+local function wallsOf(level)
+  if not level.walls then
+    local walls = tilemap(level.width, level.height, spritesheet(image(1, 1), 1, 1))
+    walls:setSolid(OPAQUE)
+    walls:fill(OPAQUE)
+    for index, ground in ipairs(level.cells) do
+      local thing = level.thingsByCell[index]
+      if ground ~= "rock" and not (thing and thing.kind == "door" and not thing.used) then
+        walls:set((index - 1) % level.width + 1, (index - 1) // level.width + 1, 0)
+      end
+    end
+    level.walls = walls
+  end
+  return level.walls
 end
 
 ---@param distanceSquared number
 ---@param radius number
 ---@return number
 local function falloff(distanceSquared, radius)
-  return distanceSquared > radius * radius and 0 or 1 - math.sqrt(distanceSquared) / (radius + 1)
+  return distanceSquared > radius * radius and 0 or 1 - sqrt(distanceSquared) / (radius + 1)
 end
 
 ---@param level Level
@@ -29,42 +45,69 @@ end
 ---@param radius number
 local function shine(level, x, y, radius)
   local glow = level.glow --[[@as table<integer, number>]]
-  for _, cell in ipairs(grid.fov(level:area(isOpaque), x, y, radius)) do
+  for _, cell in ipairs(grid.fov(wallsOf(level), x, y, radius)) do
     local index = level:index(cell.x, cell.y)
     glow[index] = math.max(glow[index] or 0, falloff((cell.x - x) ^ 2 + (cell.y - y) ^ 2, radius))
   end
 end
 
----The light of everything that burns by itself. It is worked out again only after `level.glow` is set to nil.
+---@param level Level
+---@param thing Thing
+local function shineIfBurning(level, thing)
+  if thing.kind == "sconce" and thing.used then
+    shine(level, thing.x, thing.y - 1, SCONCE_RADIUS)
+  elseif thing.kind == "ember" then
+    shine(level, thing.x, thing.y, EMBER_RADIUS)
+  end
+end
+
+---The light of everything that burns by itself.
 ---@param level Level
 ---@return table<integer, number>
 local function glowOf(level)
   if not level.glow then
     level.glow = {}
     for _, thing in ipairs(level.things) do
-      if thing.kind == "sconce" and thing.used then
-        shine(level, thing.x, thing.y - 1, SCONCE_RADIUS)
-      elseif thing.kind == "ember" then
-        shine(level, thing.x, thing.y, EMBER_RADIUS)
-      end
+      shineIfBurning(level, thing)
     end
   end
   return level.glow
+end
+
+---Lets light through a door that has been opened, or out of a sconce that has been lit.
+---@param level Level
+---@param changed Thing
+function sight.relight(level, changed)
+  if changed.kind == "door" then
+    wallsOf(level):set(changed.x, changed.y, 0)
+  end
+  -- Light is only ever added, and only nearby. It goes in a new table, so that a view can tell.
+  local before = glowOf(level)
+  level.glow = {}
+  for index, brightness in pairs(before) do
+    level.glow[index] = brightness
+  end
+  for _, thing in ipairs(level.things) do
+    if math.abs(thing.x - changed.x) <= EMBER_RADIUS and math.abs(thing.y - changed.y) <= EMBER_RADIUS then
+      shineIfBurning(level, thing)
+    end
+  end
 end
 
 ---Looks again, and remembers what is seen. Each call makes a new `run.sight`, so a view can tell when to redraw.
 ---@param run Run
 function sight.update(run)
   local level, x, y = run.level, run.hero.x, run.hero.y
-  local radius, glow, seen, width = hero.lightRadius(run.hero), glowOf(level), level.seen, level.width
-  local cells, light = grid.fov(level:area(isOpaque), x, y, FURTHEST), {}
+  local radius, strength = hero.lightRadius(run.hero), run.hero.lit and 1 or DARK_SIGHT
+  local glow, seen, width, light = glowOf(level), level.seen, level.width, {}
+  local cells = grid.fov(wallsOf(level), x, y, FURTHEST)
   for i = 1, #cells do
-    local cell = cells[i]
-    local index, dx, dy = (cell.y - 1) * width + cell.x, cell.x - x, cell.y - y
-    local brightness = falloff(dx * dx + dy * dy, radius) * (run.hero.lit and 1 or 0.4) + (glow[index] or 0)
+    local cellX, cellY = cells[i].x, cells[i].y
+    local index, dx, dy = (cellY - 1) * width + cellX, cellX - x, cellY - y
+    local brightness = falloff(dx * dx + dy * dy, radius) * strength + (glow[index] or 0)
     light[index] = brightness < 1 and brightness or 1
     if brightness > 0 and not seen[index] then
-      level:discover(cell.x, cell.y)
+      level:discover(cellX, cellY)
     end
   end
   run.sight = { cells = cells, light = light }
@@ -80,9 +123,16 @@ end
 
 ---@param run Run
 ---@param cell GridCell
+---@return number light 0 if the cell is out of sight.
+function sight.lightAt(run, cell)
+  return run.sight.light[run.level:index(cell.x, cell.y)] or 0
+end
+
+---@param run Run
+---@param cell GridCell
 ---@return boolean
 function sight.sees(run, cell)
-  return (run.sight.light[run.level:index(cell.x, cell.y)] or 0) > 0
+  return sight.lightAt(run, cell) > 0
 end
 
 ---The monsters that can be seen for what they are.

@@ -38,6 +38,7 @@ function store.buy(run, merchant, item)
   who.gold, merchant.stock[item.id] = who.gold - price, left - 1
   pack.add(who, item.id)
   report.say(run, "gold", "You buy the %s for %d gold.", item.name, price)
+  report.event(run, "buy", merchant)
   return true, "A fine choice. No refunds."
 end
 

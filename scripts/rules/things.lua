@@ -7,6 +7,7 @@ local lists = require "rules.lists"
 local pack = require "rules.pack"
 local report = require "rules.report"
 local runs = require "rules.runs"
+local sight = require "rules.sight"
 local traps = require "traps"
 
 local SCONCE_HEALING, SCONCE_OIL, RELIT_FUEL = 3, 15, 60
@@ -73,7 +74,7 @@ things.door = {
     end
     report.event(run, door.locked and "unlock" or "door", door)
     door.used, door.solid, door.locked = true, nil, nil
-    run.level.glow = nil
+    sight.relight(run.level, door)
     return true
   end,
 }
@@ -111,7 +112,8 @@ things.sconce = {
       report.say(run, "plain", "You need a flame to light the sconce.")
       return false
     else
-      sconce.used, run.level.glow = true, nil
+      sconce.used = true
+      sight.relight(run.level, sconce)
       run.sconces, who.fuel = run.sconces + 1, math.min(hero.FULL_TORCH, who.fuel + SCONCE_OIL)
       report.say(run, "good", "The sconce catches, and warms you.")
       hero.heal(run, SCONCE_HEALING)

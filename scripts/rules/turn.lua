@@ -7,6 +7,9 @@ local report = require "rules.report"
 local sight = require "rules.sight"
 local things = require "rules.things"
 
+-- Monsters further off than this are well out of sight, and rest.
+local WAKING_DISTANCE = 13
+
 local turn = {}
 
 ---@param monster Monster
@@ -24,8 +27,12 @@ local function finish(run)
   sight.update(run)
   -- An action costs a monster the lamplighter's speed, so one twice as fast acts twice.
   local cost = math.max(1, run.hero.speed)
+  local x, y = run.hero.x, run.hero.y
   for _, monster in ipairs(run.level.monsters) do
-    monster.energy = monster.energy + monster.speed
+    local dx, dy = monster.x - x, monster.y - y
+    if dx * dx + dy * dy <= WAKING_DISTANCE * WAKING_DISTANCE then
+      monster.energy = monster.energy + monster.speed
+    end
     while monster.energy >= cost and not run.outcome do
       monster.energy = monster.energy - cost
       behaviourOf(monster).act(run, monster)

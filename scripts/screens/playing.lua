@@ -1,9 +1,8 @@
 -- The dungeon itself: passes the input to the rules, and their events to the views.
 
+local Hud = require "views.hud"
 local Walker = require "screens.walker"
 local World = require "views.world"
-local hud = require "views.hud"
-local pack = require "rules.pack"
 local session = require "session"
 local sounds = require "views.sounds"
 local stack = require "screens.stack"
@@ -19,6 +18,8 @@ local playing = {}
 
 ---@type World
 local world
+---@type Hud
+local hud
 ---@type Walker
 local walker
 ---@type { at: number, place: integer? }?
@@ -28,6 +29,7 @@ local mouse = { x = 0, y = 0, movedAt = -math.huge }
 
 local function showLevel()
   world, walker, arrivedAt = World(session.run), Walker(session.run), ElapsedTime
+  hud = Hud(world)
 end
 
 ---@param name string
@@ -39,7 +41,7 @@ end
 
 ---@param run Run
 local function click(run)
-  local action, item = hud.underMouse(run.level)
+  local action, item = hud:underMouse()
   if item then
     turn.use(run, item.id)
   elseif action == "torch" then
@@ -58,7 +60,7 @@ local function readInput(run)
       return open(action, world)
     end
   end
-  for slot, item in ipairs(pack.usable()) do
+  for slot, item in ipairs(hud.items) do
     if BELT_KEYS[slot] and input.pressed(BELT_KEYS[slot]) then
       walker:stop()
       turn.use(run, item.id)
@@ -83,6 +85,7 @@ local function catchUp(run)
   if world.level ~= run.level then
     showLevel()
   end
+  local changed = run.events[1] ~= nil or world:isStale()
   if run.events[1] then
     for _, event in ipairs(run.events) do
       world:react(event)
@@ -99,6 +102,10 @@ local function catchUp(run)
   if run.outcome and not ending then
     ending = { at = ElapsedTime + ENDING_SECONDS, place = session.finish() }
   end
+  if changed then
+    world:refresh()
+    hud:refresh()
+  end
   world:update()
 end
 
@@ -113,7 +120,7 @@ local function pointedAt()
   if ElapsedTime > mouse.movedAt + POINTING_SECONDS or ending or stack.top() ~= "playing" then
     return nil
   end
-  local action, item = hud.underMouse(world.level)
+  local action, item = hud:underMouse()
   if action then
     return nil, item and item.name .. ": " .. item.about or HUD_HINTS[action]
   end
@@ -151,11 +158,11 @@ function playing.draw()
     rect(0, 0, WIDTH, HEIGHT)
   end
   if stack.top() == "playing" then
-    hud.draw(world)
-    hud.banner(session.run.depth, age)
+    hud:draw()
+    hud:drawBanner(age)
   end
   if words then
-    hud.tooltip(words)
+    Hud.drawTooltip(words)
   end
 end
 

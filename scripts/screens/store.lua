@@ -29,7 +29,9 @@ function counter.update()
   if chosen then
     local bought
     bought, reply = store.buy(session.run, merchant, items[chosen])
-    sounds.play(bought and "gold" or "refuse")
+    if not bought then
+      sounds.play("refuse")
+    end
   elseif input.pressed("cancel") then
     stack.close()
   end

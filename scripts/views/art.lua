@@ -3,6 +3,7 @@
 local names = require "art.names"
 
 local WALL_TILES = 256
+local GLOW = asset.art.glow
 
 local art = {}
 
@@ -12,7 +13,10 @@ art.CELL = 16
 ---Goes up with each `load`, so that whatever was built from the art or the data can tell that it is stale.
 art.edition = 0
 
-local frames, tiles = {}, {}
+---@type spritesheet
+art.sprites = nil
+
+local frames, numbers, tiles = {}, {}, {}
 
 ---@param list string Names, with spaces between them.
 ---@param visit fun(name: string, index: integer)
@@ -25,10 +29,11 @@ local function eachName(list, visit)
 end
 
 function art.load()
-  frames, tiles, art.edition = {}, {}, art.edition + 1
-  local sprites, giants = spritesheet(asset.art.sprites, 16, 16), spritesheet(asset.art.giants, 32, 32)
+  frames, numbers, tiles = {}, {}, {}
+  art.sprites, art.edition = spritesheet(asset.art.sprites, 16, 16), art.edition + 1
+  local giants = spritesheet(asset.art.giants, 32, 32)
   eachName(names.sprites, function(name, index)
-    frames[name] = sprites[index]
+    frames[name], numbers[name] = art.sprites[index], index
   end)
   eachName(names.giants, function(name, index)
     frames[name] = giants[index]
@@ -42,6 +47,13 @@ end
 ---@return boolean
 function art.has(name)
   return frames[name] ~= nil
+end
+
+---Only a frame of one cell can be a tile.
+---@param name string
+---@return boolean
+function art.hasSmall(name)
+  return numbers[name] ~= nil
 end
 
 ---@param name string
@@ -58,6 +70,13 @@ function art.frames(list)
     found[i] = art.frame(name)
   end
   return found
+end
+
+---The number of a cell in `art.sprites`.
+---@param name string
+---@return integer
+function art.number(name)
+  return numbers[name] or error(("art/names.lua has no small frame %q"):format(name), 2)
 end
 
 ---The number of a cell in every depth's sheet.
@@ -82,7 +101,7 @@ local FLAMES = { "flame1", "flame2", "flame3", "flame4" }
 ---@param y number
 ---@param phase integer Flames of different phases are out of step.
 function art.flame(x, y, phase)
-  sprite(frames[FLAMES[(math.floor(ElapsedTime * 9) + phase) % #FLAMES + 1]], x, y)
+  sprite(frames[FLAMES[(ElapsedTime * 9 // 1 + phase) % #FLAMES + 1]], x, y)
 end
 
 ---Adds a flame's halo to what has been drawn.
@@ -93,7 +112,7 @@ end
 function art.halo(x, y, size, strength)
   blendMode(ADDITIVE)
   tint(255, strength * (0.9 + 0.06 * math.sin(ElapsedTime * 11) + 0.04 * math.sin(ElapsedTime * 17)))
-  sprite(asset.art.glow, x, y, size, size)
+  sprite(GLOW, x, y, size, size)
   noTint()
   blendMode(NORMAL)
 end

@@ -2,6 +2,7 @@
 
 local Puppet = require "views.puppet"
 local art = require "views.art"
+local sight = require "rules.sight"
 local ui = require "views.ui"
 
 local HERO_FRAMES = {
@@ -10,7 +11,7 @@ local HERO_FRAMES = {
   hit = { "heroHit" },
   dead = { "heroFall", "heroDead" },
 }
-local CORPSE_SECONDS, ALERT_SECONDS = 6, 0.7
+local CORPSE_SECONDS, ALERT_SECONDS = 3, 0.7
 -- A hiding monster shows its last `hide` frame for a moment this often, for those who watch.
 local PEEK_EVERY, PEEK_SECONDS = 5, 0.25
 
@@ -59,23 +60,25 @@ local function isBehind(a, b)
   return a.y > b.y or (a.y == b.y and a.x < b.x)
 end
 
-function Cast:update()
-  local run, shown = self.run, {}
+---Works out who is in sight, after a turn.
+function Cast:refresh()
+  local run, shown, puppets = self.run, {}, {}
   local light, seen, width = run.sight.light, run.level.seen, run.level.width
-  self.hero:update(run.hero, HERO_FRAMES, run.outcome == "died" and "dead" or nil)
   for _, monster in ipairs(run.level.monsters) do
-    local index, hiding = (monster.y - 1) * width + monster.x, monster.state == "hiding"
-    if hiding and seen[index] or (light[index] or 0) > 0 then
-      self.puppets[monster] = self.puppets[monster] or Puppet(monster)
-      self.puppets[monster]:update(monster, monster.entry.frames)
-      shown[#shown + 1] = monster
-    else
-      self.puppets[monster] = nil
+    local index = (monster.y - 1) * width + monster.x
+    if (light[index] or 0) > 0 or (monster.state == "hiding" and seen[index]) then
+      shown[#shown + 1], puppets[monster] = monster, self.puppets[monster] or Puppet(monster)
     end
   end
   table.sort(shown, isBehind)
-  self.shown = shown
+  self.shown, self.puppets = shown, puppets
+end
 
+function Cast:update()
+  self.hero:update(self.run.hero, HERO_FRAMES, self.run.outcome == "died" and "dead" or nil)
+  for _, monster in ipairs(self.shown) do
+    self.puppets[monster]:update(monster, monster.entry.frames)
+  end
   for _, corpse in ipairs(self.corpses) do
     corpse.puppet:update(corpse.monster, corpse.monster.entry.frames, "dead")
   end
@@ -90,24 +93,18 @@ function Cast:drawBelowLight()
     tint(255, math.min(255, 255 * (corpse.diedAt + CORPSE_SECONDS - ElapsedTime)))
     corpse.puppet:draw()
   end
+  noTint()
   for _, monster in ipairs(self.shown) do
     local puppet = self.puppets[monster]
     if monster.state == "hiding" then
       local frames = monster.entry.frames.hide or monster.entry.frames.moving
-      noTint()
-      sprite(
-        art.frame(frames[(ElapsedTime + monster.x) % PEEK_EVERY < PEEK_SECONDS and #frames or 1]),
-        puppet.x,
-        puppet.y + 2
-      )
+      local peeking = (ElapsedTime + monster.x) % PEEK_EVERY < PEEK_SECONDS
+      sprite(art.frame(frames[peeking and #frames or 1]), puppet.x, puppet.y)
     else
-      tint(255, 100)
-      sprite(art.frame("shadow"), puppet.x, puppet.y - 5)
+      sprite(art.frame("shadow"), puppet.x, puppet.y)
     end
   end
-  tint(255, 100)
-  sprite(art.frame("shadow"), self.hero.x, self.hero.y - 5)
-  noTint()
+  sprite(art.frame("shadow"), self.hero.x, self.hero.y)
 end
 
 function Cast:drawHero()
@@ -134,7 +131,7 @@ end
 function Cast:drawMonster(monster)
   local puppet = self.puppets[monster]
   -- Monsters are dimmed less than the floor, so that nothing in sight is ever hard to make out.
-  local light = math.min(1, 0.55 + self.run.sight.light[self.run.level:index(monster.x, monster.y)])
+  local light = math.min(1, 0.55 + sight.lightAt(self.run, monster))
   tint(255 * light, 255 * light, 120 + 135 * light)
   puppet:draw()
   noTint()

@@ -30,6 +30,7 @@ local EFFECTS = {
   trap = { ink = colors.plain, sparks = 12 },
   kindle = { ink = colors.flame, motes = 16 },
   douse = { ink = colors.dim, motes = 10 },
+  appear = { ink = colors.sky, motes = 12 },
   blink = { ink = colors.sky, motes = 30 },
   flash = { ink = colors.bright, sparks = 60 },
   won = { ink = colors.gold, motes = 80 },

@@ -1,4 +1,5 @@
 -- What is laid over the dungeon: health, torch and purse, the minimap, the log and the belt of items.
+-- The parts that seldom change are painted into images, so that a frame needs only a few calls.
 
 local art = require "views.art"
 local depths = require "depths"
@@ -7,57 +8,124 @@ local pack = require "rules.pack"
 local ui = require "views.ui"
 
 local colors = ui.colors
-local BACKING = color(20, 15, 31, 205)
-local MARGIN, SLOT, MAP_ZOOM = 4, 22, 2
+local BACKING = color(20, 15, 31, 215)
+local MARGIN, SLOT, MAP_ZOOM = 4, 23, 2
+local VITALS_W, VITALS_H, BAR_X, BAR_W = 118, 47, 20, 93
 local LOG_LINES, LOG_TURNS = 4, 8
+local BANNER_SECONDS = 4
 
-local hud = {}
+---@class Panel
+---@field x integer
+---@field y integer
+---@field w integer
+---@field h integer
+---@field picture image
 
----@param run Run
-local function drawVitals(run)
-  local who, top = run.hero, HEIGHT - MARGIN
-  ui.box(MARGIN, top - 47, 118, 47, BACKING)
-  local failing = who.health * 4 <= who.maxHealth and ElapsedTime % 0.6 < 0.3
-  sprite(art.frame("heart"), 14, top - 10 + (failing and 1 or 0))
-  local blood = failing and colors.bad or who.poisoned > 0 and colors.moss or colors.blood
-  ui.bar(24, top - 14, 93, 9, who.health / who.maxHealth, blood)
-  ui.centred(who.health .. "/" .. who.maxHealth, 70, top - 16, colors.bright)
-  ui.bar(24, top - 16, 93, 1, who.experience / hero.experienceNeeded(who), colors.sky)
-  ui.bar(24, top - 27, 93, 5, who.fuel / hero.FULL_TORCH, who.lit and colors.flame or colors.dim)
-  sprite(art.frame(who.lit and "torch" or "torchOut"), 14, top - 24)
-  sprite(art.frame("gold1"), 14, top - 38)
-  ui.text("Gold: " .. who.gold, 23, top - 44, colors.gold)
-  sprite(art.frame("keyIcon"), 78, top - 38)
-  ui.text("Keys: " .. who.keys, 85, top - 44, who.keys > 0 and colors.gold or colors.dim)
+---@class Hud
+---@field world World
+---@field items ItemEntry[] Those on the belt.
+---@field vitals Panel
+---@field map Panel
+---@field belt Panel
+---@field depth string
+---@field painted? string A summary of what the panels show.
+---@overload fun(world: World): Hud
+local Hud = class()
 
-  local y = top - 60
-  local function status(applies, words, ink)
-    if applies then
-      ui.text(words, MARGIN + 2, y, ink)
-      y = y - 10
-    end
-  end
-  status(who.poisoned > 0, "Poisoned", colors.good)
-  status(who.drained > 0, "Drained", colors.violet)
-  status(not who.lit, "In the dark", colors.dim)
-end
-
----@param level Level
----@return integer x
----@return integer y
----@return integer w
----@return integer h
-local function mapBox(level)
-  local w, h = level.width * MAP_ZOOM + 4, level.height * MAP_ZOOM + 15
-  return WIDTH - MARGIN - w, HEIGHT - MARGIN - h, w, h
+---@param x number
+---@param y number
+---@param w integer
+---@param h integer
+---@return Panel
+local function panel(x, y, w, h)
+  return { x = x, y = y, w = w, h = h, picture = image(w, h) }
 end
 
 ---@param world World
-local function drawMap(world)
-  local x, y, w, h = mapBox(world.level)
-  ui.box(x, y, w, h, BACKING)
-  world.minimap:draw(x + 2, y + 13, MAP_ZOOM)
-  ui.centred("Depth " .. world.run.depth .. " of " .. #depths, x + w // 2, y, colors.dim)
+function Hud:init(world)
+  self.world, self.items = world, pack.usable()
+  local mapW, mapH = world.level.width * MAP_ZOOM + 4, world.level.height * MAP_ZOOM + 15
+  self.vitals = panel(MARGIN, HEIGHT - MARGIN - VITALS_H, VITALS_W, VITALS_H)
+  self.map = panel(WIDTH - MARGIN - mapW, HEIGHT - MARGIN - mapH, mapW, mapH)
+  self.belt = panel(WIDTH - MARGIN - #self.items * SLOT, MARGIN, #self.items * SLOT, SLOT + ui.LINE)
+  self.depth = ("Depth %d of %d"):format(world.run.depth, #depths)
+end
+
+---@param who Hero
+function Hud:paint(who)
+  setContext(self.vitals.picture)
+  background(0, 0)
+  ui.box(0, 0, VITALS_W, VITALS_H, BACKING)
+  sprite(art.frame("heart"), 10, 37)
+  sprite(art.frame(who.lit and "torch" or "torchOut"), 10, 23)
+  sprite(art.frame("gold1"), 10, 9)
+  sprite(art.frame("keyIcon"), 74, 9)
+  ui.bar(BAR_X, 33, BAR_W, 9, 0, colors.blood)
+  ui.bar(BAR_X, 31, BAR_W, 1, 0, colors.sky)
+  ui.bar(BAR_X, 20, BAR_W, 5, 0, colors.flame)
+
+  setContext(self.map.picture)
+  background(0, 0)
+  ui.box(0, 0, self.map.w, self.map.h, BACKING)
+
+  setContext(self.belt.picture)
+  background(0, 0)
+  for slot, item in ipairs(self.items) do
+    local x, count = (slot - 1) * SLOT + 1, pack.count(who, item.id)
+    ui.box(x, 0, SLOT - 1, SLOT - 1, BACKING)
+    tint(255, count > 0 and 255 or 45)
+    sprite(art.frame(item.id), x + 12, 12)
+    if count > 0 then
+      ui.text(tostring(slot), x + 2, 10, colors.dim)
+      ui.right(tostring(count), x + SLOT - 2, -1, colors.bright)
+    end
+  end
+  noTint()
+  ui.right("H: help", self.belt.w - 1, SLOT - 1, colors.dim)
+  setContext()
+end
+
+---Paints the panels again if what they show has changed.
+function Hud:refresh()
+  local who, summary = self.world.run.hero, { art.edition }
+  for slot, item in ipairs(self.items) do
+    summary[slot + 1] = pack.count(who, item.id)
+  end
+  local painted = table.concat(summary, " ") .. tostring(who.lit)
+  if painted ~= self.painted then
+    self.painted = painted
+    self:paint(who)
+  end
+end
+
+---@param who Hero
+function Hud:drawVitals(who)
+  local x, y = self.vitals.x, self.vitals.y
+  local failing = who.health * 4 <= who.maxHealth and ElapsedTime % 0.6 < 0.3
+  local health, fuel = math.ceil(BAR_W * who.health / who.maxHealth), math.ceil(BAR_W * who.fuel / hero.FULL_TORCH)
+  fill(failing and colors.bad or who.poisoned > 0 and colors.moss or colors.blood)
+  rect(x + BAR_X, y + 33, health, 9)
+  fill(who.lit and colors.flame or colors.dim)
+  rect(x + BAR_X, y + 20, fuel, 5)
+  fill(colors.sky)
+  rect(x + BAR_X, y + 31, BAR_W * who.experience // hero.experienceNeeded(who), 1)
+  fill(colors.bright)
+  text(who.health .. "/" .. who.maxHealth, x + BAR_X + 3, y + 31)
+  fill(colors.gold)
+  text("Gold: " .. who.gold, x + 19, y + 3)
+  text("Keys: " .. who.keys, x + 81, y + 3)
+
+  if who.poisoned > 0 then
+    y = y - 11
+    ui.text("Poisoned", x + 2, y - 2, colors.good)
+  end
+  if who.drained > 0 then
+    y = y - 11
+    ui.text("Drained", x + 2, y - 2, colors.violet)
+  end
+  if not who.lit then
+    ui.text("In the dark", x + 2, y - 13, colors.dim)
+  end
 end
 
 ---@param run Run
@@ -66,84 +134,65 @@ local function drawLog(run)
   for age = 0, math.min(LOG_LINES, #log) - 1 do
     local line = log[#log - age]
     local turns = run.turns - line.turn
-    if turns <= LOG_TURNS then
-      ui.text(line.text, MARGIN + 2, 3 + age * 11, colors[line.tone], turns <= 1 and 255 or 130)
+    if turns > LOG_TURNS then
+      return
     end
+    ui.text(line.text, MARGIN + 2, 3 + age * 11, colors[line.tone], turns > 1 and 140 or nil)
   end
 end
 
----@param slot integer
----@param slots integer
----@return integer x
-local function slotLeft(slot, slots)
-  return WIDTH - MARGIN + 1 - (slots - slot + 1) * (SLOT + 1)
+---@param part Panel
+local function drawPanel(part)
+  sprite(part.picture, part.x + part.w / 2, part.y + part.h / 2)
 end
 
----@param who Hero
-local function drawBelt(who)
-  local belt = pack.usable()
-  for slot, item in ipairs(belt) do
-    local x, count = slotLeft(slot, #belt), pack.count(who, item.id)
-    ui.box(x, MARGIN, SLOT, SLOT, BACKING)
-    tint(255, count > 0 and 255 or 45)
-    sprite(art.frame(item.id), x + SLOT // 2 + 1, MARGIN + SLOT // 2 + 1)
-    if count > 0 then
-      ui.text(tostring(slot), x + 2, MARGIN + 10, colors.dim)
-      ui.right(tostring(count), x + SLOT - 1, MARGIN - 1, colors.bright)
-    end
-  end
-  noTint()
-  ui.right("H: help", WIDTH - MARGIN, MARGIN + SLOT, colors.faint)
-end
-
----@param world World
-function hud.draw(world)
-  drawVitals(world.run)
-  drawMap(world)
-  drawLog(world.run)
-  drawBelt(world.run.hero)
+function Hud:draw()
+  local run, map = self.world.run, self.map
+  drawPanel(self.vitals)
+  drawPanel(self.belt)
+  drawPanel(map)
+  self:drawVitals(run.hero)
+  self.world.minimap:draw(map.x + 2, map.y + 13, MAP_ZOOM)
+  fill(colors.dim)
+  text(self.depth, map.x + 20, map.y)
+  drawLog(run)
 end
 
 ---What a click would do, if the mouse is over a part of the HUD.
----@param level Level
 ---@return "use"|"map"|"torch"|"help"|"inventory"|nil
 ---@return ItemEntry?
-function hud.underMouse(level)
-  local belt = pack.usable()
-  for slot, item in ipairs(belt) do
-    if ui.isMouseIn(slotLeft(slot, #belt), MARGIN, SLOT + 1, SLOT) then
-      return "use", item
-    end
+function Hud:underMouse()
+  local belt, map, vitals = self.belt, self.map, self.vitals
+  if ui.isMouseIn(belt.x, belt.y, belt.w, SLOT) then
+    return "use", self.items[(input.mouse() - belt.x) // SLOT + 1]
   end
-  return ui.isMouseIn(mapBox(level)) and "map"
-    or ui.isMouseIn(WIDTH - MARGIN - 36, MARGIN + SLOT, 36, ui.LINE) and "help"
-    or ui.isMouseIn(MARGIN, HEIGHT - MARGIN - 31, 118, 13) and "torch"
-    or ui.isMouseIn(MARGIN, HEIGHT - MARGIN - 47, 118, 47) and "inventory"
+  return ui.isMouseIn(map.x, map.y, map.w, map.h) and "map"
+    or ui.isMouseIn(belt.x + belt.w - 36, belt.y + SLOT, 36, ui.LINE) and "help"
+    or ui.isMouseIn(vitals.x, vitals.y + 16, vitals.w, 13) and "torch"
+    or ui.isMouseIn(vitals.x, vitals.y, vitals.w, vitals.h) and "inventory"
     or nil
 end
 
 ---Draws a label by the mouse.
 ---@param words string
-function hud.tooltip(words)
+function Hud.drawTooltip(words)
   local mouseX, mouseY = input.mouse()
   local w = textSize(words) + 7
-  local x, y =
-    math.floor(math.max(0, math.min(WIDTH - w, mouseX - w / 2))), math.floor(math.min(HEIGHT - 14, mouseY + 10))
+  local x, y = math.max(0, math.min(WIDTH - w, mouseX - w / 2)) // 1, math.min(HEIGHT - 14, mouseY + 10) // 1
   ui.box(x, y, w, 14, BACKING)
   ui.text(words, x + 4, y + 1, colors.bright)
 end
 
----Announces a depth, and fades away.
----@param depth integer
+---Announces the depth, and fades away.
 ---@param age number The seconds since the lamplighter arrived.
-function hud.banner(depth, age)
-  local alpha = math.min(255, 600 * age, 300 * (4 - age))
-  if alpha > 0 then
-    local x, y, w = WIDTH // 2, 42, textSize(depths[depth].arrival) // 2 * 2 + 20
-    ui.box(x - w // 2, y - 4, w, 40, color(BACKING.r, BACKING.g, BACKING.b, alpha * 0.8))
-    ui.heading(depths[depth].name, x, y + 10, colors.gold, alpha)
-    ui.centred(depths[depth].arrival, x, y, colors.bright, alpha)
+function Hud:drawBanner(age)
+  if age < BANNER_SECONDS then
+    local plan, alpha = depths[self.world.run.depth], math.min(255, 600 * age, 300 * (BANNER_SECONDS - age))
+    local x, y, half = WIDTH // 2, 46, textSize(plan.arrival) // 2 + 10
+    ui.box(x - half, y - 4, 2 * half, 40, color(BACKING.r, BACKING.g, BACKING.b, alpha * 0.8))
+    ui.heading(plan.name, x, y + 10, colors.gold, alpha)
+    ui.centred(plan.arrival, x, y, colors.bright, alpha)
   end
 end
 
-return hud
+return Hud

@@ -6,7 +6,7 @@ local art = require "views.art"
 local DIMMEST, HALF, BRIGHTEST = color(104, 92, 140), color(246, 190, 150), color(255, 248, 222)
 -- Out of sight, the level is remembered in blue, and a little warmer around a burning sconce.
 local REMEMBERED, REMEMBERED_GLOW = color(66, 68, 112), color(190, 140, 122)
-local STEPS = 24
+local STEPS = 16
 -- The light shown moves this much of the way to the true light on each frame, until it is as good as there.
 local EASING, FRAMES_TO_SETTLE = 70, 10
 
@@ -15,9 +15,9 @@ local EASING, FRAMES_TO_SETTLE = 70, 10
 ---@field shades color[] From 1 to STEPS for cells in sight, and from 0 to -STEPS for those remembered.
 ---@field wanted image
 ---@field shown image
----@field steps table<integer, integer> The shade of each cell in `wanted`.
+---@field steps table<integer, number> The shade of each cell in `wanted`.
 ---@field remembered integer How many of the level's discovered cells have been given a shade.
----@field sight? Sight What `wanted` shows.
+---@field light table<integer, number> The light in sight that `wanted` shows.
 ---@field glow? table<integer, number> The sconces' light that it shows.
 ---@field settling integer
 ---@overload fun(level: Level): Lighting
@@ -44,7 +44,7 @@ end
 ---@param level Level
 function Lighting:init(level)
   self.level, self.steps, self.remembered, self.settling = level, {}, 0, 0
-  self.wanted, self.shown = darkness(level), darkness(level)
+  self.light, self.wanted, self.shown = {}, darkness(level), darkness(level)
   self.shades = { [0] = REMEMBERED }
   for step = 1, STEPS do
     local light = 2 * step / STEPS
@@ -53,34 +53,45 @@ function Lighting:init(level)
   end
 end
 
----Gives each discovered cell of a list the shade that it should now have, touching only the pixels that change.
----@param cells GridCell[]
----@param first integer
----@param light table<integer, number>
-function Lighting:shade(cells, first, light)
-  local width, seen, steps, ceil = self.level.width, self.level.seen, self.steps, math.ceil
-  local glow = self.level.glow or {}
-  for i = first, #cells do
-    local x, y = cells[i].x, cells[i].y
-    local index = (y - 1) * width + x
-    local brightness = light[index] or 0
-    local step = ceil((brightness > 0 and brightness or -(glow[index] or 0)) * STEPS)
-    if step ~= steps[index] and seen[index] then
-      steps[index] = step
-      self.wanted:set(x, y, self.shades[step])
-    end
-  end
+---@param index integer
+---@param step number
+function Lighting:shade(index, step)
+  local width = self.level.width
+  self.steps[index] = step
+  self.wanted:set((index - 1) % width + 1, (index - 1) // width + 1, self.shades[step])
 end
 
----@param sight Sight
-function Lighting:update(sight)
-  if sight ~= self.sight then
-    self:shade(self.sight and self.sight.cells or {}, 1, sight.light)
-    self:shade(sight.cells, 1, sight.light)
-    self:shade(self.level.discovered, self.glow == self.level.glow and self.remembered + 1 or 1, sight.light)
-    self.glow = self.level.glow
-    self.sight, self.remembered, self.settling = sight, #self.level.discovered, FRAMES_TO_SETTLE
+---Shades the cells that are in sight, that have left it or that are newly known, touching only those that change.
+---@param light table<integer, number>
+function Lighting:refresh(light)
+  local level, steps, glow = self.level, self.steps, self.level.glow or {}
+  local function remember(index)
+    local step = -((glow[index] or 0) * STEPS // 1)
+    if step ~= steps[index] then
+      self:shade(index, step)
+    end
   end
+  for index, brightness in pairs(light) do
+    local step = brightness * (STEPS - 1) // 1 + 1
+    if brightness > 0 and step ~= steps[index] then
+      self:shade(index, step)
+    end
+  end
+  for index, brightness in pairs(self.light) do
+    if brightness > 0 and (light[index] or 0) == 0 then
+      remember(index)
+    end
+  end
+  for i = glow == self.glow and self.remembered + 1 or 1, #level.discovered do
+    local index = level:index(level.discovered[i].x, level.discovered[i].y)
+    if (light[index] or 0) == 0 then
+      remember(index)
+    end
+  end
+  self.light, self.glow, self.remembered, self.settling = light, glow, #level.discovered, FRAMES_TO_SETTLE
+end
+
+function Lighting:update()
   if self.settling > 0 then
     self.settling = self.settling - 1
     setContext(self.shown)

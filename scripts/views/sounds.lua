@@ -50,6 +50,8 @@ local SOUNDS = {
   won = tone(SQUARE, 0.3, 0.7, 0.7, { ChangeAmount = 0.6, ChangeSpeed = 0.5, RepeatSpeed = 0.25, Volume = 0.25 }),
 }
 
+SOUNDS.buy = SOUNDS.gold
+
 local sounds = {}
 
 ---Does nothing for a name that has no sound.

@@ -10,20 +10,17 @@ local SCENERY_ONE_IN, HANGING_ONE_IN = 9, 4
 ---@class Terrain
 ---@field level Level
 ---@field plan DepthEntry
----@field sheet spritesheet
 ---@field map Tilemap
----@field laid integer How many of the level's discovered cells have their tiles.
 ---@overload fun(level: Level, plan: DepthEntry): Terrain
 local Terrain = class()
 
 ---@param level Level
 ---@param plan DepthEntry
 function Terrain:init(level, plan)
-  self.level, self.plan, self.laid = level, plan, 0
-  self.sheet = spritesheet(asset.art[plan.tiles], art.CELL, art.CELL)
-  self.map = tilemap(level.width, level.height, self.sheet)
-  self.map:addLayer("scenery")
+  self.level, self.plan = level, plan
+  self.map = tilemap(level.width, level.height, spritesheet(asset.art[plan.tiles], art.CELL, art.CELL))
   self.map:addLayer("shade")
+  self.map:addLayer("scenery")
 end
 
 ---A number that looks random but depends only on the cell, so that scenery need not be saved.
@@ -38,11 +35,18 @@ end
 
 ---@param x integer
 ---@param y integer
+---@param name string
+function Terrain:setScenery(x, y, name)
+  self.map:layer("scenery"):set(x, y, art.tile(name))
+end
+
+---@param x integer
+---@param y integer
 ---@param choices string[]
 ---@param oneIn integer
 function Terrain:decorate(x, y, choices, oneIn)
   if scramble(x, y, self.level.start.x) % oneIn == 0 and not self.level:thingAt(x, y) then
-    self.map:layer("scenery"):set(x, y, art.tile(choices[scramble(x, y, 1) % #choices + 1]))
+    self:setScenery(x, y, choices[scramble(x, y, 1) % #choices + 1])
   end
 end
 
@@ -74,17 +78,13 @@ function Terrain:layFloor(x, y)
   end
 end
 
-function Terrain:update()
-  local discovered = self.level.discovered
-  for i = self.laid + 1, #discovered do
-    local x, y = discovered[i].x, discovered[i].y
-    if self.level:isRock(x, y) then
-      self:layWall(x, y)
-    else
-      self:layFloor(x, y)
-    end
+---@param cell GridCell
+function Terrain:discover(cell)
+  if self.level:isRock(cell.x, cell.y) then
+    self:layWall(cell.x, cell.y)
+  else
+    self:layFloor(cell.x, cell.y)
   end
-  self.laid = #discovered
 end
 
 function Terrain:draw()

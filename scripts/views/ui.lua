@@ -27,12 +27,12 @@ ui.colors = {
 ---The height of a line of text.
 ui.LINE = 12
 
-local FONT_SIZE = 10
+local FONT, FONT_SIZE = asset.art.lamplighter, 10
 local colors = ui.colors
 
 function ui.beginFrame()
   background(0)
-  font(asset.art.lamplighter)
+  font(FONT)
   fontSize(FONT_SIZE)
   textMode(CORNER)
   noSmooth()
@@ -48,7 +48,11 @@ function ui.text(words, x, y, ink, alpha)
   ink = ink or colors.plain
   fill(9, 6, 16, alpha or 255)
   text(words, x + 1, y - 1)
-  fill(ink.r, ink.g, ink.b, alpha or 255)
+  if alpha then
+    fill(ink.r, ink.g, ink.b, alpha)
+  else
+    fill(ink)
+  end
   text(words, x, y)
 end
 

@@ -4,11 +4,11 @@ local Cast = require "views.cast"
 local Effects = require "views.effects"
 local Lighting = require "views.lighting"
 local Minimap = require "views.minimap"
+local Props = require "views.props"
 local Terrain = require "views.terrain"
 local art = require "views.art"
 local depths = require "depths"
-local lists = require "rules.lists"
-local props = require "views.props"
+local looks = require "views.looks"
 local sight = require "rules.sight"
 
 local SHAKES = { hurt = 3, kill = 1.5, lever = 2, flash = 5, trap = 2, thunder = 5, won = 4 }
@@ -22,8 +22,10 @@ local SHAKES = { hurt = 3, kill = 1.5, lever = 2, flash = 5, trap = 2, thunder =
 ---@field minimap Minimap
 ---@field cast Cast
 ---@field effects Effects
----@field nearby Thing[] The things that have been seen and are close enough to be on screen.
----@field sight? Sight What `nearby` and the minimap were worked out from.
+---@field props Props
+---@field discovered integer How many of the level's discovered cells the views have been given.
+---@field edition? integer Of the art that the things were laid out with. Nil once a thing has changed.
+---@field sight? Sight What it was last refreshed from.
 ---@overload fun(run: Run): World
 local World = class()
 
@@ -31,7 +33,8 @@ local World = class()
 function World:init(run)
   self.run, self.level = run, run.level
   self.terrain, self.lighting = Terrain(run.level, depths[run.depth]), Lighting(run.level)
-  self.minimap, self.cast, self.effects = Minimap(run), Cast(run), Effects()
+  self.cast, self.effects = Cast(run), Effects()
+  self.minimap, self.props, self.discovered = Minimap(run, self.cast), Props(run, self.terrain), 0
   self.camera = viewport { smoothing = 0.07 }
   self.camera:lookAt(art.centre(run.hero))
 end
@@ -40,31 +43,55 @@ end
 function World:react(event)
   self.cast:react(event)
   self.effects:react(event)
+  if
+    (event.at --[[@as Thing]]).kind
+  then
+    self.edition = nil
+  end
   if SHAKES[event.kind] then
     self.camera:shake(SHAKES[event.kind], 0.2)
   end
 end
 
----Does the work that is needed only when a turn has passed.
+---@param thing Thing
+function World:show(thing)
+  self.props:add(thing)
+  self.minimap:add(thing)
+end
+
+---Does the work that is needed only when something has happened.
 function World:refresh()
-  local level, hero = self.level, self.run.hero
-  local known = lists.filter(level.things, function(thing)
-    return level.seen[level:index(thing.x, thing.y)]
-  end)
-  local reachX, reachY = WIDTH / art.CELL / 2 + 3, HEIGHT / art.CELL / 2 + 3
-  self.nearby = lists.filter(known, function(thing)
-    return math.abs(thing.x - hero.x) < reachX and math.abs(thing.y - hero.y) < reachY
-  end)
-  self.terrain:update()
-  self.minimap:update(known)
-  self.sight = self.run.sight
+  local level = self.level
+  for i = self.discovered + 1, #level.discovered do
+    local cell = level.discovered[i]
+    local thing = level:thingAt(cell.x, cell.y)
+    self.terrain:discover(cell)
+    self.minimap:discover(cell)
+    if thing then
+      self:show(thing)
+    end
+  end
+  if self.edition ~= art.edition then
+    self.props:clear()
+    self.minimap:clear()
+    for _, thing in ipairs(level.things) do
+      if level.seen[level:index(thing.x, thing.y)] then
+        self:show(thing)
+      end
+    end
+  end
+  self.lighting:refresh(self.run.sight.light)
+  self.cast:refresh()
+  self.sight, self.discovered, self.edition = self.run.sight, #level.discovered, art.edition
+end
+
+---@return boolean
+function World:isStale()
+  return self.sight ~= self.run.sight or self.edition ~= art.edition
 end
 
 function World:update()
-  if self.sight ~= self.run.sight then
-    self:refresh()
-  end
-  self.lighting:update(self.run.sight)
+  self.lighting:update()
   self.cast:update()
   self.effects:update()
   self.camera:follow(self.cast.hero.x, self.cast.hero.y)
@@ -89,7 +116,8 @@ function World:describe(cell)
     local facts = "%s: health %d, strength %d, speed %d"
     return facts:format(monster.entry.name, monster.health, monster.strength, monster.speed)
   end
-  return thing and props.name(thing)
+  local name = thing and looks[thing.kind].name
+  return type(name) == "function" and name(thing --[[@as Thing]]) or name --[[@as string?]]
 end
 
 ---@param cursor? GridCell A cell to mark.
@@ -97,10 +125,10 @@ function World:draw(cursor)
   pushMatrix()
   self.camera:apply()
   self.terrain:draw()
-  props.draw(self.nearby, self.terrain)
+  self.props:drawBelowLight()
   self.cast:drawBelowLight()
   self.lighting:draw()
-  props.shine(self.nearby)
+  self.props:drawAboveLight()
   self.cast:drawAboveLight()
   self.effects:draw()
   if cursor then

@@ -82,6 +82,7 @@ function sketch.monster(run, name, x, y, changes)
     monster[field] = value
   end
   table.insert(run.level.monsters, monster)
+  require("rules.sight").update(run)
   return monster
 end
 
