@@ -33,14 +33,19 @@ function proof.levels(firstSeed, lastSeed)
 end
 
 function proof.games(firstSeed, lastSeed)
-  _:test(("plays seeds %d to %d to the end, winning some and dying in others"):format(firstSeed, lastSeed), function()
-    local outcomes = {}
-    for seed = firstSeed, lastSeed do
+  local outcomes = {}
+  for seed = firstSeed, lastSeed do
+    _:test(("plays seed %d to its end"):format(seed), function()
       local run = bot.play { seed = seed }
       table.insert(outcomes, run.outcome)
       play.step(100)
-      local heading = run.outcome == "won" and "The beacon burns again" or "Your light goes out"
-      _:expect(play.texts(), "seed " .. seed).has(heading)
+      _:expect(play.texts()).has(run.outcome == "won" and "The beacon burns again" or "Your light goes out")
+    end)
+  end
+  _:test(("wins some of seeds %d to %d, and dies in others"):format(firstSeed, lastSeed), function()
+    -- The games above have played already, unless a filter has left them out.
+    for seed = firstSeed + #outcomes, lastSeed do
+      table.insert(outcomes, bot.play({ seed = seed }).outcome)
     end
     _:expect(outcomes).has("won")
     _:expect(outcomes).has("died")
