@@ -20,6 +20,8 @@ impl Device {
     pub fn open(mailbox: Mailbox) -> Device {
         let (keep_open, dropped) = mpsc::channel();
         let run = move || -> MaResult<()> {
+            #[cfg(target_os = "linux")]
+            super::alsa::silence_this_thread();
             let mut mixer = Mixer::new(mailbox, RATE);
             let mut device = DeviceBuilder::playback()
                 .f32()
