@@ -211,7 +211,10 @@ function write(writer, value, level)
 end
 
 function json.encode(value, options)
-  if options ~= nil and type(options) ~= "table" then
+  if type(options) == "number" then
+    -- In json.encode(json.decode(text)), the second argument is a position.
+    options = nil
+  elseif options ~= nil and type(options) ~= "table" then
     error(format("bad argument #2 to 'json.encode' (options: table expected, got %s)", type(options)), 2)
   end
   local writer = { parts = {}, options = options or {}, path = {}, open = {} }

@@ -78,7 +78,7 @@ _:describe("json.decode", function()
   end)
 
   _:test("keeps an empty object an object, unless given other metatables", function()
-    _:expect(json.encode((json.decode('{"a":{},"b":[]}')))).is('{"a":{},"b":[]}')
+    _:expect(json.encode(json.decode('{"a":{},"b":[]}'))).is('{"a":{},"b":[]}')
     _:expect(getmetatable((json.decode("{}", 1, nil, nil)))).is(nil)
   end)
 
