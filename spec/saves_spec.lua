@@ -44,6 +44,22 @@ _:describe("A saved game", function()
     _:expect(readLocalData("run").turns).is(run.turns)
   end)
 
+  _:test("is saved when the window loses the focus", function()
+    local run = bot.play { seed = 4, stop = turnsAtLeast(10) }
+    play.focus(false)
+    play.step(1)
+    _:expect(readLocalData("run").turns).is(run.turns)
+  end)
+
+  _:test("is replaced by a new game only at the second asking", function()
+    play.start { saves = { run = versionOne() } }
+    play.press("down")
+    play.press("return")
+    _:expect(readLocalData("run").depth).is(2)
+    play.press("return")
+    _:expect(readLocalData("run").depth).is(1)
+  end)
+
   _:test("is gone after death", function()
     local run = sketch.play("#### #@r# ####")
     run.hero.health = 1

@@ -71,7 +71,7 @@ end
 ---@param rng RandomStream
 function carve.level(level, rng)
   local waiting = scatterRooms(level, rng)
-  local room = waiting[1]
+  local room = waiting[1] ---@type Room?
   while room do
     lists.remove(waiting, room)
     carve.room(level, room)

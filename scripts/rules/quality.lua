@@ -72,7 +72,7 @@ local function checkAll(entries, checkEntry)
     local function complain(field, expected, got)
       table.insert(
         problems,
-        ("%s: %s must %s, got %s"):format(name or "Entry " .. index, field, expected, describe(got))
+        ("%s: %s must %s, got %s"):format(name or ("Entry " .. index), field, expected, describe(got))
       )
     end
     if type(entry) ~= "table" then

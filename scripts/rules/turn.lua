@@ -47,12 +47,11 @@ end
 local function tryCell(run, x, y)
   local level = run.level
   local monster, thing = level:monsterAt(x, y), level:thingAt(x, y)
-  local kind = thing and things[thing.kind]
   if monster then
     behaviourOf(monster).bumped(run, monster)
     return true
   elseif thing and thing.solid then
-    return kind.bump(run, thing)
+    return things[thing.kind].bump(run, thing)
   elseif level:isRock(x, y) then
     return false
   elseif level:isRaisedSpikes(thing) and run.warnedOf ~= thing then
@@ -63,8 +62,8 @@ local function tryCell(run, x, y)
   end
   run.hero.x, run.hero.y = x, y
   report.event(run, "step", run.hero)
-  if kind and kind.enter then
-    kind.enter(run, thing --[[@as Thing]])
+  if thing and things[thing.kind].enter then
+    things[thing.kind].enter(run, thing)
   end
   return true
 end

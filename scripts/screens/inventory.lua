@@ -59,7 +59,7 @@ end
 
 function inventory.draw()
   local who, items = session.run.hero, pack.usable()
-  local x, y = ui.window(W, H, "Inventory", "Enter: use    Esc: close")
+  local x, y = ui.window(W, H, "Inventory", "Enter: use    Esc or right click: close")
   drawFigures(who, x + 12, y + H - 37)
   menu:drawHighlight()
   for row, item in ipairs(items) do

@@ -79,32 +79,35 @@ local function readInput(run)
   end
 end
 
+---@param run Run
+---@param event GameEvent
+local function react(run, event)
+  world:react(event)
+  sounds.play(event.kind)
+  if event.kind == "flash" or event.kind == "thunder" then
+    walker:stop()
+    flashedAt = ElapsedTime
+  elseif (event.kind == "note" or event.kind == "store") and not run.outcome then
+    open(event.kind, event.at)
+  end
+end
+
 ---Shows what the rules have done, whether a key, another screen or the console set them going.
 ---@param run Run
 local function catchUp(run)
   if world.level ~= run.level then
     showLevel()
   end
-  local changed = run.events[1] ~= nil or world:isStale()
-  if run.events[1] then
+  if run.events[1] or world:isStale() then
     for _, event in ipairs(run.events) do
-      world:react(event)
-      sounds.play(event.kind)
-      if event.kind == "flash" or event.kind == "thunder" then
-        walker:stop()
-        flashedAt = ElapsedTime
-      elseif (event.kind == "note" or event.kind == "store") and not run.outcome then
-        open(event.kind, event.at)
-      end
+      react(run, event)
     end
     run.events = {}
+    world:refresh()
+    hud:refresh()
   end
   if run.outcome and not ending then
     ending = { at = ElapsedTime + ENDING_SECONDS, place = session.finish() }
-  end
-  if changed then
-    world:refresh()
-    hud:refresh()
   end
   world:update()
 end

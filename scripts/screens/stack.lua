@@ -14,7 +14,7 @@ local names = {}
 ---@param name string
 ---@return Screen
 local function screen(name)
-  return require("screens." .. name)
+  return (require("screens." .. name))
 end
 
 ---@param name string

@@ -55,7 +55,7 @@ end
 
 function counter.draw()
   local who = session.run.hero
-  local x, y = ui.window(W, H, "The Mole's Emporium", "Enter: buy    Esc: leave")
+  local x, y = ui.window(W, H, "The Mole's Emporium", "Enter: buy    Esc or right click: leave")
   ui.box(x + 12, y + H - 112, 100, 76, colors.ink)
   art.halo(x + 62, y + H - 74, 76, 150)
   sprite(art.frame(ElapsedTime % 1.4 < 0.7 and "merchant1" or "merchant2"), x + 62, y + H - 76, 64, 64)

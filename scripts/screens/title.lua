@@ -8,6 +8,8 @@ local sounds = require "views.sounds"
 local stack = require "screens.stack"
 local ui = require "views.ui"
 
+local ABANDON = "That would abandon the saved game. Choose it again if you are sure."
+
 local title = {}
 
 local village, menu, choices
@@ -22,6 +24,10 @@ local function continue()
 end
 
 local function newGame()
+  if session.hasSave() and problem ~= ABANDON then
+    problem = ABANDON
+    return
+  end
   session.start()
   stack.reset("playing")
 end

@@ -4,7 +4,7 @@ local art = require "views.art"
 local ui = require "views.ui"
 
 local colors = ui.colors
-local FLOAT_SECONDS, SLASH_SECONDS = 0.9, 0.14
+local FLOAT_SECONDS, SLASH_SECONDS = 0.7, 0.14
 
 ---@class Effect
 ---@field words? string A format for the event's amount.
@@ -115,8 +115,8 @@ function Effects:draw()
   end
   for _, floater in ipairs(self.floaters) do
     local left = 1 - (ElapsedTime - floater.born) / FLOAT_SECONDS
-    local rise = math.floor(14 * (1 - left ^ 3))
-    ui.centred(floater.words, floater.x, floater.y + 4 + rise, floater.ink, math.min(255, 900 * left))
+    local rise = math.floor(10 * (1 - left ^ 3))
+    ui.outlined(floater.words, floater.x, floater.y + 8 + rise, floater.ink, math.min(255, 900 * left))
   end
 end
 

@@ -113,7 +113,7 @@ return {
     end,
     frames = function(trap)
       local entry = lists.find(traps, "name", trap.trap)
-      return not entry and {} or trap.used and { entry.sprung } or entry.frames
+      return entry and (trap.used and { entry.sprung } or entry.frames) or {}
     end,
   },
   merchant = {

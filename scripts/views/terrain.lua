@@ -78,12 +78,27 @@ function Terrain:layFloor(x, y)
   end
 end
 
+---@param x integer
+---@param y integer
+function Terrain:lay(x, y)
+  if self.map:get(x, y) ~= 0 then
+    return
+  elseif self.level:isRock(x, y) then
+    self:layWall(x, y)
+  else
+    self:layFloor(x, y)
+  end
+end
+
+---Open floor brings its neighbours with it. They are still unlit, so the known world fades out and has no hard edge.
 ---@param cell GridCell
 function Terrain:discover(cell)
-  if self.level:isRock(cell.x, cell.y) then
-    self:layWall(cell.x, cell.y)
-  else
-    self:layFloor(cell.x, cell.y)
+  local thing = self.level:thingAt(cell.x, cell.y)
+  self:lay(cell.x, cell.y)
+  if not self.level:isRock(cell.x, cell.y) and not (thing and thing.kind == "door") then
+    for _, offset in ipairs(NEIGHBOURS) do
+      self:lay(cell.x + offset[1], cell.y + offset[2])
+    end
   end
 end
 

@@ -65,6 +65,23 @@ function ui.centred(words, x, y, ink, alpha)
   ui.text(words, x - textSize(words) // 2, y, ink, alpha)
 end
 
+---Centred and edged in black, to be read against anything.
+---@param words string
+---@param x number
+---@param y number
+---@param ink color
+---@param alpha number
+function ui.outlined(words, x, y, ink, alpha)
+  x = x - textSize(words) // 2
+  fill(9, 6, 16, alpha)
+  text(words, x - 1, y)
+  text(words, x + 1, y)
+  text(words, x, y - 1)
+  text(words, x, y + 1)
+  fill(ink.r, ink.g, ink.b, alpha)
+  text(words, x, y)
+end
+
 ---@param words string
 ---@param x number Of the right end.
 ---@param y number
