@@ -11,6 +11,7 @@ local report = require "rules.report"
 local runs = require "rules.runs"
 local session = require "session"
 local sight = require "rules.sight"
+local stack = require "screens.stack"
 local traps = require "traps"
 
 local wizard = {}
@@ -37,6 +38,13 @@ local function spotNearby(run)
   return lists.best(empty, function(cell)
     return -math.abs(level.distance(cell, run.hero) - 2)
   end) or error("there is no space here", 3)
+end
+
+---Starts a game at once, from any screen, in place of the saved one.
+---@param seed? integer The number under the pause menu.
+function wizard.start(seed)
+  session.start(seed)
+  stack.reset("playing")
 end
 
 ---@param name string As in monsters.lua.

@@ -184,6 +184,13 @@ _:describe("The console", function()
     _:expect(play.texts()).has("The Bog Toad belches at you for 1.")
   end)
 
+  _:test("starts the dungeon of a given seed", function()
+    play.start {}
+    require("wizard").start(77)
+    play.press("escape")
+    _:expect(play.texts()).has("Dungeon 77")
+  end)
+
   _:test("is told of a bad entry on reloading", function()
     sketch.play(HALL)
     sketch.entry("Pink Slime").strength = 1

@@ -107,6 +107,9 @@ function Hud:drawVitals(who)
   rect(x + BAR_X, y + 33, health, 9)
   fill(who.lit and colors.flame or colors.dim)
   rect(x + BAR_X, y + 20, fuel, 5)
+  fill(255, 70)
+  rect(x + BAR_X, y + 41, health, 1)
+  rect(x + BAR_X, y + 24, fuel, 1)
   fill(colors.sky)
   rect(x + BAR_X, y + 31, BAR_W * who.experience // hero.experienceNeeded(who), 1)
   fill(colors.bright)
@@ -137,7 +140,11 @@ local function drawLog(run)
     if turns > LOG_TURNS then
       return
     end
-    ui.text(line.text, MARGIN + 2, 3 + age * 11, colors[line.tone], turns > 1 and 140 or nil)
+    local ink, y = colors[line.tone], MARGIN + age * 11
+    fill(BACKING)
+    rect(MARGIN, y, textSize(line.text) + 5, 11)
+    fill(ink.r, ink.g, ink.b, turns > 1 and 140 or 255)
+    text(line.text, MARGIN + 3, y - 1)
   end
 end
 

@@ -40,7 +40,6 @@ local function explore(seed, depth, turns, monsters)
   play.step(12)
   return run
 end
-scenes.explore = explore
 
 function scenes.title()
   play.start { seed = 1 }
@@ -106,7 +105,9 @@ function scenes.death()
 end
 
 function scenes.victory()
-  play.press(standBy(scenes.roost(), "ember"))
+  local run = scenes.roost()
+  run.kills, run.sconces, run.turns, run.hero.gold = 71, 43, 1580, 126
+  play.press(standBy(run, "ember"))
   play.step(200)
 end
 
