@@ -165,6 +165,39 @@ _:describe("The other controls", function()
   end)
 end)
 
+_:describe("Random presses and clicks", function()
+  local BUTTONS = { "space", "return", "escape", "t", "i", "m", "h", "1", "2", "3", "4", "5", "6", "mouse2" }
+  local ARROWS = { "up", "down", "left", "right" }
+
+  _:test("never meet an error, on any screen", function()
+    local rng, visited = randomStream(1), {}
+    for depth = 1, 5 do
+      play.start { seed = depth }
+      require("wizard").start()
+      require("wizard").goTo(depth)
+      require("wizard").summon("Serpent")
+      for item in each(require "items") do
+        require("wizard").give(item.id)
+      end
+      for _ = 1, 500 do
+        local roll = rng:random(10)
+        if roll <= 2 then
+          play.click(rng:random(-5, WIDTH + 5), rng:random(-5, HEIGHT + 5))
+        else
+          play.press(roll <= 5 and BUTTONS[rng:random(#BUTTONS)] or ARROWS[rng:random(#ARROWS)])
+        end
+        visited[top()] = true
+        if play.closed() then
+          break
+        end
+      end
+    end
+    for screen in each { "playing", "inventory", "map", "help", "pause", "title" } do
+      _:expect(visited[screen], screen).is(true)
+    end
+  end)
+end)
+
 _:describe("The console", function()
   _:test("summons a monster that is only one new entry", function()
     local run = sketch.play(HALL)

@@ -73,6 +73,7 @@ _:describe("A saved game", function()
   _:test("of version 1 still loads and plays", function()
     play.start { saves = { run = versionOne() } }
     play.press("return")
+    play.step(1)
     _:expect(play.texts()).has("Depth 2 of 5")
     _:expect(encoded(require("session").run)).equals(versionOne())
     _:expect(bot.play({ resume = true, stop = turnsAtLeast(versionOne().turns + 50) }).turns).above(versionOne().turns)

@@ -27,6 +27,12 @@ local ending
 local arrivedAt, flashedAt = 0, -math.huge
 local mouse = { x = 0, y = 0, movedAt = -math.huge }
 
+---Making a level and making its views are the two slowest jobs, so they get a frame each. The one between is black.
+---@return boolean
+local function isBetweenLevels()
+  return not world or world.level ~= session.run.level
+end
+
 local function showLevel()
   world, walker, arrivedAt = World(session.run), Walker(session.run), ElapsedTime
   hud = Hud(world)
@@ -95,9 +101,6 @@ end
 ---Shows what the rules have done, whether a key, another screen or the console set them going.
 ---@param run Run
 local function catchUp(run)
-  if world.level ~= run.level then
-    showLevel()
-  end
   if run.events[1] or world:isStale() then
     for _, event in ipairs(run.events) do
       react(run, event)
@@ -134,13 +137,15 @@ end
 function playing.enter()
   ending = nil
   mouse.x, mouse.y = input.mouse()
-  showLevel()
 end
 
 function playing.update()
-  if not ending then
-    -- Saving comes first, so that it never shares a frame with the making of a level.
+  if isBetweenLevels() then
+    showLevel()
+  else
     session.autosave()
+  end
+  if not ending then
     readInput(session.run)
   elseif ElapsedTime >= ending.at and session.run.outcome == "won" then
     stack.reset("ending", ending.place)
@@ -150,6 +155,9 @@ function playing.update()
 end
 
 function playing.draw()
+  if isBetweenLevels() then
+    return
+  end
   catchUp(session.run)
   local cell, words = pointedAt()
   local age = ElapsedTime - arrivedAt

@@ -11,6 +11,8 @@ local depths = require "depths"
 local looks = require "views.looks"
 local sight = require "rules.sight"
 
+-- A whole depth found at once, by an old map or on continuing, is laid out over a few frames.
+local CELLS_A_FRAME = 150
 local SHAKES = { hurt = 3, kill = 1.5, lever = 2, flash = 5, trap = 2, thunder = 5, won = 4 }
 
 ---@class World
@@ -62,7 +64,8 @@ end
 ---Does the work that is needed only when something has happened.
 function World:refresh()
   local level = self.level
-  for i = self.discovered + 1, #level.discovered do
+  local last = math.min(#level.discovered, self.discovered + CELLS_A_FRAME)
+  for i = self.discovered + 1, last do
     local cell = level.discovered[i]
     local thing = level:thingAt(cell.x, cell.y)
     self.terrain:discover(cell)
@@ -71,7 +74,8 @@ function World:refresh()
       self:show(thing)
     end
   end
-  if self.edition ~= art.edition then
+  if self.edition ~= art.edition and last == #level.discovered then
+    self.edition = art.edition
     self.props:clear()
     self.minimap:clear()
     for _, thing in ipairs(level.things) do
@@ -82,12 +86,12 @@ function World:refresh()
   end
   self.lighting:refresh(self.run.sight.light)
   self.cast:refresh()
-  self.sight, self.discovered, self.edition = self.run.sight, #level.discovered, art.edition
+  self.sight, self.discovered = self.run.sight, last
 end
 
 ---@return boolean
 function World:isStale()
-  return self.sight ~= self.run.sight or self.edition ~= art.edition
+  return self.sight ~= self.run.sight or self.edition ~= art.edition or self.discovered < #self.level.discovered
 end
 
 function World:update()

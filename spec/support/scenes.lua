@@ -115,8 +115,7 @@ function scenes.scores()
   scenes.victory()
   play.restart()
   play.press("return")
-  local run = require("session").run
-  require("rules.hero").hurt(run, 99, "a Mimic")
+  require("rules.hero").hurt(require("session").run, 99, "a Mimic")
   play.step(100)
   play.press("return")
 end
