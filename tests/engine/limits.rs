@@ -1,8 +1,8 @@
 //! No script takes the engine down.
 
-use std::thread;
+use std::{fs, thread};
 
-use crate::support::Scratch;
+use crate::support::{Scratch, repository};
 
 /// Each waits out a time limit, so they run side by side.
 fn all_fail(bodies: &[&str], messages: &[&str]) {
@@ -96,4 +96,16 @@ fn a_finaliser_cannot_hold_up_the_end() {
     let game = Scratch::main("keep = setmetatable({}, { __gc = function() rect(0, 0, 1, 1) end })
         keep2 = setmetatable({}, { __gc = function() while true do end end }) print 'ok'");
     assert_eq!(game.run(1).ok(), "ok\n");
+}
+
+#[test]
+fn odd_values_never_panic_or_hang_the_api() {
+    let game = Scratch::copy_of("tests/odd_values");
+    let mut stubs: Vec<_> = fs::read_dir(repository("src/api/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
+    stubs.sort();
+    game.write("stubs.txt", stubs.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>());
+    game.write("game.toml", "memory_mb = 64");
+    for seed in ["1", "2", "3"] {
+        game.test(&["--seed", seed, "--timeout", "120"]).fails(0, &["1 passed"]);
+    }
 }

@@ -1,0 +1,1 @@
+-- The game is empty. Its spec calls the whole API, whose description the Rust test adds as stubs.txt.
