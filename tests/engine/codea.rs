@@ -140,3 +140,9 @@ fn assets_are_found_by_key_and_by_pack_string() {
     let out = crate::support::Finished::of(game.command("run").args(["--headless", "--frames", "0", "--packs", "packs"])).ok();
     assert_eq!(out, "Read Me.txt\tread\tread\ttext\ttext\ntrue\t1\ta.txt\tfolder\tnil\nkept\tnote\npacked\tpacked\n");
 }
+
+#[test]
+fn calls_that_codea_lets_pass_are_not_errors() {
+    let source = "saveProjectTab() translate() rect(1, 2) print(image().width, CurrentTouch.radius - CurrentTouch.radiusTolerance)";
+    assert_eq!(codea(source).run(0).ok(), "1\t15.0\n");
+}

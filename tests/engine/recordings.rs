@@ -16,7 +16,7 @@ function draw()
 end
 function willClose() print(summary) end"#;
 
-const FIXTURE_SUMMARY: &str = "FIXSUM";
+const FIXTURE_SUMMARY: &str = r#"1 64 603 1700000000 space,,10.5,20.0,0.0,1.0,0.0 -,é "q",10.5,20.0,0.0,1.0,0.0 -,,10.5,20.0,-1.0,2.5,0.0 stick_right,,10.5,20.0,0.0,2.5,1.0 -,,10.5,20.0,0.0,2.5,0.0 -,,10.5,20.0,0.0,2.5,0.0"#;
 
 fn replay(game: &Scratch, file: &str, flags: &[&str]) -> Finished {
     Finished::of(game.command("run").args(["--headless", "--replay", file]).args(flags))

@@ -250,6 +250,8 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("image", |call| {
         Ok(Handle::new(match call.as_bytes(1).filter(|_| call.is_nil(2)) {
             Some(data) => Bitmap::decode(call.runtime, data, 1, |cause| Fault::argument(1, cause))?,
+            // Codea games make these as stand-ins for images that they load later.
+            None if call.count() == 0 => Bitmap::blank(call.runtime, 1, 1)?,
             None => Bitmap::blank(call.runtime, call.integer(1)?, call.integer(2)?)?,
         }))
     })?;

@@ -20,6 +20,8 @@ const CONSTANTS: [(&str, i64); 10] = [
 /// A press this soon after the last touch, and this near it, adds to its `tapCount`.
 const TAP_SECONDS: f64 = 0.35;
 const TAP_DISTANCE: f64 = 20.0;
+/// What an iPad reports for a fingertip.
+const FINGER_RADIUS: f64 = 20.0;
 const POINTS_PER_NOTCH: f64 = 40.0;
 
 #[derive(Clone, Copy)]
@@ -59,9 +61,10 @@ pub fn install(api: &Api) -> Result<()> {
     let integers: [Field<i64>; 4] =
         [("id", |c| c.id), ("state", |c| c.state), ("tapCount", |c| c.taps), ("type", |_| DIRECT)];
     #[rustfmt::skip]
-    let numbers: [Field<f64>; 11] = [
+    let numbers: [Field<f64>; 13] = [
         ("x", |c| c.at[0]), ("y", |c| c.at[1]), ("prevX", |c| c.before[0]), ("prevY", |c| c.before[1]),
         ("deltaX", |c| c.delta()[0]), ("deltaY", |c| c.delta()[1]), ("timestamp", |c| c.time),
+        ("radius", |_| FINGER_RADIUS), ("radiusTolerance", |_| FINGER_RADIUS / 4.0),
         ("force", |_| 0.0), ("maxForce", |_| 0.0), ("azimuth", |_| 0.0), ("altitude", |_| std::f64::consts::FRAC_PI_2),
     ];
     #[rustfmt::skip]

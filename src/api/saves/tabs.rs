@@ -12,6 +12,10 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("listProjectTabs", list_tabs)?;
     api.function("readProjectTab", read_tab)?;
     api.function("saveProjectTab", |call| {
+        // Codea ignores the call.
+        if call.count() == 0 {
+            return Ok(());
+        }
         let source = if call.is_nil(2) { None } else { Some(call.bytes(2)?.into_owned()) };
         save(&call.runtime.files, &tab_path(call)?, source)
     })?;

@@ -129,6 +129,8 @@ function input.focused() end
 ---@field precisePrevPos vec2
 ---@field timestamp number
 ---@field type integer always `DIRECT`
+---@field radius number always 20, about a fingertip
+---@field radiusTolerance number always 5
 ---@field force number always 0
 ---@field maxForce number always 0
 ---@field altitude number always upright
