@@ -73,11 +73,12 @@ function shapes.gang()
   polygon(12, 7, 3, 4, 5, 1, 11, 1.5)
 end
 
-function shapes.wumpus()
+---@param coat color
+local function wumpusHead(coat)
   fill(theme.moon)
   polygon(-17, 11, -8, 17, -21, 27)
   polygon(17, 11, 8, 17, 21, 27)
-  fill(theme.wumpus)
+  fill(coat)
   star(14, 26, 20)
   fill(theme.night)
   rect(-12, -14, 24, 11, 5)
@@ -86,12 +87,26 @@ function shapes.wumpus()
     ellipse(7 * side, 6, 11)
     polygon(9 * side, -3, 2 * side, -3, 5.5 * side, -10)
   end
+end
+
+function shapes.wumpus()
+  wumpusHead(theme.wumpus)
   fill(theme.night)
   ellipse(-6, 5, 5)
   ellipse(6, 5, 5)
 end
 
----@param name wumpus.Clue|"checkpoint"|"player"|"gang"|"wumpus"
+function shapes.deadWumpus()
+  wumpusHead(theme.openStreet)
+  stroke(theme.night)
+  strokeWidth(2)
+  for x = -7, 7, 14 do
+    line(x - 3, 3, x + 3, 9)
+    line(x - 3, 9, x + 3, 3)
+  end
+end
+
+---@param name wumpus.Clue|"checkpoint"|"player"|"gang"|"wumpus"|"deadWumpus"
 ---@param at vec2
 ---@param size number? 1 if omitted.
 function icons.draw(name, at, size)

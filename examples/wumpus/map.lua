@@ -78,7 +78,9 @@ local function drawCorner(corner, known, hovered)
   stroke(open and moveInk() or known.visited and theme.openStreet or theme.street)
   strokeWidth(open and 3 or 2)
   ellipse(at.x, at.y, CORNER_SIZE + (hovered and 8 or 0))
-  if known.occupant then
+  if known.occupant == "wumpus" and session.ending() == "won" then
+    icons.draw("deadWumpus", at)
+  elseif known.occupant then
     icons.draw(known.occupant, at)
   elseif known.clues then
     drawCluesInside(known.clues, at)
@@ -96,7 +98,7 @@ local function drawPlayer()
   if leg >= 2 and session.isTravelling() then
     icons.draw("gang", at + vec2(20, 14))
   elseif not session.isTravelling() and session.chart.corners[session.hunt.at].occupant then
-    icons.draw("player", at + vec2(-25, 17), 0.7)
+    icons.draw("player", at + vec2(-32, 22), 0.7)
     return
   end
   noStroke()

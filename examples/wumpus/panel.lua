@@ -31,7 +31,7 @@ local NEWS = {
     detail = "They dump you across town, and won't bother you again.",
     ink = theme.lights,
   },
-  quiet = { heading = "All quiet", detail = "Click a ringed corner to walk there." },
+  quiet = { heading = "All quiet", detail = "Click a corner ringed in green to walk there." },
 }
 
 ---@return wumpus.News
