@@ -35,7 +35,7 @@ return {
     strength = { 10, 10 },
     verbs = { "chomps", "slams its lid on", "gnaws" },
     behaviour = "ambush",
-    frequency = 0.4,
+    frequency = 0.25,
     gold = { 30, 50 },
     frames = {
       moving = { "mimic1", "mimic2" },

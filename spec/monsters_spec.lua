@@ -216,6 +216,13 @@ _:describe("The Mimic", function()
     _:expect(mimic.health).below(10)
   end)
 
+  _:test("bites only every other turn", function()
+    local run = toughRun()
+    sketch.monster(run, "Mimic", 3, 3)
+    sketch.walk(run, "e........")
+    _:expect(#run.log).is(1 + 4)
+  end)
+
   _:test("goes home and hides again when it is left alone", function()
     local run = toughRun()
     local mimic = sketch.monster(run, "Mimic", 2, 4)
@@ -236,7 +243,7 @@ _:describe("The Mimic", function()
     sketch.walk(run, "e")
     entry.behaviour = nil
     _:expect(ghost.health).is(ghost.maxHealth)
-    _:expect(sketch.log(run)).equals { "The chest has teeth. It is a Ghost!" }
+    _:expect(sketch.log(run)).equals { "The chest has teeth. It is a Ghost! Run, and it may give up." }
   end)
 end)
 

@@ -114,7 +114,7 @@ behaviours.ambush = {
     rouse(run, monster)
     -- Waking takes it a turn, which is the lamplighter's chance to run.
     monster.energy = -monster.speed
-    report.say(run, "bad", "The chest has teeth. It is a %s!", monster.entry.name)
+    report.say(run, "bad", "The chest has teeth. It is a %s! Run, and it may give up.", monster.entry.name)
   end,
   act = function(run, monster)
     if monster.state == "hiding" then
@@ -122,6 +122,8 @@ behaviours.ambush = {
     elseif monster.state == "fleeing" then
       flee(run, monster)
     elseif monster.state == "hunting" and Level.distance(run.hero, monster.home) <= AMBUSH_RANGE then
+      -- After a bite it takes a turn to get its jaws open again.
+      monster.energy = monster.energy - (Level.distance(monster, run.hero) == 1 and monster.speed or 0)
       hunt(run, monster)
     elseif Level.distance(monster, monster.home) == 0 then
       monster.state, monster.health = "hiding", monster.maxHealth

@@ -61,7 +61,8 @@ local function fightingKey(run)
 end
 
 -- Returns a function that is given the run and the name of the top screen, and says which key to press.
-function bot.new()
+-- A hasty bot takes the stairs as soon as it can, where the other explores everything first.
+function bot.new(hasty)
   local queued, shopped = {}, {}
   local path, unseen, level, lastStep = {}, nil, nil, nil
 
@@ -73,7 +74,7 @@ function bot.new()
     local monster = step and run.level:monsterAt(step.x, step.y)
     local stale = level ~= run.level or (unseen and level.seen[unseen]) or (#path == 1 and step == lastStep)
     if stale or monster or not (step and arrowTowards(run.hero, step)) then
-      path, unseen = planner.plan(run, shopped, run.depth == 5)
+      path, unseen = planner.plan(run, shopped, hasty or run.depth == 5)
       path, level = path or {}, run.level
     end
     lastStep = path[#path]
@@ -94,12 +95,13 @@ end
 
 -- Plays one game from the title screen to its end, or until `options.stop(run, screen)` is true.
 -- `options.pace` is the frames to each press: 1 unless given, and 8 for someone who holds a key down.
+-- `options.hasty` is for `bot.new`.
 -- `options.resume` carries on with the game that is running. Returns the run, and how many frames it took.
 function bot.play(options)
   if not options.resume then
     play.start { seed = options.seed }
   end
-  local session, stack, chooseKey = require "session", require "screens.stack", bot.new()
+  local session, stack, chooseKey = require "session", require "screens.stack", bot.new(options.hasty)
   local pace = options.pace or 1
   for presses = 1, MOST_PRESSES do
     play.press(chooseKey(session.run, stack.top()))

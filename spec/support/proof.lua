@@ -34,10 +34,14 @@ end
 
 function proof.games(firstSeed, lastSeed)
   local outcomes = {}
+  local function playSeed(seed)
+    local run = bot.play { seed = seed, hasty = seed % 3 ~= 2 }
+    table.insert(outcomes, run.outcome)
+    return run
+  end
   for seed = firstSeed, lastSeed do
     _:test(("plays seed %d to its end"):format(seed), function()
-      local run = bot.play { seed = seed }
-      table.insert(outcomes, run.outcome)
+      local run = playSeed(seed)
       play.step(100)
       _:expect(play.texts()).has(run.outcome == "won" and "The beacon burns again" or "Your light goes out")
     end)
@@ -45,7 +49,7 @@ function proof.games(firstSeed, lastSeed)
   _:test(("wins some of seeds %d to %d, and dies in others"):format(firstSeed, lastSeed), function()
     -- The games above have played already, unless a filter has left them out.
     for seed = firstSeed + #outcomes, lastSeed do
-      table.insert(outcomes, bot.play({ seed = seed }).outcome)
+      playSeed(seed)
     end
     _:expect(outcomes).has("won")
     _:expect(outcomes).has("died")
