@@ -45,9 +45,8 @@ end
 function World:react(event)
   self.cast:react(event)
   self.effects:react(event)
-  if
-    (event.at --[[@as Thing]]).kind
-  then
+  local thing = event.at --[[@as Thing]]
+  if thing.kind then
     self.edition = nil
   end
   if SHAKES[event.kind] then
@@ -119,9 +118,10 @@ function World:describe(cell)
   elseif monster and sight.sees(self.run, monster) then
     local facts = "%s: health %d, strength %d, speed %d"
     return facts:format(monster.entry.name, monster.health, monster.strength, monster.speed)
+  elseif thing then
+    local name = looks[thing.kind].name
+    return type(name) == "string" and name or name(thing)
   end
-  local name = thing and looks[thing.kind].name
-  return type(name) == "function" and name(thing --[[@as Thing]]) or name --[[@as string?]]
 end
 
 ---@param cursor? GridCell A cell to mark.
