@@ -146,3 +146,10 @@ fn calls_that_codea_lets_pass_are_not_errors() {
     let source = "saveProjectTab() translate() rect(1, 2) print(image().width, CurrentTouch.radius - CurrentTouch.radiusTolerance)";
     assert_eq!(codea(source).run(0).ok(), "1\t15.0\n");
 }
+
+#[test]
+fn setting_a_pixel_keeps_the_low_byte_of_a_negative_integer() {
+    let source = "local i = image(1, 1) i:set(1, 1, 0x40 | ~0xC0, 300, -0.5) print(i:get(1, 1))";
+    assert_eq!(codea(source).run(0).ok(), "127\t255\t0\t255\n");
+    assert_eq!(Scratch::main(source).run(0).ok(), "0\t255\t0\t255\n");
+}

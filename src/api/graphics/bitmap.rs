@@ -172,7 +172,7 @@ impl Bitmap {
     }
 
     fn set(&self, call: &Call, unit: u32) -> Result<()> {
-        let (x, y, color) = (call.integer(2)?, call.integer(3)?, color_at(call, 4)?);
+        let (x, y, color) = (call.integer(2)?, call.integer(3)?, pixel_color(call)?);
         let Some(area) = self.area([x, y, 1, 1], unit) else { return Ok(()) };
         self.make_own(call.runtime)?;
         let ([width, height], _) = self.extent();
@@ -261,4 +261,17 @@ pub fn install(api: &Api) -> Result<()> {
         call.state::<Graphics>().set_context(target);
         Ok(())
     })
+}
+
+/// The colour given to `set`. Codea keeps an integer's low byte, which games that mask bits rely on.
+fn pixel_color(call: &Call) -> Result<Color> {
+    let mut color = color_at(call, 4)?;
+    if !call.is_nil(6) && call.runtime.project().layout.is_codea() {
+        for (position, channel) in (4..).zip([&mut color.r, &mut color.g, &mut color.b]) {
+            if let Some(number) = call.as_number(position).filter(|number| *number < 0.0 && number.fract() == 0.0) {
+                *channel = number as i64 as u8;
+            }
+        }
+    }
+    Ok(color)
 }
