@@ -12,6 +12,8 @@ pub struct Outcome {
     pub name: String,
     pub file: Option<String>,
     pub line: Option<u32>,
+    /// The spec file that ran it.
+    pub spec: Option<String>,
     pub verdict: Verdict,
     /// What a failed test printed.
     pub output: String,
@@ -56,7 +58,7 @@ impl Outcome {
     /// An error that belongs to no test.
     pub fn error(name: &str, error: ScriptError, output: String) -> Outcome {
         let verdict = Verdict::Failed(vec![error.into()]);
-        Outcome { feature: String::new(), name: name.into(), file: None, line: None, verdict, output, time: Duration::ZERO }
+        Outcome { feature: String::new(), name: name.into(), file: None, line: None, spec: None, verdict, output, time: Duration::ZERO }
     }
 
     pub fn title(&self) -> String {
@@ -79,6 +81,9 @@ impl Outcome {
         }
         if let Some(own_place) = own_place.filter(|_| problems.iter().all(|p| p.file.is_some() && p.file != self.file && !p.is_error)) {
             let _ = writeln!(text, "  in the test at {own_place}");
+        }
+        if let Some(spec) = self.spec.as_ref().filter(|spec| !text.contains(*spec)) {
+            let _ = writeln!(text, "  run by {spec}");
         }
         if !self.output.is_empty() {
             let _ = write!(text, "  output:\n{}", indented(&self.output, "    "));

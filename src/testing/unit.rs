@@ -22,6 +22,7 @@ pub fn run(project: &Project, options: &Options, spec: Option<&GamePath>) -> Uni
     let mut outcomes = Vec::new();
     let mut loaded = false;
     let result = prepare(project, options, &name, output.clone()).and_then(|runtime| {
+        runtime.state::<Tests>().spec = spec.map(GamePath::to_string);
         if options.coverage {
             coverage::begin(&runtime, spec.is_none());
         }

@@ -295,3 +295,10 @@ fn watch_runs_the_tests_again_on_a_save() {
     child.wait().unwrap();
     assert!(first.unwrap().starts_with("1 passed") && second.unwrap().starts_with("0 passed, 1 failed"));
 }
+
+#[test]
+fn a_test_that_a_helper_declares_belongs_to_the_spec_that_ran_it() {
+    let game = spec("require 'spec.support.shared'");
+    game.write("spec/support/shared.lua", "_:test('t', function() _:expect(1).is(2) end)");
+    game.test(&["--filter", "a_spec"]).fails(1, &["spec/support/shared.lua:1: t", "run by spec/a_spec.lua"]);
+}

@@ -21,6 +21,8 @@ pub struct Tests {
     pub timeout: Duration,
     /// In lower case.
     pub filter: Option<String>,
+    /// The spec file that is running, which may declare its tests through a helper.
+    pub spec: Option<String>,
     pub outcomes: Vec<Outcome>,
     /// Whether `_.execute()` has finished since the window last asked.
     executed: bool,
@@ -30,7 +32,7 @@ pub struct Tests {
 pub fn install(api: &Api) -> Result<()> {
     if api.lua.named_registry_value::<Option<Table>>(RUNNER)?.is_none() {
         let timeout = DEFAULT_TIMEOUT;
-        api.state(Tests { timeout, filter: None, outcomes: Vec::new(), executed: false, last_report: Instant::now() });
+        api.state(Tests { timeout, filter: None, spec: None, outcomes: Vec::new(), executed: false, last_report: Instant::now() });
         api.lua.set_named_registry_value(RUNNER, make_runner(api)?)?;
     }
     runner(api.runtime, "export", ())
@@ -63,7 +65,9 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     native.raw_set("loadOrder", api.native("test", |call| Ok(call.runtime.loader.position(&call.string(1)?)))?)?;
     let selects = |call: &Call| {
         let name = call.string(1)?;
-        Ok(call.state::<Tests>().filter.as_ref().is_none_or(|filter| name.to_lowercase().contains(filter)))
+        let tests = call.state::<Tests>();
+        let names = [Some(&*name), tests.spec.as_deref()];
+        Ok(tests.filter.as_ref().is_none_or(|filter| names.iter().flatten().any(|name| name.to_lowercase().contains(filter))))
     };
     native.raw_set("selects", api.native("test", selects)?)?;
     let executing = |call: &Call| {
@@ -128,6 +132,7 @@ fn report(call: &Call) -> Result<()> {
         name: call.string(2)?.into(),
         file: call.opt_string(3)?.map(String::from),
         line: call.opt_integer(4)?.and_then(|line| line.try_into().ok()),
+        spec: call.state::<Tests>().spec.clone(),
         verdict,
         output,
         time: Duration::ZERO,
