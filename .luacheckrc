@@ -27,9 +27,13 @@ end
 std = "lua54+sconce"
 self = false
 max_line_length = 120
-max_comment_line_length = 130
+max_comment_line_length = 140
 exclude_files = { "target" }
 
 -- The engine's own Lua defines the API, and replaces parts of the standard library.
 files["src/api"] = { globals = api, ignore = { "121", "122" } }
 files["src/api/stubs"] = { ignore = { "111", "112", "131", "211", "212", "241" } }
+-- These globals exist only in Codea's layouts, so the stubs leave them out.
+files["src/api/codea"] = { allow_defined_top = true, ignore = { "131" } }
+-- A parameter makes a global of its name.
+files["tests/api/spec/parameter_spec.lua"] = { ignore = { "113/%u.*" } }

@@ -65,6 +65,13 @@ local function search(name, given)
   return nil
 end
 
+---@param file string|userdata
+---@return function
+local function compile(file)
+  local chunk, problem = native.compile(file)
+  return chunk or error(problem, 0)
+end
+
 ---@param name string
 local function refuseCycle(name)
   for i, other in ipairs(loading) do
@@ -86,7 +93,7 @@ function require(given)
     return loaded[name]
   end
 
-  local chunk, problem = package.preload[name] or package.preload[given], nil
+  local chunk = package.preload[name] or package.preload[given]
   if not chunk then
     file = file or search(name, tostring(given))
     if not file then
@@ -95,10 +102,7 @@ function require(given)
       return loaded[nameOfFile[file]]
     end
     nameOfFile[file] = name
-    chunk, problem = native.compile(file)
-    if not chunk then
-      error(problem, 0)
-    end
+    chunk = compile(file)
   end
 
   refuseCycle(name)
@@ -124,14 +128,17 @@ function loadfile(file, _, environment)
   if not ok then
     return nil, source
   end
-  return load(source, "@" .. (type(file) == "string" and file or file --[[@as any]].name), "t", environment)
+  return load(
+    source,
+    "@" .. (
+        type(file) == "string" and file or file --[[@as any]].name
+      ),
+    "t",
+    environment
+  )
 end
 
 ---@param file string|userdata
 function dofile(file)
-  local chunk, problem = native.compile(file)
-  if not chunk then
-    error(problem, 0)
-  end
-  return chunk()
+  return compile(file)()
 end

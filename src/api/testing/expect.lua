@@ -214,8 +214,8 @@ function Expectation.__index(expectation, name)
     suite.checked()
     local detail = matcher(rawget(expectation, 1), first, type(second) == "number" and second or nil)
     if detail then
-      local message, place = rawget(expectation, 2), expectation[3]
-      suite.fail { file = place.file, line = place.line, message = message and tostring(message) or "", detail = detail }
+      local message, place = rawget(expectation, 2) or "", expectation[3]
+      suite.fail { file = place.file, line = place.line, message = tostring(message), detail = detail }
     end
     return not detail
   end

@@ -75,7 +75,14 @@ _:describe("The order of pairs", function()
   _:test("objects stay findable as keys through removals and collections", function()
     local random, objects, set, expected = randomStream(2), {}, {}, {}
     for i = 1, 60 do
-      objects[i] = ({ {}, function() return i end, coroutine.create(print), vec2() })[i % 4 + 1]
+      objects[i] = ({
+        {},
+        function()
+          return i
+        end,
+        coroutine.create(print),
+        vec2(),
+      })[i % 4 + 1]
     end
     for round = 1, 3000 do
       local i, present = random:random(#objects), random:random(2) == 1 or nil
@@ -103,9 +110,12 @@ _:describe("The sandbox", function()
   end)
 
   _:test("an engine error is a string with the game's file and line", function()
-    local _ok, message = pcall(function()
-      vec2({})
-    end)
+    local message = select(
+      2,
+      pcall(function()
+        vec2({})
+      end)
+    )
     _:expect(message).matches("^spec/language_spec.lua:%d+: bad argument")
   end)
 

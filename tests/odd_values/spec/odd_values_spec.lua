@@ -156,7 +156,8 @@ local function fresh()
   map:fill(2)
   objects = { image = { picture }, spritesheet = { sheet }, region = { sheet[2] }, tilemap = { map } }
   objects.tilelayer, objects.asset = { map:layer(1) }, { asset, asset.documents .. "a.png", asset.builtin.A.B }
-  objects.animation, objects.emitter, objects.viewport = { animation { sheet[1], sheet[2] } }, { emitter {} }, { viewport {} }
+  objects.animation, objects.emitter, objects.viewport =
+    { animation { sheet[1], sheet[2] } }, { emitter {} }, { viewport {} }
   objects.mesh, objects.tween = { mesh() }, { tween.delay(1) }
 end
 
