@@ -16,6 +16,7 @@ mod recording;
 mod reload;
 mod render;
 mod script;
+mod ship;
 mod storage;
 mod suggest;
 mod testing;

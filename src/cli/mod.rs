@@ -1,10 +1,14 @@
 //! The commands: flags in, library calls out.
 
+mod new;
+mod player;
 mod repl;
 mod run;
+mod ship;
 mod test;
 mod window;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -15,6 +19,8 @@ use crate::Error;
 use crate::game::{Game, Options};
 use crate::project::{Layout, Project, Volume, parse_size};
 pub use crate::script::GAME_STACK;
+use crate::ship::executable;
+use crate::ship::report::Reporter;
 
 static DUNGEON: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
@@ -43,6 +49,10 @@ enum Command {
     Test(test::Flags),
     /// Load a game with no display, and evaluate lines of Lua in it
     Repl(GameFlags),
+    /// Make a small working game, with a passing spec and settings for your editor
+    New(new::Flags),
+    /// Check a game, and make a folder whose executable runs alone
+    Ship(ship::Flags),
 }
 
 /// The flags that `run`, `test` and `repl` share.
@@ -135,13 +145,19 @@ impl From<Error> for Stop {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = if executable::is_game() { player::play() } else { obey(Cli::parse().command) };
+    result.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
+}
+
+fn obey(command: Option<Command>) -> Result<(), Stop> {
+    match command {
         None => run::run(run::Flags::default()),
         Some(Command::Run(flags)) => run::run(flags),
         Some(Command::Test(flags)) => test::test(&flags),
         Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags)),
-    };
-    result.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
+        Some(Command::New(flags)) => new::new(&flags),
+        Some(Command::Ship(flags)) => ship::ship(&flags),
+    }
 }
 
 fn on_game_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -160,10 +176,11 @@ fn on_game_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// A game that ends the process, with its saves written, if its script gets beyond stopping.
 fn new_game(project: Project, options: Options) -> Result<Game, Error> {
     let game = Game::new(project, options)?;
-    let remote = game.remote();
+    let (remote, reporter) = (game.remote(), Reporter::of(&game));
     game.remote().watchdog.on_stuck(move |reason| {
         remote.flush_saves();
         eprintln!("error: {reason}\nIt is inside a call that cannot be interrupted, so the game must end. Its saves are written.");
+        reporter.iter().for_each(|reporter| eprintln!("{}", reporter.write(reason, None)));
         std::process::exit(1);
     });
     Ok(game)
@@ -177,4 +194,16 @@ fn save_on_interrupt(game: &Game) {
         remote.flush_saves();
         std::process::exit(130);
     });
+}
+
+/// Prints a command's result. A reader that has gone, as with `| head`, must not change how the command ends.
+fn say(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+/// A path as it would be typed in a command.
+fn quoted(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/\\:._-".contains(c));
+    if is_plain { text } else { format!("\"{text}\"") }
 }

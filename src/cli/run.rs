@@ -8,6 +8,7 @@ use super::{GameFlags, Stop, new_game, on_game_thread, save_on_interrupt};
 use crate::game::Options;
 use crate::project::{Project, text};
 use crate::recording::Recording;
+use crate::ship::report;
 
 #[derive(Args, Default)]
 pub struct Flags {
@@ -98,7 +99,12 @@ fn headless(
     }
     // The picture of a failed frame helps to find the fault.
     let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.frame().save_png(file));
-    result.and_then(|()| game.finish()).and(saved).map_err(|error| Stop::Failed(error.to_string()))
+    let result =
+        result.and_then(|()| game.finish()).map_err(|error| match report::leave(&game, &error) {
+            Some(advice) => report::apology(&error, &advice),
+            None => error.to_string(),
+        });
+    result.and(saved.map_err(|error| error.to_string())).map_err(Stop::Failed)
 }
 
 fn read_recording(file: &Path) -> Result<Recording, Stop> {

@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::game::Game;
+use crate::ship::report;
 use crate::window::link::{Failure, Report, Tone, bounded};
 use crate::{Error, ScriptError};
 
@@ -12,7 +13,10 @@ impl Session {
     pub(super) fn fail(&mut self, error: &Error) {
         (self.failed, self.catching_up) = (true, false);
         let text = error.to_string();
-        if self.last_error != text {
+        let advice = report::leave(&self.game, error);
+        if let Some(advice) = &advice {
+            eprintln!("error: {}", report::apology(error, advice));
+        } else if self.last_error != text {
             eprintln!("error: {text}");
             self.log(Tone::Error, text.split("\nstack traceback:").next().unwrap_or(&text));
         }
@@ -20,6 +24,7 @@ impl Session {
             Error::Script(error) => describe(&self.game, error),
             Error::Project(message) => Failure { message: bounded(message), ..Failure::default() },
         };
+        let failure = Failure { advice: advice.unwrap_or_default(), ..failure };
         self.window.report(Report::Failure(Some(failure)));
         self.last_error = text;
         self.game.remote().flush_saves();
