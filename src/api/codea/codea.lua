@@ -62,13 +62,13 @@ end
 ---@param name string
 local function acceptFractions(library, name)
   local strict = library[name]
-  ---@param arguments any[]
+  ---@param arguments table
   local function retry(arguments, ok, ...)
     if ok then
       return ...
     end
     local position = tonumber(string.match(tostring(...), "#(%d+) .*no integer representation"))
-    local whole = position and math.tointeger((math.modf(tonumber(arguments[position]) or 0 / 0)))
+    local whole = position and math.tointeger((math.modf(tonumber(arguments[position]) or math.huge)))
     if not position or not whole then
       error((string.gsub(tostring(...), "to '[^']*'", "to '" .. name .. "'", 1)), 2)
     end

@@ -5,9 +5,20 @@ local native, suite, expect, foreign, makePlay = ...
 
 local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
 
+---A declaration or a test function, yet to be run.
+---@class TestEntry
+---@field run function
+---@field file? string
+---@field line? integer
+---@field order? string
+
 ---What the game declared at the top level of its files, which waits for `_.execute()`.
----@type { run: function, file: string?, line: integer? }[]
+---@type TestEntry[]
 local waiting = {}
+
+---Where each is in that list, by its place and title, so that code that runs on every frame declares it only once.
+---@type table<string, integer>
+local positions = {}
 
 ---What a declaration does now: "wait", "run", or "skip" inside a game that `play` is driving.
 local mode = "wait"
@@ -17,6 +28,7 @@ local mode = "wait"
 local lastSummary
 
 local runner = {}
+---@type table<string, any>
 local unit = { detailed = false }
 unit.__index = unit
 local underscore = setmetatable({}, unit)
@@ -56,14 +68,9 @@ local function declaration(name, action)
     if mode == "run" then
       run()
     elseif mode == "wait" and not native.shipped then
-      -- Code that runs on every frame must not declare its tests over and over.
-      for _, other in ipairs(waiting) do
-        if other.file == file and other.line == line and other.title == title then
-          other.run = run
-          return
-        end
-      end
-      waiting[#waiting + 1] = { run = run, file = file, line = line, title = title }
+      local key = string.format("%s:%s:%s", file, line, title)
+      positions[key] = positions[key] or #waiting + 1
+      waiting[positions[key]] = { run = run, file = file, line = line }
     end
   end)
 end
@@ -84,7 +91,7 @@ method("expect", expect)
 
 ---The global functions that have no parameters and a name that starts with "test", from the files that `accept` likes.
 ---@param accept fun(file: string): boolean
----@return { run: function, file: string, line: integer }[]
+---@return TestEntry[]
 local function testFunctions(accept)
   local found = {}
   for name, body in next, _G do
@@ -95,7 +102,7 @@ local function testFunctions(accept)
         local function run()
           suite.testFunction(name, body, file, info.linedefined)
         end
-        found[#found + 1] = { run = run, file = file, line = info.linedefined, title = name }
+        found[#found + 1] = { run = run, file = file, line = info.linedefined }
       end
     end
   end
@@ -103,7 +110,7 @@ local function testFunctions(accept)
 end
 
 ---Runs tests in the order that their files loaded, and by line within a file.
----@param entries { run: function, file: string?, line: integer? }[]
+---@param entries TestEntry[]
 local function runInOrder(entries)
   for index, entry in ipairs(entries) do
     entry.order = string.format("%09d %09d %09d", native.loadOrder(entry.file or "") or 0, entry.line or 0, index)

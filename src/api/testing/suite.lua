@@ -186,7 +186,9 @@ function suite.test(name, body, file, line)
     current = current.outer
   end
   local scope = suite.scoped(true, function()
-    return body and runWithin(features, 1, body)
+    if body then
+      runWithin(features, 1, body)
+    end
   end)
   if body then
     reportTest(scope, name, file, line)
