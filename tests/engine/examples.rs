@@ -1,12 +1,41 @@
-//! The example games and the starter game: their specs pass.
+//! The example games and the starter game: their specs pass, and the examples ship.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
+use std::process::Command;
 
-use crate::support::{Finished, repository, sconce};
+use crate::support::{Finished, Scratch, repository, sconce};
 
 fn specs_pass(folder: &str) {
     let report = Finished::of(sconce().arg("test").arg(repository(folder))).ok();
     assert!(report.contains(" passed, 0 failed, 0 ignored"), "{report}");
+}
+
+/// Ships a copy of an example and deletes the copy. What was shipped must draw what the source drew.
+fn ships(name: &str) {
+    let scratch = Scratch::copy_of(&format!("examples/{name}"));
+    let picture = |command: &mut Command, file: &str| {
+        command
+            .args(["--headless", "--seed", "1", "--frames", "30", "--screenshot"])
+            .arg(scratch.path(file));
+        Finished::of(command).ok();
+        image::open(scratch.path(file)).unwrap().into_rgb8()
+    };
+    let source = picture(&mut scratch.command("run"), "source.png");
+    assert!(source.pixels().any(|pixel| pixel != source.get_pixel(0, 0)), "{name} draws something");
+
+    let out = scratch.path("out");
+    Finished::of(
+        sconce().arg("ship").arg(scratch.game()).arg("--skip-tests").arg("--out").arg(&out),
+    )
+    .ok();
+    fs::remove_dir_all(scratch.game()).unwrap();
+    let mut shipped = Command::new(out.join(format!("{name}{EXE_SUFFIX}")));
+    shipped.arg("--save-dir").arg(scratch.path("saves"));
+    assert!(
+        picture(&mut shipped, "shipped.png") == source,
+        "the shipped {name} draws another picture"
+    );
 }
 
 macro_rules! examples {
@@ -15,6 +44,11 @@ macro_rules! examples {
             #[test]
             fn passes_its_specs() {
                 super::specs_pass(concat!("examples/", stringify!($name)));
+            }
+
+            #[test]
+            fn ships() {
+                super::ships(stringify!($name));
             }
         }
     )*};
