@@ -39,7 +39,10 @@ pub struct Problem {
 }
 
 impl From<ScriptError> for Problem {
-    fn from(error: ScriptError) -> Problem {
+    fn from(mut error: ScriptError) -> Problem {
+        if error.message.ends_with("(local '_')") || error.message.ends_with("(upvalue '_')") {
+            error.message += ": a local or loop variable called _ hides the test framework's, so rename it";
+        }
         let frames = error.traceback.iter().map(|frame| format!("\n  {frame}")).collect::<String>();
         let detail = if frames.is_empty() { frames } else { format!("stack traceback:{frames}") };
         Problem { file: error.file, line: error.line, message: error.message, detail, is_error: true }

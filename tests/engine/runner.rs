@@ -302,3 +302,9 @@ fn a_test_that_a_helper_declares_belongs_to_the_spec_that_ran_it() {
     game.write("spec/support/shared.lua", "_:test('t', function() _:expect(1).is(2) end)");
     game.test(&["--filter", "a_spec"]).fails(1, &["spec/support/shared.lua:1: t", "run by spec/a_spec.lua"]);
 }
+
+#[test]
+fn a_loop_variable_that_hides_the_framework_is_explained() {
+    let game = spec("_:test('t', function() for _, x in ipairs { 1 } do _:expect(x).is(1) end end)");
+    game.test(&[]).fails(1, &["hides the test framework's"]);
+}
