@@ -1,5 +1,10 @@
 //! The description of the Lua API, as LuaCATS annotations.
 
+// The folder `stubs/` is embedded whole, so the Rust that checks it lies beside it.
+#[cfg(test)]
+#[path = "reference/mod.rs"]
+mod reference;
+
 use include_dir::{Dir, include_dir};
 
 static STUBS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/api/stubs");
