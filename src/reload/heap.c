@@ -43,11 +43,6 @@ static void pushobject(lua_State *L, GCObject *object) {
   L->top.p++;
 }
 
-/* Pops a value onto the end of a list. */
-static void append(lua_State *L, int list) {
-  lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
-}
-
 static LClosure *closureat(const Table *list, lua_Integer index) {
   return clLvalue(luaH_getint((Table *)list, index));
 }
@@ -188,7 +183,7 @@ static const TValue *modelof(lua_State *L, const Proto *p) {
   return luaH_getint(hvalue(argument(L, MODELS)), tagof(p));
 }
 
-static void planclosure(lua_State *L, LClosure *closure) {
+static void planclosure(lua_State *L, LClosure *closure, lua_Integer *count) {
   const TValue *entry = modelof(L, closure->p);
   LClosure *model, *replacement;
   int i, slots;
@@ -214,9 +209,9 @@ static void planclosure(lua_State *L, LClosure *closure) {
       setcell(L, replacement, i, cell);
     }
   }
-  append(L, REPLACEMENTS);
+  lua_rawseti(L, REPLACEMENTS, ++*count);
   pushobject(L, obj2gco(closure));
-  append(L, CLOSURES);
+  lua_rawseti(L, CLOSURES, *count);
 }
 
 static void planthread(lua_State *L, lua_State *thread) {
@@ -238,7 +233,7 @@ static void planthread(lua_State *L, lua_State *thread) {
 int sconce_heap_plan(lua_State *L) {
   Table *filecells;
   GCObject *o;
-  lua_Integer i;
+  lua_Integer i, count = 0;
   /* From a list of closures that each hold one cell, to a set of the cells' addresses. */
   lua_settop(L, FILECELLS);
   filecells = hvalue(argument(L, FILECELLS));
@@ -254,7 +249,7 @@ int sconce_heap_plan(lua_State *L) {
   foreachobject(L, allgc, o) {
     if (o->tt == LUA_VLCL && gco2lcl(o)->p != NULL && tagof(gco2lcl(o)->p) != 0) {
       pushobject(L, o);
-      planclosure(L, gco2lcl(o));
+      planclosure(L, gco2lcl(o), &count);
       lua_settop(L, OBSTACLES);
     } else if (o->tt == LUA_VTHREAD) {
       pushobject(L, o);
@@ -269,19 +264,26 @@ int sconce_heap_plan(lua_State *L) {
   return 3;
 }
 
+/* Replaces one table by another, or else each closure whose `p` has been pointed at a larger copy by that copy. */
 typedef struct Forwarding {
   lua_State *L;
-  Table *successors; /* by the address of each object that is replaced */
-  int type;          /* the variant tag that they share */
+  Table *from, *to;
 } Forwarding;
 
 static void forwardslot(const Forwarding *f, GCObject *owner, Value *slot, int tag) {
-  GCObject *successor = tag == ctb(f->type) ? lookup(f->successors, slot->gc) : NULL;
-  if (successor != NULL) {
-    slot->gc = successor;
-    if (owner->tt != LUA_VTHREAD) /* stacks need no barrier */
-      luaC_objbarrier(f->L, owner, successor);
+  GCObject *successor;
+  if (f->from != NULL) {
+    if (tag != ctb(LUA_VTABLE) || slot->gc != obj2gco(f->from))
+      return;
+    successor = obj2gco(f->to);
+  } else {
+    successor = tag == ctb(LUA_VLCL) ? (GCObject *)gco2lcl(slot->gc)->p : NULL;
+    if (successor == NULL || successor->tt != LUA_VLCL)
+      return;
   }
+  slot->gc = successor;
+  if (owner->tt != LUA_VTHREAD) /* stacks need no barrier */
+    luaC_objbarrier(f->L, owner, successor);
 }
 
 #define forwardvalue(f, owner, value) forwardslot(f, owner, &val_(value), rawtt(value))
@@ -296,7 +298,7 @@ static void forwardobject(const Forwarding *f, GCObject *o) {
       for (i = 0, count = allocsizenode(gco2t(o)); i < count; i++) {
         Node *node = gnode(gco2t(o), i);
         forwardvalue(f, o, gval(node));
-        if (f->type == LUA_VLCL) /* a larger copy of a closure hashes as the original does */
+        if (f->from == NULL) /* a larger copy of a closure hashes as the original does */
           forwardslot(f, o, &keyval(node), keytt(node));
       }
       break;
@@ -318,51 +320,67 @@ static void forwardobject(const Forwarding *f, GCObject *o) {
   }
 }
 
-/* Pops a table of successors, and points every reference at them. Allocates nothing. */
-static void forward(lua_State *L, int type) {
-  Forwarding f = {L, hvalue(s2v(L->top.p - 1)), type};
+/* Allocates nothing. */
+static void forward(lua_State *L, Table *from, Table *to) {
+  Forwarding f = {L, from, to};
   GCObject *o;
   foreachobject(L, allgc, o) forwardobject(&f, o);
   foreachobject(L, finobj, o) forwardobject(&f, o);
   foreachobject(L, tobefnz, o) forwardobject(&f, o);
-  lua_pop(L, 1);
 }
 
 int sconce_heap_redirect(lua_State *L) {
-  lua_newtable(L);
-  lua_pushvalue(L, 2);
-  lua_rawsetp(L, -2, hvalue(argument(L, 1)));
-  forward(L, LUA_VTABLE);
+  forward(L, hvalue(argument(L, 1)), hvalue(argument(L, 2)));
   return 0;
 }
 
 static void makeroom(lua_State *L, Table *closures, Table *others, lua_Integer count) {
   lua_Integer i, grown = 0;
+  LClosure **outgrown = lua_newuserdatauv(L, (size_t)count * sizeof(LClosure *), 0);
   lua_newtable(L);
   for (i = 1; i <= count; i++) {
     LClosure *closure = closureat(closures, i);
     int needed = closureat(others, i)->p->sizeupvalues;
     if (closure->nupvalues < needed) {
       pushcopy(L, closure, needed)->hash = closure->hash;
-      lua_rawsetp(L, -2, closure);
-      grown++;
+      outgrown[grown++] = closure;
+      lua_rawseti(L, -2, grown);
     }
   }
+  for (i = 0; i < grown; i++)
+    outgrown[i]->p = (Proto *)closureat(hvalue(s2v(L->top.p - 1)), i + 1);
   if (grown > 0)
-    forward(L, LUA_VLCL);
-  else
-    lua_pop(L, 1);
+    forward(L, NULL, NULL);
+  for (i = 0; i < grown; i++)
+    outgrown[i]->p = NULL;
+  lua_pop(L, 2);
 }
 
-/* Either copies the closure of each call that cannot go on in its partner's code, or moves those that can. */
-static void settlecalls(lua_State *L, Table *partners, int move) {
+/* Pushes a list of all coroutines, and a map from each closure that one of them is in to itself. */
+static void findcalls(lua_State *L) {
   GCObject *o;
   CallInfo *ci;
+  lua_Integer count = 0;
+  lua_newtable(L);
+  lua_newtable(L);
   foreachobject(L, allgc, o) {
     if (o->tt != LUA_VTHREAD)
       continue;
     pushobject(L, o);
     foreachluaframe(gco2th(o), ci) {
+      pushobject(L, obj2gco(ci_func(ci)));
+      lua_rawsetp(L, -3, ci_func(ci));
+    }
+    lua_rawseti(L, -3, ++count);
+  }
+}
+
+/* Either copies the closure of each call that cannot go on in its partner's code, or moves those that can. */
+static void settlecalls(lua_State *L, Table *threads, Table *partners, int move) {
+  lua_Integer i;
+  CallInfo *ci;
+  for (i = luaH_getn(threads); i > 0; i--) {
+    foreachluaframe(thvalue(luaH_getint(threads, i)), ci) {
       LClosure *closure = ci_func(ci);
       GCObject *partner = lookup(partners, closure);
       if (partner != NULL && move) {
@@ -373,7 +391,6 @@ static void settlecalls(lua_State *L, Table *partners, int move) {
         lua_pop(L, 1);
       }
     }
-    lua_pop(L, 1);
   }
 }
 
@@ -392,17 +409,21 @@ static void swapcontents(lua_State *L, LClosure *a, LClosure *b) {
 }
 
 int sconce_heap_exchange(lua_State *L) {
-  Table *closures = hvalue(argument(L, 1)), *others = hvalue(argument(L, 2));
+  Table *closures = hvalue(argument(L, 1)), *others = hvalue(argument(L, 2)), *threads, *partners;
   lua_Integer i, count = (lua_Integer)lua_rawlen(L, 1);
   makeroom(L, closures, others, count);
-  lua_createtable(L, 0, (int)count);
+  findcalls(L);
+  threads = hvalue(s2v(L->top.p - 2));
+  partners = hvalue(s2v(L->top.p - 1));
   for (i = 1; i <= count; i++) {
-    pushobject(L, obj2gco(closureat(others, i)));
-    lua_rawsetp(L, -2, closureat(closures, i));
+    if (lookup(partners, closureat(closures, i)) != NULL) {
+      pushobject(L, obj2gco(closureat(others, i)));
+      lua_rawsetp(L, -2, closureat(closures, i));
+    }
   }
-  settlecalls(L, hvalue(s2v(L->top.p - 1)), 0);
+  settlecalls(L, threads, partners, 0);
   /* Nothing allocates from here on, so nothing can fail half-way. */
-  settlecalls(L, hvalue(s2v(L->top.p - 1)), 1);
+  settlecalls(L, threads, partners, 1);
   for (i = 1; i <= count; i++)
     swapcontents(L, closureat(closures, i), closureat(others, i));
   return 0;
@@ -412,6 +433,17 @@ int sconce_heap_discard(lua_State *L) {
   for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1))
     if (ttisLclosure(s2v(L->top.p - 1)))
       clLvalue(s2v(L->top.p - 1))->p = NULL;
+  return 0;
+}
+
+/* The amount of memory at which the collector takes its next step. Stopping the collector loses it. */
+int sconce_heap_threshold(lua_State *L) {
+  lua_pushinteger(L, G(L)->totalbytes);
+  return 1;
+}
+
+int sconce_heap_setthreshold(lua_State *L) {
+  luaE_setdebt(G(L), (l_mem)gettotalbytes(G(L)) - (l_mem)lua_tointeger(L, 1));
   return 0;
 }
 
@@ -432,6 +464,7 @@ int sconce_heap_ranonlyatstart(lua_State *L) {
 int sconce_heap_subclasses(lua_State *L) {
   GCObject *o;
   TString *base;
+  lua_Integer count = 0;
   lua_settop(L, 0);
   lua_pushliteral(L, "_base");
   base = tsvalue(s2v(L->top.p - 1));
@@ -439,7 +472,7 @@ int sconce_heap_subclasses(lua_State *L) {
   foreachobject(L, allgc, o) {
     if (o->tt == LUA_VTABLE && ttistable(luaH_getshortstr(gco2t(o), base))) {
       pushobject(L, o);
-      append(L, 2);
+      lua_rawseti(L, 2, ++count);
     }
   }
   return 1;

@@ -19,6 +19,8 @@ unsafe extern "C-unwind" {
     fn sconce_heap_exchange(state: *mut lua_State) -> c_int;
     fn sconce_heap_discard(state: *mut lua_State) -> c_int;
     fn sconce_heap_redirect(state: *mut lua_State) -> c_int;
+    fn sconce_heap_threshold(state: *mut lua_State) -> c_int;
+    fn sconce_heap_setthreshold(state: *mut lua_State) -> c_int;
     fn sconce_heap_endstart(state: *mut lua_State) -> c_int;
     fn sconce_heap_ranonlyatstart(state: *mut lua_State) -> c_int;
     fn sconce_heap_subclasses(state: *mut lua_State) -> c_int;
@@ -135,6 +137,31 @@ impl Drop for Swap<'_> {
     fn drop(&mut self) {
         for closures in [&self.models, &self.others] {
             let _ = call::<()>(self.lua, sconce_heap_discard, closures);
+        }
+    }
+}
+
+/// Keeps finalisers from running part-way through a reload, and the garbage that a walk finds from being kept alive.
+/// Afterwards the collector makes up for what was allocated in between.
+pub struct PausedCollector<'a> {
+    lua: &'a Lua,
+    /// `None` if the game had stopped it.
+    threshold: Option<i64>,
+}
+
+impl<'a> PausedCollector<'a> {
+    pub fn new(lua: &'a Lua) -> Result<Self> {
+        let threshold = Some(call(lua, sconce_heap_threshold, ())?).filter(|_| lua.gc_is_running());
+        lua.gc_stop();
+        Ok(Self { lua, threshold })
+    }
+}
+
+impl Drop for PausedCollector<'_> {
+    fn drop(&mut self) {
+        if let Some(threshold) = self.threshold {
+            self.lua.gc_restart();
+            let _ = call::<()>(self.lua, sconce_heap_setthreshold, threshold);
         }
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use mlua::{Function, Lua, MultiValue, Result, Table, Value};
 
 use super::chunk::{Chunk, Kit, State, Version};
-use super::heap::Swap;
+use super::heap::{PausedCollector, Swap};
 use super::journal::{Journal, Place, Spot};
 use super::syntax::Span;
 use super::syntax::emit::Fragment;
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
         files: &'a [File],
         call: &'a dyn Fn(&Function, MultiValue) -> Result<MultiValue>,
     ) -> Result<Vec<String>> {
-        let _paused = PausedCollector::new(lua);
+        let _paused = PausedCollector::new(lua)?;
         let mut session = Session {
             lua,
             kit,
@@ -181,24 +181,5 @@ impl<'a> Session<'a> {
         let results = results?;
         self.take_in_writes()?;
         Ok(results)
-    }
-}
-
-/// Keeps finalisers from running part-way through a reload, and the garbage that a walk finds from being kept alive.
-struct PausedCollector<'a>(Option<&'a Lua>);
-
-impl<'a> PausedCollector<'a> {
-    fn new(lua: &'a Lua) -> Self {
-        let paused = Self(lua.gc_is_running().then_some(lua));
-        lua.gc_stop();
-        paused
-    }
-}
-
-impl Drop for PausedCollector<'_> {
-    fn drop(&mut self) {
-        if let Some(lua) = self.0 {
-            lua.gc_restart();
-        }
     }
 }
