@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -41,8 +41,9 @@ impl Watcher {
         let watched: Vec<PathBuf> = roots.iter().map(|root| root.real.clone()).collect();
         let (sender, receiver) = mpsc::channel();
         let mut events = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            for path in event.map(|event| changed_paths(&event, &roots)).unwrap_or_default() {
-                let _ = sender.send(path);
+            let Ok(event) = event else { return };
+            for path in changed_paths(&event, &roots) {
+                let _ = sender.send((path, event.kind.is_create()));
             }
         })?;
         watched.iter().try_for_each(|folder| events.watch(folder, RecursiveMode::Recursive))?;
@@ -108,23 +109,28 @@ fn is_scratch(name: &str) -> bool {
         || matches!(extension.as_deref(), Some("swp" | "swo" | "swx" | "tmp" | "bak" | "orig" | "crswap" | "kate-swp"))
 }
 
-fn report_batches(paths: &Receiver<PathBuf>, mut changed: impl FnMut(Vec<PathBuf>)) {
-    while let Ok(first) = paths.recv() {
-        let (mut batch, started) = (BTreeSet::from([first]), Instant::now());
+/// The paths that have changed, and for each whether the first thing that happened to it was its creation.
+type Batch = BTreeMap<PathBuf, bool>;
+
+fn report_batches(events: &Receiver<(PathBuf, bool)>, mut changed: impl FnMut(Vec<PathBuf>)) {
+    while let Ok(first) = events.recv() {
+        let (mut batch, started) = (Batch::from([first]), Instant::now());
         while started.elapsed() < PATIENCE {
-            match paths.recv_timeout(QUIET) {
-                Ok(path) => drop(batch.insert(path)),
+            match events.recv_timeout(QUIET) {
+                Ok((path, is_new)) => {
+                    batch.entry(path).or_insert(is_new);
+                }
                 Err(RecvTimeoutError::Timeout)
-                    if started.elapsed() < GRACE && is_mid_save(&batch) => {}
+                    if started.elapsed() < GRACE
+                        && lasting(&batch).any(|path| size(path).unwrap_or(0) == 0) => {}
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-        batch.retain(|path| {
-            size(path) != Some(0) && (size(path).is_some() || has_lasting_name(path))
-        });
-        if !batch.is_empty() {
-            changed(batch.into_iter().collect());
+        let paths: Vec<PathBuf> =
+            lasting(&batch).filter(|path| size(path) != Some(0)).cloned().collect();
+        if !paths.is_empty() {
+            changed(paths);
         }
     }
 }
@@ -133,14 +139,10 @@ fn size(path: &Path) -> Option<u64> {
     fs::metadata(path).ok().map(|metadata| metadata.len())
 }
 
-fn is_mid_save(batch: &BTreeSet<PathBuf>) -> bool {
-    batch.iter().any(|path| size(path).unwrap_or(0) == 0 && has_lasting_name(path))
-}
-
-/// Tells a game's file from one that was written under a made-up name and then renamed, as `sed -i` does.
-fn has_lasting_name(path: &Path) -> bool {
-    let is_plain = |extension: &str| {
-        extension.len() <= 5 && extension.starts_with(|c: char| c.is_ascii_alphabetic())
+/// Leaves out files that were only written to be renamed: those that came and went, and `main.lua.new` beside `main.lua`.
+fn lasting(batch: &Batch) -> impl Iterator<Item = &PathBuf> {
+    let is_draft = |path: &PathBuf| {
+        batch[path] || path.extension().is_some() && batch.contains_key(&path.with_extension(""))
     };
-    path.extension().and_then(|extension| extension.to_str()).is_some_and(is_plain)
+    batch.keys().filter(move |path| path.exists() || !is_draft(path))
 }

@@ -76,6 +76,15 @@ fn a_save_by_renaming_is_seen_every_time() {
 }
 
 #[test]
+fn a_draft_that_is_renamed_over_the_file_is_not_waited_for() {
+    let watched = Watched::new();
+    watched.write("main.lua.new", "second");
+    watched.settle();
+    watched.rename("main.lua.new", "main.lua");
+    assert_eq!(watched.settle(), ["main.lua=second"]);
+}
+
+#[test]
 fn an_empty_file_is_not_reported_until_it_is_filled() {
     let watched = Watched::new();
     watched.write("main.lua", "");
