@@ -51,11 +51,8 @@ impl Session<'_> {
     /// When a target is no longer where it was, because it became a local or its table or key changed, its value
     /// goes along. Returns whether any did.
     fn carry_over(&self, step: Step, places: &[Option<Place>]) -> Result<bool> {
-        let Some(old_places) =
-            step.counterpart.and_then(|found| self.old_places.get(&(step.file_index, found.old)))
-        else {
-            return Ok(false);
-        };
+        let Some(found) = step.counterpart else { return Ok(false) };
+        let old_places = self.old_places((step.file_index, found.old))?.unwrap_or_default();
         let mut has_moved = false;
         for ((old, new), target) in old_places.iter().zip(places).zip(step.statement.targets()) {
             let (Some(old), Some(new), Some(path)) = (old, new, &target.path) else { continue };
@@ -65,12 +62,7 @@ impl Session<'_> {
             has_moved = true;
             self.journal.put(new, &self.journal.original(old)?)?;
             self.journal.unmark(new);
-            let is_shared = self
-                .definers
-                .get(&old.spot())
-                .into_iter()
-                .flatten()
-                .any(|other| other.0 != step.file_index);
+            let is_shared = self.definers(old)?.iter().any(|other| other.0 != step.file_index);
             let is_left_behind =
                 old.holder.is_table() && (path.is_variable() || same(&old.holder, &new.holder));
             // Two keys may have changed places, and the other may be here already.

@@ -39,7 +39,7 @@ impl Session<'_> {
         for subclass in self.subclasses.get().into_iter().flatten() {
             if same(&subclass.raw_get("_base")?, &place.holder) {
                 let copy = Place::field(subclass, place.key.clone());
-                if same(&copy.get()?, before) && !self.definers.contains_key(&copy.spot()) {
+                if same(&copy.get()?, before) && self.definers(&copy)?.is_empty() {
                     self.write(&copy, value)?;
                 }
             }
@@ -62,7 +62,7 @@ impl Session<'_> {
             let value = place.get()?;
             let is_own =
                 !value.is_nil() && !is_machinery(&place.key) && !same(&value, &inherited(&place)?);
-            if !is_own && !self.definers.contains_key(&place.spot()) {
+            if !is_own && self.definers(&place)?.is_empty() {
                 writes.push((fresh.raw_get::<Value>(&place.key)?, place));
             }
         }

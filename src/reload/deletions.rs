@@ -1,6 +1,6 @@
-//! Notes where every definition put its value before the reload, and takes away those that were deleted.
+//! Takes away what deleted statements defined.
 
-use mlua::{Result, Table, Value};
+use mlua::{Result, Value};
 
 use super::classes;
 use super::heap;
@@ -49,65 +49,13 @@ pub fn is_now_set_in_function(file: &File, name: &[u8]) -> bool {
 }
 
 impl Session<'_> {
-    pub fn survey(&mut self) -> Result<()> {
-        for (index, file) in self.files.iter().enumerate() {
-            let (finished, gone) = (file.chunk.records("finished")?, deleted_statements(file));
-            for (old, statement) in file.old.outline.statements.iter().enumerate() {
-                if finished.raw_get::<Value>(file.old.ids.statements[old])?.is_nil() {
-                    continue;
-                }
-                let paths = statement.targets().iter().map(|target| target.path.as_ref());
-                let places =
-                    paths.map(|path| path.map_or(Ok(None), |path| self.old_place(file, old, path)));
-                let places: Vec<Option<Place>> = places.collect::<Result<_>>()?;
-                if gone.binary_search(&old).is_err() && !statement.code.span.is_empty() {
-                    for place in places.iter().flatten() {
-                        self.definers.entry(place.spot()).or_default().push((index, old));
-                    }
-                }
-                self.old_places.insert((index, old), places);
-            }
-            self.record_newly_reused(index)?;
-        }
-        Ok(())
-    }
-
-    fn old_place(&self, file: &File, statement: usize, path: &Path) -> Result<Option<Place>> {
-        let (site, variable) = (file.before(), path.variable());
-        if !path.is_variable()
-            && site.version.is_reset_after(&variable, statement)
-            && let Some(value) = self.earlier_value(site, &variable, statement)?
-            && let Some(place) = self.place(site, &variable, When::Now)?
-        {
-            return self.place(site, path, When::With(&place, &value));
-        }
-        self.place(site, path, When::Now)
-    }
-
-    /// A variable with one definition has no recorded value. When it gains a second, its live value will do.
-    fn record_newly_reused(&self, index: usize) -> Result<()> {
-        let file = &self.files[index];
-        let values = file.chunk.records("values")?;
-        for &statement in file.new.reused.values().flatten() {
-            let id = file.new.ids.statements[statement];
-            if let Some(found) = file.pairing.statements[statement]
-                && values.raw_get::<Option<Table>>(id)?.is_none()
-                && let Some([Some(place)]) =
-                    self.old_places.get(&(index, found.old)).map(Vec::as_slice)
-            {
-                self.record_value(file, statement, &place.get()?)?;
-            }
-        }
-        Ok(())
-    }
-
     pub fn delete(&self) -> Result<()> {
         for (index, file) in self.files.iter().enumerate().filter(|(_, file)| file.is_edited()) {
             self.delete_block_functions(file)?;
             // The tables whose definitions are deleted. The objects made from a class still need its methods.
             let mut abandoned = Vec::new();
             for old in deleted_statements(file) {
-                let Some(places) = self.old_places.get(&(index, old)) else { continue };
+                let Some(places) = self.old_places((index, old))? else { continue };
                 let statement = &file.old.outline.statements[old];
                 let is_effect =
                     matches!(statement.action, Action::Other) || places.iter().any(Option::is_none);
@@ -173,7 +121,7 @@ impl Session<'_> {
         path: Option<&Path>,
     ) -> Result<()> {
         let file = &self.files[position.0];
-        let definers = self.definers.get(&place.spot()).map_or(&[][..], Vec::as_slice);
+        let definers = self.definers(place)?;
         let is_overridden =
             definers.iter().any(|other| other.0 == position.0 && other.1 > position.1);
         let has_moved =

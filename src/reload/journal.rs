@@ -100,6 +100,8 @@ pub struct Journal {
     /// The slot that has the value from before the reload.
     originals: RefCell<HashMap<Spot, usize>>,
     changes: RefCell<HashMap<Spot, Change>>,
+    /// The keys of all places that have changed; nil for a cell.
+    changed_keys: RefCell<HashSet<Identity>>,
     /// The addresses of tables that gained or lost a key.
     reshaped: RefCell<HashSet<usize>>,
     metatables: RefCell<Vec<(Table, Option<Table>)>>,
@@ -125,6 +127,7 @@ impl Journal {
             seen: Cell::new(0),
             originals: RefCell::default(),
             changes: RefCell::default(),
+            changed_keys: RefCell::default(),
             reshaped: RefCell::default(),
             metatables: RefCell::default(),
         })
@@ -184,6 +187,7 @@ impl Journal {
     }
 
     pub fn mark(&self, place: &Place, change: Change) {
+        self.changed_keys.borrow_mut().insert(place.spot().1);
         self.changes.borrow_mut().insert(place.spot(), change);
     }
 
@@ -197,6 +201,15 @@ impl Journal {
 
     pub fn change(&self, place: &Place) -> Option<Change> {
         self.changes.borrow().get(&place.spot()).copied()
+    }
+
+    pub fn has_changed_key(&self, key: &Identity) -> bool {
+        self.changed_keys.borrow().contains(key)
+    }
+
+    /// Grows with every write.
+    pub fn length(&self) -> usize {
+        self.seen.get()
     }
 
     pub fn is_reshaped(&self, table: &Value) -> bool {

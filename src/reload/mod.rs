@@ -18,6 +18,7 @@ mod places;
 mod reuse;
 mod session;
 mod statements;
+mod survey;
 mod syntax;
 mod tables;
 mod watcher;

@@ -70,14 +70,16 @@ pub struct Session<'a> {
     call: &'a dyn Fn(&Function, MultiValue) -> Result<MultiValue>,
     pub journal: Journal,
     /// Where the targets of each statement were before the reload.
-    pub old_places: HashMap<Position, Vec<Option<Place>>>,
+    pub surveyed: RefCell<HashMap<Position, Vec<Option<Place>>>>,
     /// The statements, still in the source, that gave each place a value.
-    pub definers: HashMap<Spot, Vec<Position>>,
+    pub definers: OnceCell<HashMap<Spot, Vec<Position>>>,
     /// Places whose last definition was deleted, so that an earlier one holds again.
     pub vacated: RefCell<HashSet<Spot>>,
     /// The files whose statements have been, or are being, visited.
     pub visited: RefCell<HashSet<usize>>,
     pub subclasses: OnceCell<Vec<Table>>,
+    /// Whether an entry of `package.loaded` has been written.
+    pub has_changed_module: Cell<bool>,
     has_collected: Cell<bool>,
     notes: RefCell<BTreeSet<(String, u32, String)>>,
 }
@@ -92,18 +94,19 @@ impl<'a> Session<'a> {
         call: &'a dyn Fn(&Function, MultiValue) -> Result<MultiValue>,
     ) -> Result<Vec<String>> {
         let _paused = PausedCollector::new(lua)?;
-        let mut session = Session {
+        let session = Session {
             lua,
             kit,
             builtins,
             files,
             call,
             journal: Journal::new(lua, kit)?,
-            old_places: HashMap::new(),
-            definers: HashMap::new(),
+            surveyed: RefCell::default(),
+            definers: OnceCell::new(),
             vacated: RefCell::default(),
             visited: RefCell::default(),
             subclasses: OnceCell::new(),
+            has_changed_module: Cell::new(false),
             has_collected: Cell::new(false),
             notes: RefCell::default(),
         };

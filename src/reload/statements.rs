@@ -4,11 +4,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use mlua::{MultiValue, Result, Value};
 
-use super::journal::Place;
+use super::journal::{Identity, Place};
 use super::session::{File, Session};
 use super::syntax::emit::Fragment;
 use super::syntax::pairing::Counterpart;
-use super::syntax::{Action, Root, Statement};
+use super::syntax::{Action, Code, Constructor, Key, Path, Root, Statement, Usage};
 
 /// A statement of the new source.
 #[derive(Clone, Copy)]
@@ -53,6 +53,7 @@ impl Session<'_> {
         }
 
         let mut loaded = file.chunk.serial + 1;
+        let mut has_written = false;
         for (index, statement) in file.new.outline.statements.iter().enumerate() {
             let found = file.pairing.statements[index];
             let returned_here = found.is_some_and(|found| Some(found.old) == stop && !found.edited)
@@ -68,13 +69,18 @@ impl Session<'_> {
                     .try_for_each(|other| self.visit_file(other))?;
                 loaded = count;
             }
-            self.visit_required_files(statement)?;
+            if file.is_edited() || matches!(statement.action, Action::Return) {
+                self.visit_required_files(statement)?;
+            }
 
             let counterpart = found.filter(|_| count.is_some() || returned_here);
             let step = Step { file_index, file, index, statement, counterpart };
-            if self.visit(step)?.is_break() || returned_here {
+            let writes = self.journal.length();
+            let is_affected = file.is_edited() || has_written || self.may_be_affected(step);
+            if is_affected && self.visit(step)?.is_break() || returned_here {
                 break;
             }
+            has_written |= self.journal.length() > writes;
             if count.is_none() {
                 let id = Value::Integer(file.new.ids.statements[index].into());
                 self.journal.put(&Place::field(&finished, id), &Value::Integer(0))?;
@@ -98,10 +104,31 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// A quick test, by names alone, for a statement in a file that was not edited and whose locals have not changed.
+    fn may_be_affected(&self, Step { file, statement, .. }: Step) -> bool {
+        let in_key = |key: &Key| match key {
+            Key::String(name) => self.journal.has_changed_key(&Identity::String(name.clone())),
+            Key::Integer(index) => self.journal.has_changed_key(&Identity::Integer(*index)),
+            Key::Path(_) | Key::Computed(_) => true,
+        };
+        let in_path = |path: &Path| {
+            path.keys.iter().any(in_key)
+                || matches!(path.root, Root::Module(_)) && self.has_changed_module.get()
+        };
+        let in_code = |code: &Code| {
+            code.reads.iter().any(|read| read.usage == Usage::Contents || in_path(&read.path))
+        };
+        let in_table = |table: &Constructor| {
+            table.values().any(in_code) || table.fields.iter().any(|field| in_key(&field.key))
+        };
+        let outline = &file.new.outline;
+        self.journal.has_changes()
+            && (in_code(&statement.code)
+                || statement.defined_paths().any(in_path)
+                || outline.tables[outline.tables_in(&statement.code.span)].iter().any(in_table))
+    }
+
     fn visit(&self, step: Step) -> Result<ControlFlow<()>> {
-        if !step.file.is_edited() && !self.journal.has_changes() {
-            return Ok(Continue(()));
-        }
         let rewound = self.rewind(step.file.after(), step.index, step.is_new_or_edited())?;
         self.patch_tables(step.file, &step.statement.code)?;
         let (mut flow, mut assigned) = (Continue(()), false);
@@ -151,6 +178,7 @@ impl Session<'_> {
             names.extend(is_this.then_some(name));
             Ok(())
         })?;
+        self.has_changed_module.set(true);
         let value = if value.is_nil() { Value::Boolean(true) } else { value };
         names.into_iter().try_for_each(|name| self.write(&Place::field(&loaded, name), &value))
     }
