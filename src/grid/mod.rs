@@ -1,5 +1,6 @@
 //! Sight, paths and regions on any grid of square cells.
 
+mod level;
 mod paged;
 mod regions;
 mod search;
@@ -91,6 +92,9 @@ pub trait Area {
 
     /// No cell costs less than this. Zero is always safe; a closer bound makes paths quicker to find.
     fn least_cost(&self) -> f64;
+
+    /// Whether every cell is known to cost 1, which allows a quicker search.
+    fn is_level(&self) -> bool;
 
     /// Whether a cell is inside the grid and not blocked.
     #[inline]

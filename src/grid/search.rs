@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::steps::{Moves, Step};
-use super::{Area, Cell, Paged};
+use super::{Area, Cell, Paged, level};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Progress {
@@ -74,8 +74,13 @@ pub fn path(
     goal: Cell,
     moves: &Moves,
 ) -> Option<(Vec<Cell>, f64)> {
-    if start != goal && !area.open(goal) {
+    if !area.size().contains(start) || start != goal && !area.open(goal) {
         return None;
+    }
+    if area.is_level() && !moves.diagonal {
+        let cells = level::path(area, start, goal, moves)?;
+        let cost = cells.len() as f64;
+        return Some((cells, cost));
     }
     let distances = search(area, &[start], Some(goal), moves);
     let cost = distances.get(goal)?;

@@ -11,12 +11,16 @@ const OFFSETS: [(i32, i32); 8] =
 pub(super) struct Step(u8);
 
 impl Step {
+    /// Up, right, left and down.
+    pub const STRAIGHT: [Self; 4] = [Self(1), Self(0), Self(2), Self(3)];
+
     #[inline]
     pub fn from(self, cell: Cell) -> Cell {
         let (dx, dy) = OFFSETS[usize::from(self.0 & 7)];
         Cell::new(cell.x + dx, cell.y + dy)
     }
 
+    #[inline]
     pub fn back_from(self, cell: Cell) -> Cell {
         let (dx, dy) = OFFSETS[usize::from(self.0 & 7)];
         Cell::new(cell.x - dx, cell.y - dy)

@@ -19,9 +19,13 @@ impl Field {
         let mut below = |limit: u32| generator.next_u32() % limit;
         let size = Size::new(i64::from(1 + below(20)), i64::from(1 + below(20))).unwrap();
         let walls = below(45);
+        let is_level = seed.is_multiple_of(3);
         let costs = size
             .cells()
-            .map(|_| (below(100) >= walls).then(|| f64::from(1 + below(6)) / 2.0))
+            .map(|_| {
+                (below(100) >= walls)
+                    .then(|| if is_level { 1.0 } else { f64::from(1 + below(6)) / 2.0 })
+            })
             .collect();
         Self { size, costs }
     }
@@ -58,6 +62,10 @@ impl Area for Field {
 
     fn cost(&mut self, cell: Cell) -> f64 {
         self.costs[self.size.index(cell).unwrap()].expect("asked for the cost of a wall")
+    }
+
+    fn is_level(&self) -> bool {
+        self.costs.iter().flatten().all(|&cost| cost == 1.0)
     }
 
     fn least_cost(&self) -> f64 {

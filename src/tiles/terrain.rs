@@ -69,6 +69,10 @@ impl Area for Terrain<'_> {
             .unwrap_or(1.0)
     }
 
+    fn is_level(&self) -> bool {
+        self.tiles.costs().is_empty()
+    }
+
     fn least_cost(&self) -> f64 {
         self.tiles.costs().values().copied().fold(1.0, f64::min)
     }

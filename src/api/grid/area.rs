@@ -116,6 +116,10 @@ impl Area for Functions<'_> {
         self.known_costs.get(cell)
     }
 
+    fn is_level(&self) -> bool {
+        self.cost.is_none()
+    }
+
     /// Nothing says how cheap the cells not yet asked about may be.
     fn least_cost(&self) -> f64 {
         if self.cost.is_some() { 0.0 } else { 1.0 }

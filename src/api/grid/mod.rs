@@ -1,10 +1,12 @@
 //! `grid`: sight, paths and regions on a map, a layer or a pair of functions.
 
 mod area;
+mod cell_list;
 
 use mlua::{IntoLuaMulti, Lua, MultiValue, Table, Value};
 
 use self::area::with_area;
+use self::cell_list::cell_list;
 use super::tiles::{cell_argument, cell_from};
 use crate::grid::{self, Cell, Distances, Moves, Regions};
 use crate::script::{Api, Call, Charge, Fast, Fault, Handle, Object, Packed, Result, Vec2};
@@ -85,15 +87,6 @@ fn whole(cost: f64) -> Option<i64> {
 
 fn cost_value(cost: f64) -> Fast {
     whole(cost).map_or(Fast::Number(cost), Fast::Integer)
-}
-
-fn cell_list(lua: &Lua, cells: &[Cell]) -> Result<Table> {
-    let (x, y) = (lua.create_string("x")?, lua.create_string("y")?);
-    let list = lua.create_table_with_capacity(cells.len(), 0)?;
-    for cell in cells {
-        list.raw_push(lua.create_table_from([(&x, cell.x + 1), (&y, cell.y + 1)])?)?;
-    }
-    Ok(list)
 }
 
 fn cells_in(lua: &Lua, list: &Table) -> Result<Vec<Cell>> {
