@@ -224,7 +224,7 @@ impl Map {
     pub fn bytes(&self) -> usize {
         let layer_bytes = |layer: &Layer| match &layer.content {
             Content::Tiles(grid) => grid.bytes(),
-            Content::Objects { objects, .. } => size_of_val(&objects[..]),
+            Content::Objects { objects, .. } => objects.iter().map(Object::bytes).sum(),
             Content::Image { .. } | Content::Group => 0,
         };
         self.tiles.bytes()

@@ -46,6 +46,34 @@ pub struct Object {
     pub properties: Properties,
 }
 
+impl Object {
+    /// Roughly the memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        let text = if let Shape::Text(text) = &self.shape { text.len() } else { 0 };
+        let words = self.name.len() + self.class.len() + text;
+        size_of::<Self>()
+            + words
+            + size_of_val(&self.points[..])
+            + properties_bytes(&self.properties)
+    }
+}
+
+fn properties_bytes(properties: &Properties) -> usize {
+    properties.iter().map(|(name, value)| size_of::<String>() + name.len() + value.bytes()).sum()
+}
+
+impl Property {
+    fn bytes(&self) -> usize {
+        let held = match self {
+            Self::Text(text) => text.len(),
+            Self::List(items) => items.iter().map(Self::bytes).sum(),
+            Self::Class(members) => properties_bytes(members),
+            _ => 0,
+        };
+        size_of::<Self>() + held
+    }
+}
+
 impl Shape {
     pub fn name(&self) -> &'static str {
         match self {

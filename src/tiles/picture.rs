@@ -141,6 +141,9 @@ impl Painter<'_> {
         } else if flips.has(Flips::DIAGONAL) {
             (place.width, place.height) = (place.height, place.width);
         }
+        if turn.is_none() {
+            place = place.shifted([tie_break(place.x), -tie_break(place.y)]);
+        }
         Some(Stamp { source, flips: flips.without(Flips::HEX_TURN), place, turn, tint })
     }
 
@@ -202,6 +205,13 @@ impl Painter<'_> {
 
 fn faded([red, green, blue, alpha]: Rgba, opacity: f64) -> Rgba {
     [red, green, blue, (f64::from(alpha) * opacity).round() as u8]
+}
+
+/// Tiled draws a tile that lies exactly between two pixels at the one to the right, or below. This is the least nudge
+/// that makes the renderer agree.
+#[inline]
+fn tie_break(position: f64) -> f64 {
+    if (position - f64::from(position as i32)).abs() == 0.5 { 1.0 / 128.0 } else { 0.0 }
 }
 
 fn middle(place: Rect) -> [f64; 2] {

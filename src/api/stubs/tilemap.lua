@@ -26,7 +26,7 @@ tilemap = {}
 ---@return Tilemap
 function tilemap.load(file) end
 
----@alias TileProperties table<string, any> A copy of Tiled's custom properties: colours as `color`, classes as tables, objects as ids.
+---@alias TileProperties table<string, any> A copy of Tiled's custom properties. Classes are tables, and objects are ids.
 
 ---A map's own `get`, `set`, `getFlips`, `fill`, `setTint` and `getTint` act on its first tile layer.
 ---@class Tilemap
@@ -300,7 +300,7 @@ function TileLayer:move(x, y, w, h, dx, dy) end
 ---@field height number
 ---@field rotation number Degrees anticlockwise about (x, y), as `rotate` takes them.
 ---@field visible boolean
----@field points vec2[]? The corners of a polygon, a polyline or a box on isometric ground, already rotated. The box is their bounds.
+---@field points vec2[]? The corners of a polygon, polyline or isometric box, already rotated. The box is their bounds.
 ---@field tile integer? The tile that a tile object shows.
 ---@field flips integer? Its flips.
 ---@field text string? What a text object says.

@@ -38,6 +38,7 @@ pub fn load(path: &str, files: &mut dyn Files) -> Result<Map, String> {
         images: BTreeMap::new(),
         templates: BTreeMap::new(),
         tilesets: BTreeMap::new(),
+        object_bytes: 0,
     };
     let document = loader.read(path, "map")?;
     loader.map(&document, path).map_err(|cause| format!("{path}: {cause}"))
@@ -49,6 +50,7 @@ struct Loader<'a> {
     templates: BTreeMap<String, Rc<document::Template>>,
     /// The first tile number of each tileset that has a file of its own.
     tilesets: BTreeMap<String, u32>,
+    object_bytes: usize,
 }
 
 impl Loader<'_> {

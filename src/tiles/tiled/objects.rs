@@ -3,8 +3,11 @@
 use std::rc::Rc;
 
 use super::{Loader, document, properties, resolve};
-use crate::tiles::tileset::Tiles;
+use crate::tiles::tileset::{MAX_TILE, Tiles};
 use crate::tiles::{Object, Placed, Properties, Rect, Shape, Turn};
+
+/// Each object copies what it inherits, so a small file could otherwise take any amount of memory.
+const MAX_OBJECT_BYTES: usize = 64 << 20;
 
 /// Where the points that Tiled stores fall in the picture.
 pub struct Space {
@@ -34,8 +37,17 @@ impl Loader<'_> {
         tiles: &Tiles,
         path: &str,
     ) -> Result<Object, String> {
-        self.build_object(own, space, tiles, path)
-            .map_err(|cause| format!("object {}: {cause}", own.id))
+        let object = self
+            .build_object(own, space, tiles, path)
+            .map_err(|cause| format!("object {}: {cause}", own.id))?;
+        self.object_bytes += object.bytes();
+        if self.object_bytes > MAX_OBJECT_BYTES {
+            return Err(format!(
+                "a map's objects and their properties may take at most {} MB",
+                MAX_OBJECT_BYTES >> 20
+            ));
+        }
+        Ok(object)
     }
 
     fn build_object(
@@ -106,7 +118,7 @@ impl Loader<'_> {
             .ok_or_else(|| format!("{path} uses {source}, which the map does not"))?;
         let number =
             placed.tile().checked_sub(tileset.firstgid).map(|id| id.saturating_add(*first));
-        let number = number.filter(|&number| number <= crate::tiles::tileset::MAX_TILE);
+        let number = number.filter(|&number| number <= MAX_TILE);
         Ok(Placed::new(
             number.ok_or_else(|| format!("the tile of {path} is not in {source}"))?,
             placed.flips(),

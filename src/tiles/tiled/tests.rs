@@ -106,6 +106,10 @@ fn a_small_file_cannot_ask_for_much() {
         "nested more than",
     );
     assert_refused(&"{\"layers\":[".repeat(50_000), "recursion limit");
+    let wordy = format!(r#"<tile id="0" type="{}"/></tileset>"#, "x".repeat(1 << 20));
+    let heirs =
+        map_of(&format!("<objectgroup>{}</objectgroup>", r#"<object gid="1"/>"#.repeat(100)));
+    assert_refused(&heirs.replace("</tileset>", &wordy), "may take at most 64 MB");
     let chunk = |x: i32| format!(r#"<chunk x="{x}" y="0" width="1" height="1">1</chunk>"#);
     let far_apart = layer_of(r#"encoding="csv""#, &(chunk(i32::MIN) + &chunk(i32::MAX)));
     assert_refused(
