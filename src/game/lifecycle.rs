@@ -18,7 +18,7 @@ pub fn install(runtime: &Rc<Runtime>) -> Result<()> {
 /// Runs the game's top-level code.
 pub fn load(runtime: &Rc<Runtime>) -> Result<()> {
     // Whatever was installed before, the game's own objects are numbered from the same place.
-    vm::swap_serial(&runtime.lua, 1 << 16);
+    vm::swap_serial(&runtime.lua, vm::GAME_SERIALS);
     runtime.watchdog.limit("loading the game", FRAME_LIMIT, || {
         let chunks = loader::entry_chunks(runtime)?;
         if runtime.project().layout.is_codea() {

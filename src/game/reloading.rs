@@ -55,15 +55,22 @@ impl Game {
                 report.needs_restart = true;
             }
         }
-        self.error = None;
+        if self.error.take().is_some() {
+            self.runtime().forgive_next_frame();
+        }
         Ok(report)
     }
 
     /// The text of a file that an error names.
     pub(crate) fn source_text(&self, file: &str) -> Option<String> {
-        let read = |path: &str| self.runtime().files.read_lua(&GamePath::parse(path).ok()?).ok();
-        read(file).or_else(|| read(&format!("/{file}")))
+        self.runtime().files.read_lua(&game_path(self.runtime(), file)?).ok()
     }
+}
+
+/// The file that a chunk's name stands for, if it still exists.
+fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
+    let mut paths = [file.into(), format!("/{file}")].into_iter().filter_map(|path: String| GamePath::parse(&path).ok());
+    paths.find(|path| runtime.files.is_file(path))
 }
 
 fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
@@ -108,6 +115,7 @@ fn run_new_tabs(runtime: &Rc<Runtime>, report: &mut Reload) -> Result<()> {
 
 fn apply_code(runtime: &Rc<Runtime>, sources: Vec<Source>, report: &mut Reload) -> Result<()> {
     let Some(reloader) = runtime.loader.reloader() else { return Ok(()) };
+    reloader.forget_failed(|file| game_path(runtime, file).is_none());
     let undone = |fault: Fault| {
         let mut error = fault.into_script_error();
         error.message = format!("{}\n{}", error.message, reload::UNDONE);

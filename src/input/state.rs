@@ -127,10 +127,6 @@ impl InputState {
         devices.map(move |(_, device)| device.buttons[button.index()])
     }
 
-    pub fn is_down(&self, button: Button) -> bool {
-        self.states(button, None).any(|state| state.down)
-    }
-
     /// Stick 0 or 1 of gamepad `pad`, or of whichever gamepad has it pushed furthest.
     pub fn stick(&self, stick: usize, pad: Option<usize>) -> (f64, f64) {
         let devices = self

@@ -126,7 +126,7 @@ impl Project {
             _ if matches!(self.layout, Layout::Single(_)) => Config::default(),
             Err(volume::ReadError::Missing) => Config::default(),
             Err(error) => return Err(format!("{} {error}", config::FILE)),
-            Ok(bytes) => Config::parse(&text::decode(&bytes))?,
+            Ok(bytes) => Config::parse(&text::decode_lines(&bytes))?,
         };
         self.name = config.name.clone().unwrap_or_else(|| config::usable_name(&self.base_name));
         self.config = Arc::new(config);

@@ -97,6 +97,11 @@ impl Reloader {
         })
     }
 
+    /// Drops the edits that failed to apply to files that are `gone`, by name, so that they hold up no others.
+    pub fn forget_failed(&self, gone: impl Fn(&str) -> bool) {
+        self.pending.borrow_mut().retain(|source| !gone(&source.name));
+    }
+
     /// Compiles a chunk for one run.
     pub fn compile(&self, lua: &Lua, source: &Source) -> mlua::Result<Function> {
         let runs = self.runs_of(source);

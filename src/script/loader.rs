@@ -69,6 +69,14 @@ pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
 }
 
 pub fn compile(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
+    // A game's objects get the same numbers, and so the same order as keys, whether or not it is reloadable.
+    let serial = vm::swap_serial(&runtime.lua, vm::TOOL_SERIALS);
+    let chunk = compile_chunk(runtime, source);
+    vm::swap_serial(&runtime.lua, serial);
+    chunk
+}
+
+fn compile_chunk(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
     let (loader, lua) = (&runtime.loader, &runtime.lua);
     if loader.reloadable && loader.reloader.get().is_none() {
         let reloader = Reloader::new(lua)?;

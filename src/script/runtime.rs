@@ -161,7 +161,12 @@ impl Runtime {
 
     pub fn advance_clock(&self) {
         self.frame.set(self.frame.get() + 1);
-        self.budget.limit_lua(&self.lua);
+        self.budget.begin_frame(&self.lua);
+    }
+
+    /// Gives the next frame some memory to spare.
+    pub fn forgive_next_frame(&self) {
+        self.budget.forgive_next_frame();
     }
 
     pub fn delta_time(&self) -> f64 {

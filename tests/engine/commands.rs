@@ -91,3 +91,15 @@ fn an_edit_to_game_toml_asks_for_a_restart_which_applies_it() {
     repl.ask(":restart");
     assert_eq!(repl.ask("WIDTH"), "20");
 }
+
+#[test]
+fn a_broken_file_that_is_then_deleted_holds_up_no_other_reload() {
+    let game = Scratch::with(&[("main.lua", "require 'old' n = 1"), ("old.lua", "x = 1")]);
+    let mut repl = game.repl();
+    game.write("old.lua", "x = = 1");
+    repl.ask(":reload");
+    fs::remove_file(game.game().join("old.lua")).unwrap();
+    game.write("main.lua", "n = 2");
+    repl.ask(":reload");
+    assert_eq!(repl.ask("n"), "2", "{}", repl.errors());
+}

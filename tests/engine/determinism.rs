@@ -28,7 +28,7 @@ fn one_seed_gives_one_output_in_separate_processes_and_commands() {
     assert_eq!(game.run(20).ok(), first);
     assert_eq!(game.repl().ask(":step 20"), first.trim());
 
-    game.write("spec/a.lua", "_:test('t', function() play.start { seed = 1 } play.step(19) error('show') end)");
+    game.write("spec/a.lua", "_:test('t', function() play.start { seed = 1 } for _i = 1, 19 do play.step() _:expect(tostring {}).isnt(nil) end error('show') end)");
     let report = game.test(&[]).fails(1, &[]).out;
     assert!(first.lines().take(19).all(|line| report.contains(line)), "{report}");
 }

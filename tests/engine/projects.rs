@@ -124,7 +124,7 @@ fn no_link_leads_out_of_the_game() {
         std::os::unix::fs::symlink(target, game.game().join(link)).unwrap();
     }
     assert_unreadable(&game, "link.lua", "link that leads out");
-    assert_unreadable(&game, "up/outside.lua", "outside");
+    assert_unreadable(&game, "up/outside.lua", "main.lua:1:");
     game.write("main.lua", "print((require 'alias')) require 'missing'");
     assert_eq!(game.run(0).fails(1, &["module 'missing' not found"]).out, "in\n");
 }

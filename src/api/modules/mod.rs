@@ -12,6 +12,7 @@ pub fn install(api: &Api) -> Result<()> {
         api.native("require", |call| Ok(find(call)?.map(|path| path.absolute())))?,
     )?;
     natives.raw_set("hint", api.native("require", hint)?)?;
+    natives.raw_set("pop", api.native("require", |call| Ok(call.table(1)?.raw_pop::<mlua::Value>()?))?)?;
     let compile = |call: &Call| match loader::compile_file(
         call.runtime,
         &assets::path_argument(call, 1, &["lua"])?,

@@ -4,6 +4,7 @@
 ---@field find fun(file: any): string? the file's full path, if it exists
 ---@field hint fun(name: string): string
 ---@field compile fun(file: any): function?, string?
+---@field pop fun(list: table)
 ---@field read fun(file: any): string
 
 ---@type ModuleNatives, table<string, any>
@@ -40,11 +41,8 @@ local nameOfFile = {}
 ---The modules whose files are running, outermost first.
 ---@type string[]
 local loading = {}
-local popLoading = setmetatable({}, {
-  __close = function()
-    table.remove(loading)
-  end,
-})
+-- The closer is native because Lua cannot run while a time limit is unwinding the stack.
+setmetatable(loading, { __close = native.pop })
 
 ---@param name string
 ---@param given string the name as the game wrote it, which may have a `..` or a dot in a folder's name
@@ -107,7 +105,7 @@ function require(given)
 
   refuseCycle(name)
   loading[#loading + 1] = name
-  local _ <close> = popLoading
+  local _ <close> = loading
   local module = chunk(name, file and string.gsub(file, "^/project/", "") or ":preload:")
   if module ~= nil then
     loaded[name] = module

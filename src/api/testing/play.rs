@@ -10,7 +10,7 @@ use crate::game::{Frame, lifecycle};
 use crate::input::{Button, Event, ParameterValue, Stick};
 use crate::project::{self, GamePath, Root, text};
 use crate::recording::Recording;
-use crate::script::{Api, Call, Color, Fault, Result, Runtime, Settings};
+use crate::script::{Api, Call, Color, Fault, Result, Runtime, Settings, vm};
 use crate::storage::Store;
 use crate::suggest;
 use crate::testing::Snapshots;
@@ -22,10 +22,12 @@ struct Play {
     defaults: Settings,
     started: bool,
     events: Vec<Event>,
+    /// The last number that the game gave an object.
+    serial: u32,
 }
 
 pub fn natives(api: &Api) -> Result<Table> {
-    api.state(Play { defaults: api.runtime.settings(), started: false, events: Vec::new() });
+    api.state(Play { defaults: api.runtime.settings(), started: false, events: Vec::new(), serial: vm::GAME_SERIALS });
     let natives = api.lua.create_table()?;
     macro_rules! define {
         ($name:literal, $body:expr) => {
@@ -34,11 +36,11 @@ pub fn natives(api: &Api) -> Result<Table> {
     }
     define!("start", |call| {
         let defaults = call.state::<Play>().defaults;
-        start_with_options(call, defaults, Store::in_memory(Default::default()))
+        as_game(call, || start_with_options(call, defaults, Store::in_memory(Default::default())))
     });
-    define!("restart", |call| start_with_options(call, call.runtime.settings(), call.runtime.files.store()));
-    define!("step", |call| (0..call.opt_integer(1)?.unwrap_or(1)).try_for_each(|_| step(call.runtime)));
-    define!("replay", replay);
+    define!("restart", |call| as_game(call, || start_with_options(call, call.runtime.settings(), call.runtime.files.store())));
+    define!("step", |call| as_game(call, || (0..call.opt_integer(1)?.unwrap_or(1)).try_for_each(|_| step(call.runtime))));
+    define!("replay", |call| as_game(call, || replay(call)));
 
     define!("hold", |call| send_button(call, true));
     define!("release", |call| send_button(call, false));
@@ -79,6 +81,14 @@ pub fn natives(api: &Api) -> Result<Table> {
         Ok(call.state::<Snapshots>().check(&call.string(1)?, &picture.image().opaque()).err())
     });
     Ok(natives)
+}
+
+/// Runs the game with its own numbering of objects, so that nothing a spec does between frames changes its `pairs`.
+fn as_game(call: &Call, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    let spec_serial = vm::swap_serial(call.lua, call.state::<Play>().serial);
+    let result = work();
+    call.state::<Play>().serial = vm::swap_serial(call.lua, spec_serial.max(vm::TOOL_SERIALS));
+    result
 }
 
 fn start_with_options(call: &Call, mut settings: Settings, store: Store) -> Result<()> {

@@ -27,6 +27,15 @@ local mode = "wait"
 ---@type string?
 local lastSummary
 
+-- A test that runs out of time is stopped before any Lua of its own can put the mode back.
+local guard = native.guard
+function native.guard(body)
+  local before = mode
+  local problem = guard(body)
+  mode = before
+  return problem
+end
+
 local runner = {}
 ---@type table<string, any>
 local unit = { detailed = false }

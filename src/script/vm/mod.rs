@@ -25,6 +25,10 @@ fn state_of(lua: &Lua) -> NonNull<SconceState> {
     unsafe { sconce_state(lua.state()) }
 }
 
+/// Where the numbers of a game's own objects start, and those of the engine's tools and of specs.
+pub const GAME_SERIALS: u32 = 1 << 16;
+pub const TOOL_SERIALS: u32 = 1 << 30;
+
 /// Sets the last number given to an object used as a key, and returns what it was.
 pub fn swap_serial(lua: &Lua, serial: u32) -> u32 {
     // SAFETY: only Lua's own thread, which this is, touches the field.

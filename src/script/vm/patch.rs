@@ -19,6 +19,8 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     ),
     ("ltable.c", "      return hashpointer(t, o);", "      return hashmod(t, o->hash);"),
     ("ltable.c", "      return hashpointer(t, f);", "      return hashmod(t, ((void)f, 0));"),
+    // The compiler's stand-in key for nil would take a number each time that a chunk is compiled.
+    ("lcode.c", "  sethvalue(fs->ls->L, &k, fs->ls->h);", "  setpvalue(&k, fs->ls->h);"),
     ("lauxlib.c", "lua_topointer(L, idx)", "sconce_identity(L, idx)"),
     ("lstrlib.c", "lua_topointer(L, arg)", "sconce_identity(L, arg)"),
     // A key that is removed and stored again takes its old place, whether or not a collection came between.
@@ -63,6 +65,7 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     ),
     // Lua calls no message handler when memory runs out, and none inside a coroutine, so note the place here.
     ("lmem.h", "luaD_throw(L, LUA_ERRMEM)", "(sconce_noteoutofmemory(L), $0)"),
+    ("lauxlib.c", "    lua_pushliteral(L, \"not enough memory\");", "    sconce_noteoutofmemory(L);\n$0"),
     ("lapi.c", "    luaM_error(L);", "    luaD_throw(L, LUA_ERRMEM);"),
     ("lvm.c", "        t = luaH_new(L); ", "        savepc(L);\n$0"),
     (
