@@ -1,8 +1,9 @@
-//! Getting a frame onto the screen: through `pixels` on a GPU, and through `softbuffer` otherwise.
+//! Getting a frame onto the screen: through the wgpu of `pixels` on a GPU, and through `softbuffer` otherwise.
 
 mod compose;
 mod cpu;
 mod gpu;
+mod swapchain;
 
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use winit::window::Window;
 
 use self::cpu::CpuPresenter;
 use self::gpu::GpuPresenter;
+use self::swapchain::Swapchain;
 use super::layout::Layout;
 use super::overlay::Layer;
 use crate::render::Image;
@@ -56,18 +58,17 @@ pub fn open(
     vsync: bool,
 ) -> Result<Box<dyn Presenter>, String> {
     if choice == Choice::Pixels {
-        let presenter = GpuPresenter::new(window, vsync).map_err(|problem| {
+        let chain = Swapchain::new(window, vsync).map_err(|problem| {
             format!("{CHOICE_VARIABLE} asks for pixels, which cannot start: {problem}")
         })?;
-        return Ok(Box::new(presenter));
+        return Ok(Box::new(GpuPresenter::new(chain)));
     }
     // A GPU that is emulated on the CPU takes forty times as long as a plain copy.
     if choice == Choice::Automatic
         && may_have_gpu()
-        && let Some(presenter) =
-            GpuPresenter::new(window, vsync).ok().filter(|presenter| !presenter.is_emulated())
+        && let Some(chain) = Swapchain::new(window, vsync).ok().filter(|chain| !chain.emulated)
     {
-        return Ok(Box::new(presenter));
+        return Ok(Box::new(GpuPresenter::new(chain)));
     }
     Ok(Box::new(
         CpuPresenter::new(window)
