@@ -27,7 +27,7 @@ use winit::event_loop::EventLoop;
 use self::app::App;
 use self::link::News;
 use self::present::Choice;
-use self::thread::GameThread;
+use self::thread::Preparing;
 use crate::Error;
 use crate::game::Game;
 
@@ -69,6 +69,11 @@ pub fn run(
         Ok(choice) => choice,
         Err(problem) => return Outcome::CouldNotStart(problem),
     };
+    // Making the game and connecting to the display each take a while, so they happen together.
+    let preparing = match Preparing::spawn(settings.clone(), make) {
+        Ok(preparing) => preparing,
+        Err(problem) => return Outcome::CouldNotStart(problem),
+    };
     let event_loop = match EventLoop::with_user_event().build() {
         Ok(event_loop) => event_loop,
         Err(error) => {
@@ -84,7 +89,7 @@ pub fn run(
     if let Err(error) = ctrlc::set_handler(move || on_signal.send(News::Interrupted)) {
         eprintln!("warning: Ctrl-C may lose saves: {error}");
     }
-    let (game, looks) = match GameThread::spawn(settings.clone(), make, to_window) {
+    let (game, looks) = match preparing.start(to_window) {
         Ok(started) => started,
         Err(problem) => return Outcome::CouldNotStart(problem),
     };

@@ -1,11 +1,11 @@
 //! Starting the game's thread, and ending it whatever its script is doing.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use super::link::{Command, Inbox, Looks, News, ToWindow};
-use super::{Outcome, Settings, session, terminal};
+use super::{Outcome, Settings, session};
 use crate::Error;
 use crate::cli::GAME_STACK;
 use crate::game::{Game, Remote};
@@ -15,44 +15,59 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(1);
 /// How long it has after that. A script inside a call that cannot be interrupted is left behind.
 const TIME_TO_UNWIND: Duration = Duration::from_secs(2);
 
+const PANICKED: &str = "the engine has failed";
+
 pub struct GameThread {
     commands: Sender<Command>,
     remote: Remote,
 }
 
-impl GameThread {
-    /// Returns once the game is made, and before any of its code has run.
+/// A game that is being made. If this is dropped, none of its code ever runs.
+pub struct Preparing {
+    commands: Sender<Command>,
+    made: Receiver<Result<(Remote, Looks), String>>,
+    go: Sender<ToWindow>,
+}
+
+impl Preparing {
     pub fn spawn(
         settings: Settings,
         make: impl FnOnce() -> Result<Game, Error> + Send + 'static,
-        window: ToWindow,
-    ) -> Result<(Self, Looks), String> {
+    ) -> Result<Self, String> {
         let (commands, orders) = channel();
         let (announce, made) = channel();
+        let (go, opened) = channel::<ToWindow>();
         let to_self = commands.clone();
-        // A run with a frame count is a script's, whose standard input is not meant for the game.
-        if settings.developer && settings.frames.is_none() {
-            terminal::listen(commands.clone());
-        }
-        let work = move || match make() {
-            Err(error) => drop(announce.send(Err(error.to_string()))),
-            Ok(game) => {
-                drop(announce.send(Ok((game.remote(), Looks::of(&game)))));
-                let play = AssertUnwindSafe(|| {
-                    session::play(game, settings, window.clone(), &orders, to_self)
-                });
-                let outcome = catch_unwind(play)
-                    .unwrap_or_else(|_| Outcome::Failed("the engine has failed".into()));
-                window.send(News::Ended(outcome));
-            }
+        let work = move || {
+            let game = make();
+            let _ = announce.send(
+                game.as_ref()
+                    .map(|game| (game.remote(), Looks::of(game)))
+                    .map_err(Error::to_string),
+            );
+            let (Ok(game), Ok(window)) = (game, opened.recv()) else { return };
+            let play = AssertUnwindSafe(|| {
+                session::play(game, settings, window.clone(), &orders, to_self)
+            });
+            window.send(News::Ended(
+                catch_unwind(play).unwrap_or_else(|_| Outcome::Failed(PANICKED.into())),
+            ));
         };
         let thread =
             std::thread::Builder::new().name("game".into()).stack_size(GAME_STACK).spawn(work);
         thread.map_err(|error| format!("cannot start the game's thread: {error}"))?;
-        let (remote, looks) = made.recv().map_err(|_| "the engine has failed")??;
-        Ok((Self { commands, remote }, looks))
+        Ok(Self { commands, made, go })
     }
 
+    /// Waits until the game is made, and sets it going.
+    pub fn start(self, window: ToWindow) -> Result<(GameThread, Looks), String> {
+        let (remote, looks) = self.made.recv().map_err(|_| PANICKED)??;
+        self.go.send(window).map_err(|_| PANICKED)?;
+        Ok((GameThread { commands: self.commands, remote }, looks))
+    }
+}
+
+impl GameThread {
     pub fn send(&self, command: Command) {
         // A game that has ended has said so, and needs no more commands.
         let _ = self.commands.send(command);

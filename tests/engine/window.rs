@@ -99,6 +99,10 @@ fn a_resized_window_is_letterboxed_and_fullscreen_comes_and_goes() {
     for presenter in PRESENTERS {
         let desktop = desktop_with("function draw() background(10, 200, 30) end");
         let window = desktop.play_with(desktop.command().env("SCONCE_PRESENTER", presenter));
+        // As in a drag, the size changes again before the game has heard of the last change.
+        for width in 500..530 {
+            window.xdotool(&format!("windowsize % {width} 300"));
+        }
         window.xdotool("windowmove % 0 0 windowsize % 1000 250");
         window.shows("bars at the sides", |shot| {
             shot.width == 1000

@@ -82,6 +82,10 @@ fn watched(runtime: &Runtime, control: &Control) -> Result<String> {
     };
     Ok(match runtime.call(read, ())? {
         Value::String(text) => text.to_string_lossy(),
+        // Seventeen digits that change ten times a second cannot be read.
+        Value::Number(number) if number.abs() >= 0.01 && number.abs() < 1e9 => {
+            format!("{:?}", (number * 1e4).round() / 1e4)
+        }
         other => inspect::brief(&runtime.lua, &other),
     })
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::Session;
+use crate::Error;
 use crate::game::Game;
 use crate::window::link::{Message, Origin, Report, Tone};
 
@@ -28,7 +29,7 @@ impl Session {
         }
         let result = self.game.eval_to_text(&code, true);
         self.mirror.update(&self.game, true);
-        if let Some(answer) = result.map_err(|error| error.to_string()).transpose() {
+        if let Some(answer) = result.map_err(describe).transpose() {
             self.answer(answer, origin);
         }
     }
@@ -82,5 +83,13 @@ impl Session {
             _ => return Err(format!("there is no :{command}; {COMMANDS}")),
         }
         Ok(())
+    }
+}
+
+/// A traceback is worth showing only if it leads beyond the line that was typed.
+fn describe(error: Error) -> String {
+    match error {
+        Error::Script(error) if error.traceback.len() <= 1 => error.headline(),
+        other => other.to_string(),
     }
 }

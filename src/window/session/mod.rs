@@ -12,10 +12,11 @@ use self::mirror::Mirror;
 use super::gamepads::Gamepads;
 use super::link::{Command, Frame, Report, ToWindow};
 use super::pacing::Pacer;
-use super::{Outcome, Settings};
+use super::{Outcome, Settings, terminal};
 use crate::Error;
 use crate::game::Game;
 use crate::input::Event;
+use crate::ship::report;
 
 /// The longest that a command waits in a game with a low frame rate.
 const LONGEST_SLEEP: Duration = Duration::from_millis(20);
@@ -76,6 +77,10 @@ pub fn play(
         focused: true,
         quitting: false,
     };
+    // A run with a frame count is a script's, whose standard input is not meant for the game.
+    if session.settings.developer && session.settings.frames.is_none() {
+        terminal::listen(to_self.clone());
+    }
     let _watcher = session.watch(to_self);
     let started = session.game.start();
     session.settle(started);
@@ -260,6 +265,12 @@ impl Session {
 
     fn finish(mut self) -> Outcome {
         let closed = if self.was_stopped() { Ok(()) } else { self.game.finish() };
+        if let Err(error) = &closed
+            && !self.failed
+            && let Some(advice) = report::leave(&self.game, error)
+        {
+            return Outcome::Failed(report::apology(error, &advice));
+        }
         let saved = self
             .settings
             .screenshot

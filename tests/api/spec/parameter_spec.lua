@@ -1,3 +1,5 @@
+-- luacheck: read globals Speed Lives Debug Name Ink Jump_height__2_ Early Kept Max_level Sound Gone Old Older
+
 _:describe("parameter", function()
   _:after(function()
     parameter.clear()

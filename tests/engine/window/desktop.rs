@@ -14,6 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 /// With no decorations, a window's position is that of its first pixel.
 const OPENBOX_SETTINGS: &str = r#"<openbox_config xmlns="http://openbox.org/3.4/rc">
+  <theme><keepBorder>no</keepBorder></theme>
   <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
   <applications><application class="*"><decor>no</decor></application></applications>
 </openbox_config>"#;
@@ -72,6 +73,7 @@ impl Desktop {
             "-displayfd",
             "1",
             "-noreset",
+            "-nocursor",
             "-nolisten",
             "tcp",
             "-screen",
@@ -86,10 +88,12 @@ impl Desktop {
         let display = format!(":{}", number.trim());
 
         fs::write(scratch.path("openbox.xml"), OPENBOX_SETTINGS).unwrap();
+        // It runs the start-up command in its home folder.
         let mut openbox = Command::new("openbox");
         openbox.args(["--sm-disable", "--config-file", "openbox.xml", "--startup", "touch ready"]);
         openbox
             .current_dir(scratch.path(""))
+            .env("HOME", scratch.path(""))
             .env("DISPLAY", &display)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
