@@ -125,7 +125,7 @@ impl Screen {
         let started = Instant::now();
         let cost = frame.map(|frame| {
             // Letting go first lets the rasteriser use the same memory again, while it is still in the cache.
-            self.picture = self.black.clone();
+            drop(std::mem::replace(&mut self.picture, self.black.clone()));
             self.picture = frame.picture.image().clone();
             (frame.script_time, frame.lua_bytes)
         });
