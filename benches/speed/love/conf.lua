@@ -1,0 +1,7 @@
+-- A window like Sconce's, with no pacing, and without the modules that the scenes do not use.
+
+function love.conf(config)
+  config.window.width, config.window.height, config.window.vsync = 1024, 768, 0
+  config.modules.audio, config.modules.sound, config.modules.physics = false, false, false
+  config.modules.joystick, config.modules.video = false, false
+end

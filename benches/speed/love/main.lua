@@ -1,0 +1,129 @@
+-- The scenes in LÖVE. The benchmark writes `settings.lua`, and times the line that each frame prints.
+
+local settings = require "settings"
+local world = require "world"
+
+local graphics = love.graphics
+local scenes = {}
+
+local function makeImage(size, pixel)
+  local data = love.image.newImageData(size, size)
+  data:mapPixel(pixel)
+  return graphics.newImage(data)
+end
+
+function scenes.sprites()
+  local ball, movers = makeImage(world.SPRITE, world.spritePixel), world.movers(settings.count, true)
+  -- Whole-pixel sprites need no filtering, and llvmpipe is faster without it.
+  ball:setFilter("nearest")
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 1024, (m.y + m.dy) % 768
+      m.x, m.y = x, y
+      graphics.draw(ball, x - 16, y - 16)
+    end
+  end
+end
+
+function scenes.tinted()
+  local ball, movers = makeImage(world.SPRITE, world.spritePixel), world.movers(settings.count, false)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 1024, (m.y + m.dy) % 768
+      m.x, m.y = x, y
+      graphics.setColor(m.r, m.g, m.b)
+      graphics.draw(ball, x - 16, y - 16)
+    end
+  end
+end
+
+function scenes.rotated()
+  local ball, movers = makeImage(world.SPRITE, world.spritePixel), world.movers(settings.count, false)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y, angle = (m.x + m.dx) % 1024, (m.y + m.dy) % 768, m.angle + 0.02
+      m.x, m.y, m.angle = x, y, angle
+      graphics.draw(ball, x, y, angle, 1.5, 1.5, 16, 16)
+    end
+  end
+end
+
+function scenes.circles()
+  local movers = world.movers(settings.count, false)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 1024, (m.y + m.dy) % 768
+      m.x, m.y = x, y
+      graphics.setColor(m.r, m.g, m.b, 0.8)
+      graphics.circle("fill", x, y, 16)
+    end
+  end
+end
+
+function scenes.tiles()
+  local sheet, quads, batches = makeImage(world.SHEET, world.sheetPixel), {}, {}
+  sheet:setFilter("nearest")
+  for i = 0, 63 do
+    quads[i + 1] = graphics.newQuad(i % 8 * 16, math.floor(i / 8) * 16, 16, 16, sheet)
+  end
+  for layer = 1, world.LAYERS do
+    batches[layer] = { sprites = graphics.newSpriteBatch(sheet, 65 * 49) }
+  end
+  return function(frame)
+    for layer, batch in ipairs(batches) do
+      local x, y = world.scroll(layer, frame)
+      local column, row = math.floor(x / 16), math.floor(y / 16)
+      -- A batch holds the visible cells, and is refilled only when they change.
+      if column ~= batch.column or row ~= batch.row then
+        batch.column, batch.row = column, row
+        batch.sprites:clear()
+        for down = 0, 48 do
+          for across = 0, 64 do
+            batch.sprites:add(quads[world.tile(layer, column + across + 1, row + down + 1)], across * 16, down * 16)
+          end
+        end
+      end
+      graphics.draw(batch.sprites, -(x % 16), -(y % 16))
+    end
+  end
+end
+
+function scenes.text()
+  local movers, font, lines = world.movers(settings.count, false), graphics.newFont("sans.ttf", 16), {}
+  for i = 1, #movers do
+    lines[i] = graphics.newText(font, world.line(i))
+  end
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 600, (m.y + m.dy) % 750
+      m.x, m.y = x, y
+      graphics.draw(lines[i], math.floor(x), math.floor(y))
+    end
+  end
+end
+
+function scenes.empty()
+  return function() end
+end
+
+-- LÖVE's usual loop, less the millisecond that it sleeps after each frame.
+function love.run()
+  io.stdout:setvbuf("line")
+  local drawScene, frame = scenes[settings.scene](), 0
+  return function()
+    love.event.pump()
+    love.event.clear()
+    frame = frame + 1
+    print(frame)
+    graphics.origin()
+    graphics.clear(20 / 255, 20 / 255, 40 / 255)
+    drawScene(frame)
+    graphics.present()
+    return frame == settings.frames and 0 or nil
+  end
+end

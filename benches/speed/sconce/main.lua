@@ -1,0 +1,156 @@
+-- The scenes in Sconce. The benchmark writes `settings.lua`, and times the line that each frame prints.
+
+local settings = require "settings"
+local world = require "world"
+
+local scenes = {}
+
+---@param size integer
+---@param pixel fun(x: integer, y: integer): number, number, number, number
+---@return image
+local function makeImage(size, pixel)
+  local result = image(size, size)
+  for y = 0, size - 1 do
+    for x = 0, size - 1 do
+      local r, g, b, a = pixel(x, y)
+      result:set(x + 1, size - y, r * 255, g * 255, b * 255, a * 255)
+    end
+  end
+  return result
+end
+
+function scenes.sprites()
+  local ball, movers = makeImage(world.SPRITE, world.spritePixel), world.movers(settings.count, true)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 1024, (m.y + m.dy) % 768
+      m.x, m.y = x, y
+      sprite(ball, x, y)
+    end
+  end
+end
+
+function scenes.tinted()
+  local ball, movers = makeImage(world.SPRITE, world.spritePixel), world.movers(settings.count, false)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 1024, (m.y + m.dy) % 768
+      m.x, m.y = x, y
+      tint(m.r * 255, m.g * 255, m.b * 255)
+      sprite(ball, x, y)
+    end
+  end
+end
+
+function scenes.rotated()
+  local ball, movers = makeImage(world.SPRITE, world.spritePixel), world.movers(settings.count, false)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y, angle = (m.x + m.dx) % 1024, (m.y + m.dy) % 768, m.angle + 0.02
+      m.x, m.y, m.angle = x, y, angle
+      pushMatrix()
+      translate(x, y)
+      rotate(math.deg(angle))
+      sprite(ball, 0, 0, 48)
+      popMatrix()
+    end
+  end
+end
+
+function scenes.circles()
+  local movers = world.movers(settings.count, false)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 1024, (m.y + m.dy) % 768
+      m.x, m.y = x, y
+      fill(m.r * 255, m.g * 255, m.b * 255, 204)
+      ellipse(x, y, 32)
+    end
+  end
+end
+
+function scenes.tiles()
+  local sheet, maps = spritesheet(makeImage(world.SHEET, world.sheetPixel), world.TILE, world.TILE), {}
+  for layer = 1, world.LAYERS do
+    local map = tilemap(settings.count, settings.count, sheet)
+    for y = 1, settings.count do
+      for x = 1, settings.count do
+        map:set(x, y, world.tile(layer, x, y))
+      end
+    end
+    maps[layer] = map
+  end
+  return function(frame)
+    for layer, map in ipairs(maps) do
+      local x, y = world.scroll(layer, frame)
+      resetMatrix()
+      translate(-x, -y)
+      map:draw()
+    end
+  end
+end
+
+function scenes.text()
+  local movers, lines = world.movers(settings.count, false), {}
+  for i = 1, #movers do
+    lines[i] = world.line(i)
+  end
+  fill(255)
+  fontSize(16)
+  textMode(CORNER)
+  return function()
+    for i = 1, #movers do
+      local m = movers[i]
+      local x, y = (m.x + m.dx) % 600, (m.y + m.dy) % 750
+      m.x, m.y = x, y
+      text(lines[i], x, y)
+    end
+  end
+end
+
+function scenes.empty()
+  return function() end
+end
+
+-- The rest are for memory, and have no twin in LÖVE.
+
+function scenes.trails()
+  return function(frame)
+    fill(frame % 255, 100, 200, 30)
+    ellipse(frame * 7 % 1024, frame * 3 % 768, 20)
+  end
+end
+
+function scenes.newImages()
+  return function(frame)
+    local picture = image(64, 64)
+    picture:set(frame % 64 + 1, 1, 255, 0, 0)
+    sprite(picture, frame % 1024, 100)
+  end
+end
+
+function scenes.newStrings()
+  return function(frame)
+    text("Frame number " .. frame, 500, frame % 768)
+  end
+end
+
+local drawScene, frame = nil, 0
+
+function setup()
+  drawScene = scenes[settings.scene]()
+end
+
+function draw()
+  -- Frames overlap: by the third, the first has been shown.
+  frame = frame + 1
+  print(frame)
+  if settings.clears then
+    background(20, 20, 40)
+  end
+  drawScene(frame)
+end
