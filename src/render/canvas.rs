@@ -162,7 +162,7 @@ impl Canvas {
     }
 
     /// May rasterise the list, after which earlier image ids mean nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, pen: &Pen, bounds: Bounds, kind: Kind) {
         // Adding zero turns -0 into 0, which would otherwise sort apart.
         self.list.push(Command { bounds, blend: pen.blend, depth: pen.depth + 0.0, kind });

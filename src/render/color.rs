@@ -31,6 +31,9 @@ impl Color {
 
     #[inline]
     pub fn to_pixel(self) -> Pixel {
+        if self.a == 255 {
+            return u32::from_be_bytes([255, self.r, self.g, self.b]);
+        }
         let times_alpha = |c: u8| ((u32::from(c) * u32::from(self.a) + 127) / 255) as u8;
         u32::from_be_bytes([self.a, times_alpha(self.r), times_alpha(self.g), times_alpha(self.b)])
     }

@@ -1,5 +1,6 @@
 //! The settings that drawing calls take, and the calls that draw shapes.
 
+use super::disc::Disc;
 use super::geometry::{Bounds, length, snap, within_reach};
 use super::list::Kind;
 use super::path::{Path, ring};
@@ -96,7 +97,21 @@ impl Canvas {
 
     /// The ellipse that fits in `rect`.
     pub fn ellipse(&mut self, pen: &Pen, rect: Rect, paint: &Paint) {
-        self.shape(pen, &self.to_pixels(&pen.matrix), Form::Ellipse, rect, paint);
+        let matrix @ Affine { a, b, c, d, .. } = self.to_pixels(&pen.matrix);
+        let keeps_circles = (a == -d && b == c) || (a == d && b == -c);
+        if pen.smooth && keeps_circles && rect.width.abs() == rect.height.abs() {
+            let scale = length(a, b);
+            let centre @ [x, y] =
+                matrix.apply([rect.x + rect.width / 2.0, rect.y + rect.height / 2.0]);
+            let radius = rect.width.abs() / 2.0 * scale;
+            let clip = self.clip_bounds(pen.clip).filter(|_| within_reach(&[centre]));
+            let around = Bounds::around(&[[x - radius, y - radius], [x + radius, y + radius]], 0.5);
+            let Some(bounds) = clip.and_then(|clip| around.intersect(clip)) else { return };
+            if let Some(disc) = Disc::new(centre, radius, bounds, paint, scale) {
+                return self.push(pen, bounds, Kind::Disc(disc));
+            }
+        }
+        self.shape(pen, &matrix, Form::Ellipse, rect, paint);
     }
 
     /// Without smoothing, a line is at least a pixel wide, so that it has no gaps.

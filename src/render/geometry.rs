@@ -134,9 +134,12 @@ pub fn snap(value: f64) -> f64 {
 /// The first pixel whose centre is at or past `edge`. Shapes that share an edge share no pixel.
 #[inline]
 pub fn first_pixel(edge: f64) -> i32 {
-    let edge = edge.clamp(-1e6, 1e6) - 0.5;
-    let whole = edge as i32;
-    whole + i32::from(f64::from(whole) < edge)
+    // As in `snap`, the sum holds the value in fixed point, here with twenty binary places.
+    const SHIFT: f64 = (3u64 << 31) as f64;
+    let edge = if edge > -1e6 { edge } else { -1e6 };
+    let edge = if edge < 1e6 { edge } else { 1e6 };
+    let fixed = (edge + SHIFT).to_bits() as i64 - SHIFT.to_bits() as i64;
+    ((fixed + (1 << 19) - 1) >> 20) as i32
 }
 
 /// A rectangle of whole pixels, y down. The right and bottom edges are outside it.

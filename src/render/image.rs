@@ -1,7 +1,7 @@
 //! Finished pixels, shared between their holders and copied on write.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::color::{Color, Pixel};
 
@@ -52,10 +52,26 @@ impl Region {
     }
 }
 
+/// The storage of the last large image to be dropped. A game's frames are all one size, and using
+/// it again saves clearing, and often faulting in, megabytes on each of them.
+static SPARE: Mutex<Vec<Pixel>> = Mutex::new(Vec::new());
+const SPARE_LENGTHS: std::ops::Range<usize> = 1 << 16..1 << 23;
+
+#[derive(Clone)]
+struct Storage(Vec<Pixel>);
+
+impl Drop for Storage {
+    fn drop(&mut self) {
+        if SPARE_LENGTHS.contains(&self.0.len()) {
+            std::mem::swap(&mut self.0, &mut SPARE.lock().unwrap_or_else(PoisonError::into_inner));
+        }
+    }
+}
+
 /// A grid of premultiplied pixels. Cloning is cheap, and a clone never sees later changes.
 #[derive(Clone)]
 pub struct Image {
-    padded: Arc<Vec<Pixel>>,
+    padded: Arc<Storage>,
     width: u32,
     height: u32,
     scale: u32,
@@ -81,9 +97,32 @@ impl Image {
         }
     }
 
-    pub(super) fn blank(width: u32, height: u32) -> Self {
-        let len = width as usize * (height as usize + 1) + 2 * PADDING;
-        Self { padded: Arc::new(vec![0; len]), width, height, scale: 1 }
+    fn padded_len(width: u32, height: u32) -> usize {
+        width as usize * (height as usize + 1) + 2 * PADDING
+    }
+
+    fn blank(width: u32, height: u32) -> Self {
+        Self {
+            padded: Arc::new(Storage(vec![0; Self::padded_len(width, height)])),
+            width,
+            height,
+            scale: 1,
+        }
+    }
+
+    /// An image of any pixels at all, for a caller that will replace every one.
+    pub(super) fn recycled(width: u32, height: u32) -> Self {
+        let mut spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner);
+        if spare.len() == Self::padded_len(width, height) {
+            return Self {
+                padded: Arc::new(Storage(std::mem::take(&mut spare))),
+                width,
+                height,
+                scale: 1,
+            };
+        }
+        drop(spare);
+        Self::blank(width, height)
     }
 
     /// The same pixels at `scale` pixels to the point: 2 for an `@2x` file.
@@ -120,13 +159,13 @@ impl Image {
 
     /// Premultiplied `0xAARRGGBB`, top row first. Ignoring the alpha shows the image over black.
     pub fn pixels(&self) -> &[Pixel] {
-        &self.padded[PADDING..][..self.len()]
+        &self.padded.0[PADDING..][..self.len()]
     }
 
     /// Copies the pixels first if they are shared.
     pub fn pixels_mut(&mut self) -> &mut [Pixel] {
         let len = self.len();
-        &mut Arc::make_mut(&mut self.padded)[PADDING..][..len]
+        &mut Arc::make_mut(&mut self.padded).0[PADDING..][..len]
     }
 
     /// The colour of a pixel counted from `(0, 0)` at the top left.
@@ -179,7 +218,7 @@ impl Image {
 
     /// All the storage: the first pixel is at [`PADDING`].
     pub(super) fn padded(&self) -> &[Pixel] {
-        &self.padded
+        &self.padded.0
     }
 
     /// Equal for images that share their pixels, for as long as one of them lives.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::color::Pixel;
+use super::disc::Disc;
 use super::geometry::Bounds;
 use super::mesh::Patch;
 use super::path::Path;
@@ -33,6 +34,7 @@ pub enum Kind {
     Sprite(Texture),
     Patch(Box<Patch>),
     Shape(Shape),
+    Disc(Disc),
     Path(Box<Path>),
     /// Upright text, with the target pixel of the top-left corner of its mask.
     Label {
@@ -68,11 +70,13 @@ impl std::ops::Add for Cost {
 }
 
 impl Command {
-    #[inline]
+    #[inline(always)]
     fn cost(&self) -> Cost {
         let area = self.bounds.area();
         let (bytes, work) = match &self.kind {
-            Kind::Clear(_) | Kind::Fill(_) | Kind::Sprite(_) | Kind::Shape(_) => (0, area),
+            Kind::Clear(_) | Kind::Fill(_) | Kind::Sprite(_) | Kind::Shape(_) | Kind::Disc(_) => {
+                (0, area)
+            }
             Kind::Patch(_) => (size_of::<Patch>(), area),
             Kind::Path(path) => (path.bytes(), path.work(self.bounds)),
             Kind::Label { label, .. } => (label.bytes(), area),
@@ -107,7 +111,7 @@ impl List {
         Self { commands: Vec::with_capacity(commands), ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, command: Command) {
         self.cost = self.cost + command.cost();
         self.has_depth |= command.depth != 0.0;

@@ -6,7 +6,7 @@ use super::geometry::{Bounds, snap, within_reach};
 use super::list::Kind;
 use super::shape::Real;
 use super::sprite::{Source, Texture};
-use super::{Affine, Canvas, Color, Image, Pen, Point};
+use super::{Affine, Canvas, Color, Image, Pen, Point, Rect, Sprite};
 
 /// Texel coordinates are held within this, the range of their fixed point.
 const TEXEL_RANGE: f64 = 32_000.0;
@@ -84,7 +84,7 @@ impl Canvas {
             let source = Source { id: self.list.image_id(image), stride: image.width() };
             Texture::new(
                 source,
-                image.whole(),
+                &Sprite::new(image.whole(), Rect::default()),
                 &to_weights.then(&Affine::onto(texels)),
                 bounds,
                 pen.smooth,

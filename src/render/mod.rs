@@ -13,6 +13,7 @@ mod canvas;
 mod codec;
 mod color;
 mod convex;
+mod disc;
 mod draw;
 mod geometry;
 mod image;
@@ -23,6 +24,8 @@ mod picture;
 mod raster;
 mod shape;
 mod sprite;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use self::image::{Image, ImageError, Region};

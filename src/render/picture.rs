@@ -27,7 +27,7 @@ impl Backdrop {
     pub fn render(self, extent: Extent, list: &List) -> Image {
         let (mut image, clear) = match self {
             Self::Solid(pixel) => {
-                (Image::blank(extent.width, extent.height).with_scale(extent.scale), Some(pixel))
+                (Image::recycled(extent.width, extent.height).with_scale(extent.scale), Some(pixel))
             }
             Self::Image(image) => (image, None),
             Self::Picture(picture) => (picture.into_image(), None),

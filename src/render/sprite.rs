@@ -9,7 +9,7 @@ use super::geometry::{Bounds, snap, within_reach};
 use super::image::PADDING;
 use super::list::{ImageId, Kind};
 use super::mesh::{Patch, Shading};
-use super::{Affine, Canvas, Color, Image, Pen, Point, Rect, Region};
+use super::{Affine, Canvas, Color, Image, Pen, Rect, Region};
 
 /// One texel, in the fixed point that textures are stepped in.
 pub const ONE: i32 = 1 << 16;
@@ -70,10 +70,10 @@ pub struct Texture {
 
 impl Texture {
     /// `to_texels` takes the target's pixels to the region's, which must be inside the image.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         source: Source,
-        region: Region,
+        &Sprite { region, tint, flash, .. }: &Sprite,
         to_texels: &Affine,
         bounds: Bounds,
         smooth: bool,
@@ -96,8 +96,8 @@ impl Texture {
             step_x: [to_texels.a, to_texels.b].map(fixed),
             step_y: [to_texels.c, to_texels.d].map(fixed),
             smooth,
-            tint: super::color::WHITE,
-            flash: Color::CLEAR,
+            tint: tint.to_pixel(),
+            flash,
         }
     }
 
@@ -120,54 +120,59 @@ pub struct Source {
     pub stride: u32,
 }
 
-/// A rectangle's corners on the target, in the order top left, top right, bottom right and bottom
-/// left of the image that goes there.
-struct Quad {
-    corners: [Point; 4],
-    bounds: Bounds,
-}
+/// Where a sprite goes on the target and how it is sampled there, if it shows within `clip`.
+/// Its region must be inside the image.
+#[inline(always)]
+fn place(
+    matrix: &Affine,
+    sprite: &Sprite,
+    flips: Flips,
+    clip: Bounds,
+    smooth: bool,
+    source: impl FnOnce() -> Source,
+) -> Option<(Bounds, Kind)> {
+    let Rect { x, y, width, height } = sprite.rect;
+    let (left, right) = if flips.horizontal { (x + width, x) } else { (x, x + width) };
+    let (top, bottom) = if flips.vertical { (y, y + height) } else { (y + height, y) };
+    let corner = |x: f64, y: f64| {
+        let [x, y] = matrix.apply([x, y]);
+        [snap(x), snap(y)]
+    };
+    // These are named for the image's corners, wherever they land.
+    let (origin, opposite) = (corner(left, top), corner(right, bottom));
+    let (columns, rows) = (f64::from(sprite.region.width), f64::from(sprite.region.height));
 
-impl Quad {
-    #[inline]
-    fn new(matrix: &Affine, rect: Rect, flips: Flips, clip: Bounds) -> Option<Self> {
-        let [mut bottom_left, mut bottom_right, mut top_right, mut top_left] =
-            rect.corners().map(|corner| matrix.apply(corner).map(snap));
-        if flips.horizontal {
-            (top_left, top_right, bottom_left, bottom_right) =
-                (top_right, top_left, bottom_right, bottom_left);
-        }
-        if flips.vertical {
-            (top_left, top_right, bottom_left, bottom_right) =
-                (bottom_left, bottom_right, top_left, top_right);
-        }
-        if flips.diagonal {
-            (top_right, bottom_left) = (bottom_left, top_right);
-        }
-        let corners = [top_left, top_right, bottom_right, bottom_left];
-        let bounds = Bounds::around(&corners, 0.0).intersect(clip)?;
-        within_reach(&corners).then_some(Self { corners, bounds })
+    if matrix.b == 0.0 && matrix.c == 0.0 && !flips.diagonal {
+        let bounds = Bounds::around(&[origin, opposite], 0.0)
+            .intersect(clip)
+            .filter(|_| within_reach(&[origin, opposite]))?;
+        let (a, d) = (columns / (opposite[0] - origin[0]), rows / (opposite[1] - origin[1]));
+        let to_texels = Affine { a, b: 0.0, c: 0.0, d, tx: -origin[0] * a, ty: -origin[1] * d };
+        return Some((
+            bounds,
+            Kind::Sprite(Texture::new(source(), sprite, &to_texels, bounds, smooth)),
+        ));
     }
-
-    #[inline]
-    fn textured(&self, source: Source, sprite: &Sprite, smooth: bool) -> Option<Kind> {
-        let [origin, right, opposite, below] = self.corners;
-        let size = Affine::scaling(sprite.region.width.into(), sprite.region.height.into());
-        let to_texels = Affine::onto([origin, right, below]).inverse()?.then(&size);
-        let mut texture = Texture::new(source, sprite.region, &to_texels, self.bounds, smooth);
-        (texture.tint, texture.flash) = (sprite.tint.to_pixel(), sprite.flash);
-        let upright =
-            |a: Point, b: Point| a == [opposite[0], origin[1]] && b == [origin[0], opposite[1]];
-        Some(if upright(right, below) || upright(below, right) {
+    let (along, below) = (corner(right, top), corner(left, bottom));
+    let (along, below) = if flips.diagonal { (below, along) } else { (along, below) };
+    let corners = [origin, along, opposite, below];
+    let bounds =
+        Bounds::around(&corners, 0.0).intersect(clip).filter(|_| within_reach(&corners))?;
+    let to_texels =
+        Affine::onto([origin, along, below]).inverse()?.then(&Affine::scaling(columns, rows));
+    let texture = Texture::new(source(), sprite, &to_texels, bounds, smooth);
+    Some((
+        bounds,
+        if along == [origin[0], opposite[1]] && below == [opposite[0], origin[1]] {
             Kind::Sprite(texture)
         } else {
-            let outline = Convex::new(&self.corners);
             Kind::Patch(Box::new(Patch {
-                outline,
+                outline: Convex::new(&corners),
                 texture: Some(texture),
                 shading: Shading::Flat(texture.tint),
             }))
-        })
-    }
+        },
+    ))
 }
 
 /// Tiles as they were given. Placing them waits for the rasteriser, so a dropped frame skips it.
@@ -202,11 +207,10 @@ impl TileBatch {
             let image = &images[id as usize];
             let sprite =
                 Sprite { tint: tile.tint, ..Sprite::new(image.trim(tile.region)?, tile.rect) };
-            let quad = Quad::new(&self.matrix, tile.rect, tile.flips, clip)?;
-            Some((
-                quad.bounds,
-                quad.textured(Source { id, stride: image.width() }, &sprite, self.smooth)?,
-            ))
+            place(&self.matrix, &sprite, tile.flips, clip, self.smooth, || Source {
+                id,
+                stride: image.width(),
+            })
         })
     }
 }
@@ -219,14 +223,12 @@ impl Canvas {
         else {
             return;
         };
-        let Some(quad) =
-            Quad::new(&self.to_pixels(&pen.matrix), sprite.rect, Flips::default(), clip)
-        else {
-            return;
-        };
-        let source = Source { id: self.list.image_id(image), stride: image.width() };
-        if let Some(kind) = quad.textured(source, &Sprite { region, ..*sprite }, pen.smooth) {
-            self.push(pen, quad.bounds, kind);
+        let (matrix, sprite) = (self.to_pixels(&pen.matrix), Sprite { region, ..*sprite });
+        let source = || Source { id: self.list.image_id(image), stride: image.width() };
+        if let Some((bounds, kind)) =
+            place(&matrix, &sprite, Flips::default(), clip, pen.smooth, source)
+        {
+            self.push(pen, bounds, kind);
         }
     }
 

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i32x8, u8x32, u16x16, u32x8};
 
 use super::Band;
+use super::dispatch::Finish;
 use crate::render::color::{self, Pixel};
 use crate::render::shape::Real;
 use crate::render::{Blend, Color};
@@ -134,12 +135,12 @@ pub fn first<S: Simd>(simd: S, count: i32) -> Packed<S> {
 }
 
 #[inline(always)]
-pub fn load<S: Simd>(simd: S, pixels: &[Pixel], index: usize) -> Packed<S> {
-    Packed::from_slice(simd, &pixels[index..index + LANES])
+pub fn lerp_pair<S: Simd>((left, right): (Packed<S>, Packed<S>), weights: Weights<S>) -> Wide<S> {
+    Wide::new(left).lerp(Wide::new(right), weights)
 }
 
 #[inline(always)]
-pub fn flash<S: Simd>(pixels: Packed<S>, flash: Color) -> Packed<S> {
+fn flash<S: Simd>(pixels: Packed<S>, flash: Color) -> Packed<S> {
     if flash.a == 0 {
         return pixels;
     }
@@ -150,9 +151,10 @@ pub fn flash<S: Simd>(pixels: Packed<S>, flash: Color) -> Packed<S> {
     Wide::new(pixels).mix(target, weights, complement(weights)).pack()
 }
 
-/// Blends `source` into eight pixels. `mode` is never custom.
+/// Blends `source` into eight pixels.
 #[inline(always)]
-pub fn blend<S: Simd>(mode: Blend, source: Packed<S>, target: &mut [Pixel]) {
+pub fn blend<S: Simd>(finish: Finish, source: Packed<S>, target: &mut [Pixel]) {
+    let (source, mode) = (flash(source, finish.flash), finish.blend);
     let under = Packed::from_slice(source.simd, target);
     let blended = if matches!(mode, Blend::Normal) {
         saturating_add(source, Wide::new(under).times(complement(alphas(source))).pack())
@@ -166,17 +168,12 @@ pub fn blend<S: Simd>(mode: Blend, source: Packed<S>, target: &mut [Pixel]) {
 }
 
 impl Band<'_> {
-    #[inline(always)]
-    pub fn blend<S: Simd>(&mut self, mode: Blend, index: usize, source: Packed<S>) {
-        blend(mode, source, &mut self.pixels[index..index + LANES]);
-    }
-
     /// Blends a span of row `y`, asking `source` for the eight pixels from each x.
     #[inline(always)]
     pub fn blend_span<S: Simd>(
         &mut self,
         simd: S,
-        mode: Blend,
+        finish: Finish,
         y: i32,
         span: std::ops::Range<i32>,
         mut source: impl FnMut(i32) -> Packed<S>,
@@ -185,10 +182,12 @@ impl Band<'_> {
             return;
         }
         let (start, mut x) = (self.index(span.start, y), span.start);
+        let mut past_end = steps(simd) + (span.start - span.end);
         let len = span.len().next_multiple_of(LANES);
         for target in self.pixels[start..start + len].as_chunks_mut::<LANES>().0 {
-            blend(mode, source(x) & first(simd, span.end - x), target);
+            blend(finish, source(x) & (past_end >> 31).bitcast::<Packed<S>>(), target);
             x += LANES as i32;
+            past_end += LANES as i32;
         }
     }
 }
@@ -212,5 +211,26 @@ impl<S: Simd> Real for f32x8<S> {
     #[inline(always)]
     fn constant(self, value: f32) -> Self {
         Self::splat(self.simd, value)
+    }
+}
+
+/// A fill and a stroke, ready to be weighted.
+#[derive(Clone, Copy)]
+pub struct Colors<S: Simd>(Wide<S>, Wide<S>);
+
+impl<S: Simd> Colors<S> {
+    #[inline(always)]
+    pub fn new(simd: S, fill: Pixel, stroke: Pixel) -> Self {
+        Self(Wide::splat(simd, fill), Wide::splat(simd, stroke))
+    }
+
+    #[inline(always)]
+    pub fn filled(self, all: Weights<S>) -> Packed<S> {
+        self.0.times(all).pack()
+    }
+
+    #[inline(always)]
+    pub fn stroked(self, all: Weights<S>, inner: Weights<S>) -> Packed<S> {
+        self.0.mix(self.1, all - inner.min(all), inner.min(all)).pack()
     }
 }

@@ -1,6 +1,11 @@
 //! Rasterises a display list in horizontal bands, which share no pixels and so run on any core.
 
+mod discs;
+mod dispatch;
+mod gather;
 mod lanes;
+mod masks;
+mod patches;
 mod reference;
 mod shapes;
 mod sprites;
@@ -9,13 +14,13 @@ mod tests;
 
 use std::cell::RefCell;
 
-use fearless_simd::Level;
 use rayon::prelude::*;
 
+use self::dispatch::{Finish, Vectors};
 use super::color::Pixel;
 use super::geometry::Bounds;
 use super::list::{Command, Kind, List};
-use super::{Blend, Image};
+use super::{Blend, Color, Image};
 
 /// With less work than this, in pixels, waking other threads takes longer than they save.
 const PARALLEL_WORK: usize = 200_000;
@@ -24,19 +29,19 @@ const PARALLEL_WORK: usize = 200_000;
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// `None` is the reference path.
-    pub simd: Option<Level>,
-    pub band_height: usize,
-    pub parallel_work: usize,
+    vectors: Option<Vectors>,
+    band_height: usize,
+    parallel_work: usize,
 }
 
 impl Options {
     /// A band of this height stays in a core's own cache.
     pub fn fastest() -> Self {
-        Self { simd: Some(Level::new()), band_height: 64, parallel_work: PARALLEL_WORK }
+        Self { vectors: Vectors::available().next(), band_height: 64, parallel_work: PARALLEL_WORK }
     }
 }
 
-/// A working copy of part of the target. Each row has spare pixels after it, so a kernel may
+/// A working copy of part of the target. Each row has spare pixels after it, and there is a spare row, so a kernel may
 /// write a whole vector from any pixel, and rows do not compete for the same cache sets.
 struct Band<'a> {
     pixels: &'a mut [Pixel],
@@ -48,6 +53,27 @@ impl Band<'_> {
     #[inline(always)]
     fn index(&self, x: i32, y: i32) -> usize {
         (y - self.bounds.top) as usize * self.stride + (x - self.bounds.left) as usize
+    }
+
+    /// `len` pixels from column `x` in each of the area's rows.
+    #[inline(always)]
+    fn rows_from(
+        &mut self,
+        x: i32,
+        area: Bounds,
+        len: usize,
+    ) -> impl Iterator<Item = &mut [Pixel]> {
+        let (start, stride) = (self.index(x, area.top), self.stride);
+        assert!(len <= stride);
+        let mut rest = &mut self.pixels[start..][..area.height() * stride];
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let (row, after) = std::mem::take(&mut rest).split_at_mut_checked(stride)?;
+                rest = after;
+                Some(&mut row[..len])
+            },
+        )
     }
 
     #[inline(always)]
@@ -63,8 +89,9 @@ struct Job<'a> {
     /// The whole command's, which its coordinates are relative to.
     bounds: Bounds,
     area: Bounds,
-    blend: Blend,
+    finish: Finish,
     images: &'a [Image],
+    vectors: Option<Vectors>,
 }
 
 /// Draws `list` on `target`, after filling it with `clear` if that is given.
@@ -87,7 +114,7 @@ pub fn run(list: &List, clear: Option<Pixel>, target: &mut Image, options: Optio
     let draw = |(index, (rows, commands)): (usize, (&mut [Pixel], &Vec<&Command>))| {
         let top = (index * options.band_height) as i32;
         let bounds = Bounds { top, bottom: top + (rows.len() / whole.width()) as i32, ..whole };
-        draw_band(rows, bounds, clear, commands, &list.images, options.simd);
+        draw_band(rows, bounds, clear, commands, &list.images, options.vectors);
     };
     let (pixels, band_len) = (target.pixels_mut(), whole.width() * options.band_height);
     if parallel {
@@ -146,7 +173,7 @@ fn draw_band(
     clear: Option<Pixel>,
     commands: &[&Command],
     images: &[Image],
-    simd: Option<Level>,
+    vectors: Option<Vectors>,
 ) {
     thread_local!(static SCRATCH: RefCell<Vec<Pixel>> = const { RefCell::new(Vec::new()) });
 
@@ -160,7 +187,7 @@ fn draw_band(
     SCRATCH.with_borrow_mut(|scratch| {
         // An odd number of cache lines to the row.
         let stride = ((touched.width() + lanes::LANES).div_ceil(16) | 1) * 16;
-        let len = stride * touched.height();
+        let len = stride * (touched.height() + 1);
         scratch.resize(scratch.len().max(len + 16), 0);
         let aligned = scratch.as_ptr().align_offset(64).min(16);
         let mut band = Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched };
@@ -170,14 +197,15 @@ fn draw_band(
                 band.row(y, touched).copy_from_slice(&rows[in_target(y)..][..touched.width()])
             }),
         }
-        for command in commands {
+        for (index, command) in commands.iter().enumerate() {
+            commands.get(index + 2).copied().into_iter().for_each(gather::prefetch);
             if let Some(area) = command.bounds.intersect(touched) {
-                let job = Job { bounds: command.bounds, area, blend: command.blend, images };
-                match simd {
-                    Some(level) if !matches!(job.blend, Blend::Custom(_)) => {
-                        draw_fast(level, &mut band, &job, &command.kind)
-                    }
-                    _ => reference::draw(&mut band, &job, &command.kind),
+                let finish = Finish { flash: flash_of(&command.kind), blend: command.blend };
+                let job = Job { bounds: command.bounds, area, finish, images, vectors };
+                if vectors.is_some() && !matches!(command.blend, Blend::Custom(_)) {
+                    draw_fast(&mut band, &job, &command.kind);
+                } else {
+                    reference::draw(&mut band, &job, &command.kind);
                 }
             }
         }
@@ -187,18 +215,28 @@ fn draw_band(
     });
 }
 
-fn draw_fast(level: Level, band: &mut Band, job: &Job, kind: &Kind) {
+fn flash_of(kind: &Kind) -> Color {
     match kind {
-        Kind::Fill(color) => shapes::fill(level, band, job, *color),
-        Kind::Sprite(texture) => sprites::sprite(level, band, job, texture),
-        Kind::Patch(patch) => sprites::patch(level, band, job, patch),
-        Kind::Shape(shape) => shapes::shape(level, band, job, shape),
+        Kind::Sprite(texture) => texture.flash,
+        Kind::Patch(patch) => patch.texture.as_ref().map_or(Color::CLEAR, |texture| texture.flash),
+        _ => Color::CLEAR,
+    }
+}
+
+#[inline]
+fn draw_fast(band: &mut Band, job: &Job, kind: &Kind) {
+    match kind {
+        Kind::Fill(color) => shapes::fill(band, job, *color),
+        Kind::Sprite(texture) => sprites::sprite(band, job, texture),
+        Kind::Patch(patch) => patches::patch(band, job, patch),
+        Kind::Shape(shape) => shapes::shape(band, job, shape),
+        Kind::Disc(disc) => discs::disc(band, job, disc),
         Kind::Path(path) => match path.masks(job.area) {
-            (outer, None) => shapes::mask(level, band, job, &outer, [0, 0], path.fill),
-            (outer, Some(inner)) => shapes::stroked_mask(level, band, job, [&outer, &inner], path),
+            (outer, None) => masks::mask(band, job, &outer, [0, 0], path.fill),
+            (outer, Some(inner)) => masks::stroked_mask(band, job, [&outer, &inner], path),
         },
         Kind::Label { label, left, top, color } => {
-            shapes::mask(level, band, job, label.mask(), [*left, *top], *color)
+            masks::mask(band, job, label.mask(), [*left, *top], *color)
         }
         Kind::Clear(_) | Kind::Tiles(_) | Kind::Outlines(_) => reference::draw(band, job, kind),
     }

@@ -26,7 +26,7 @@ pub fn draw(band: &mut Band, job: &Job, kind: &Kind) {
                 for x in patch.outline.span(y, job.area) {
                     blend(
                         band,
-                        job.blend,
+                        job.finish.blend,
                         x,
                         y,
                         (shade(patch, job.images, x - left, y - top), 256),
@@ -37,6 +37,14 @@ pub fn draw(band: &mut Band, job: &Job, kind: &Kind) {
         Kind::Shape(shape) => {
             paint(band, job, |x, y| cover(shape, (x - left) as f32, (y - top) as f32))
         }
+        Kind::Disc(disc) => paint(band, job, |x, y| {
+            let (x, y) = ((x - left) as f32, (y - top) as f32);
+            let circles = [disc.outer, disc.inner.unwrap_or(disc.outer)];
+            let [outer, inner] = circles.map(|circle| {
+                (circle.row(y) as i32 - circle.column(x) as i32).clamp(0, 256) as u32
+            });
+            (color::fill_and_stroke(disc.fill, disc.stroke, inner.min(outer), outer), outer)
+        }),
         Kind::Path(path) => {
             let (outer, inner) = path.masks(job.area);
             let inner = inner.as_ref().unwrap_or(&outer);
@@ -62,7 +70,7 @@ pub fn draw(band: &mut Band, job: &Job, kind: &Kind) {
 fn paint(band: &mut Band, job: &Job, source: impl Fn(i32, i32) -> Sample) {
     for y in job.area.rows() {
         for x in job.area.columns() {
-            blend(band, job.blend, x, y, source(x, y));
+            blend(band, job.finish.blend, x, y, source(x, y));
         }
     }
 }

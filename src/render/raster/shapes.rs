@@ -1,25 +1,28 @@
-//! Kernels for plain colour: fills, shapes and coverage masks.
+//! Kernels for plain colour: fills, and shapes of any form and size.
 
 use std::ops::Range;
 
+use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, i32x8, u8x32, u16x16, u64x4};
 
-use super::lanes::{self, LANES, Packed, Weights, Wide};
+use super::dispatch::{Finish, specialised, vectorised};
+use super::lanes::{self, Colors, LANES, Packed};
 use super::{Band, Job};
 use crate::render::Blend;
 use crate::render::color::Pixel;
+
 use crate::render::geometry::{first_pixel, length};
-use crate::render::path::{Mask, Path};
+
 use crate::render::shape::{Edge, Form, Shape};
 
 /// In a shape narrower than this, finding each row's solid and empty parts costs more than it saves.
-const WIDE_SHAPE: usize = 48;
+const WIDE_SHAPE: usize = 64;
 
-pub fn fill(level: Level, band: &mut Band, job: &Job, color: Pixel) {
-    dispatch!(level, simd => {
-        for y in job.area.rows() {
-            fill_span(simd, band, job.blend, y, job.area.columns(), color);
+pub fn fill(band: &mut Band, job: &Job, color: Pixel) {
+    specialised!(job, |simd, finish| {
+        let area = job.area;
+        for y in area.rows() {
+            fill_span(simd, band, finish, y, area.columns(), color);
         }
     });
 }
@@ -28,18 +31,18 @@ pub fn fill(level: Level, band: &mut Band, job: &Job, color: Pixel) {
 fn fill_span<S: Simd>(
     simd: S,
     band: &mut Band,
-    mode: Blend,
+    finish: Finish,
     y: i32,
     span: Range<i32>,
     color: Pixel,
 ) {
-    if color >> 24 == 255 && mode == Blend::Normal {
+    if color >> 24 == 255 && finish.blend == Blend::Normal {
         let start = band.index(span.start, y);
         band.pixels[start..start + span.len()].fill(color);
     } else if color != 0 {
         band.blend_span(
             simd,
-            mode,
+            finish,
             y,
             span,
             #[inline(always)]
@@ -48,54 +51,99 @@ fn fill_span<S: Simd>(
     }
 }
 
-pub fn shape(level: Level, band: &mut Band, job: &Job, shape: &Shape) {
-    // A constant form lets each copy of the loop drop the other formulas.
-    match shape.form {
-        Form::Circle => dispatch!(level, simd => shape_rows(simd, band, job, shape, Form::Circle)),
-        form => dispatch!(level, simd => shape_rows(simd, band, job, shape, form)),
+/// A shape's colour at any pixel.
+struct Painter<S: Simd> {
+    outer: Edge,
+    inner: Edge,
+    stroked: bool,
+    colors: Colors<S>,
+}
+
+impl<S: Simd> Painter<S> {
+    #[inline(always)]
+    fn new(simd: S, shape: &Shape) -> Self {
+        let colors = Colors::new(simd, shape.fill, shape.stroke);
+        Self {
+            outer: shape.edge(shape.outer),
+            inner: shape.edge(shape.inner),
+            stroked: shape.stroked,
+            colors,
+        }
+    }
+
+    #[inline(always)]
+    fn at(&self, simd: S, form: Form, x: i32, y: i32) -> Packed<S> {
+        let (x, y) = (lanes::columns(simd, x), y as f32);
+        let all = lanes::weights(self.outer.coverage(form, x, y).to_int::<i32x8<S>>());
+        if self.stroked {
+            self.colors
+                .stroked(all, lanes::weights(self.inner.coverage(form, x, y).to_int::<i32x8<S>>()))
+        } else {
+            self.colors.filled(all)
+        }
+    }
+}
+
+pub fn shape(band: &mut Band, job: &Job, shape: &Shape) {
+    let upright = shape.axes[0][1] == 0.0 && shape.axes[1][0] == 0.0;
+    if shape.form == Form::Box && upright && job.area.width() <= WIDE_SHAPE {
+        specialised!(job, |simd, finish| small_box(simd, band, job, finish, shape));
+    } else {
+        vectorised!(job, |simd| shape_rows(simd, band, job, shape));
+    }
+}
+
+/// An upright box goes down strips, whose pixels change only in the rows near its top and bottom.
+#[inline(always)]
+fn small_box<S: Simd>(simd: S, band: &mut Band, job: &Job, finish: Finish, shape: &Shape) {
+    let (Job { area, bounds, .. }, painter) = (*job, Painter::new(simd, shape));
+    let ([low, high], step) = (shape.inner[1], shape.axes[1][1]);
+    let is_inside = |y: i32| low + 1.0 < y as f32 * step && y as f32 * step < high - 1.0;
+    let mut rows = area.top - bounds.top..area.bottom - bounds.top;
+    let first = rows.find(|&y| is_inside(y)).unwrap_or(i32::MAX - 1);
+    let repeats = first + 1..=rows.rfind(|&y| is_inside(y)).unwrap_or(first);
+    for x in area.columns().step_by(LANES) {
+        let (tail, mut source) = (lanes::first(simd, area.right - x), Packed::splat(simd, 0));
+        for (target, y) in band.rows_from(x, area, LANES).zip(area.top - bounds.top..) {
+            if !repeats.contains(&y) {
+                source = painter.at(simd, Form::Box, x - bounds.left, y) & tail;
+            }
+            lanes::blend(finish, source, target);
+        }
     }
 }
 
 #[inline(always)]
-fn shape_rows<S: Simd>(simd: S, band: &mut Band, job: &Job, shape: &Shape, form: Form) {
-    let (outer, inner) = (shape.edge(shape.outer), shape.edge(shape.inner));
-    let (fill, stroke) = (Wide::splat(simd, shape.fill), Wide::splat(simd, shape.stroke));
-    let Job { area, bounds, blend, .. } = *job;
-    let stroked = shape.stroked;
+fn shape_rows<S: Simd>(simd: S, band: &mut Band, job: &Job, shape: &Shape) {
+    let (Job { area, bounds, finish, .. }, painter, form) =
+        (*job, Painter::new(simd, shape), shape.form);
     for y in area.rows() {
-        let row = (y - bounds.top) as f32;
+        let row = y - bounds.top;
         let mut parts = [area.columns(), 0..0];
         if area.width() > WIDE_SHAPE {
             let within = |span: Range<i32>, of: &Range<i32>| {
                 (span.start + bounds.left).max(of.start)..(span.end + bounds.left).min(of.end)
             };
-            let touched = within(row_span(&outer, form, row, 1.0), &parts[0]);
-            let solid = within(row_span(&inner, form, row, -1.0), &touched);
+            let touched = within(row_span(&painter.outer, form, row, 1.0), &parts[0]);
             parts[0] = touched.clone();
+            let solid = if touched.len() > 2 * LANES {
+                within(row_span(&painter.inner, form, row, -1.0), &touched)
+            } else {
+                0..0
+            };
             if solid.len() >= 2 * LANES {
                 parts = [touched.start..solid.start, solid.end..touched.end];
-                fill_span(simd, band, blend, y, solid, shape.fill);
+                fill_span(simd, band, finish, y, solid, shape.fill);
             }
         }
         for part in parts {
             band.blend_span(
                 simd,
-                blend,
+                finish,
                 y,
                 part,
                 #[inline(always)]
-                |x| {
-                    let x = lanes::columns(simd, x - bounds.left);
-                    let all = lanes::weights(outer.coverage(form, x, row).to_int::<i32x8<S>>());
-                    if stroked {
-                        let filled =
-                            lanes::weights(inner.coverage(form, x, row).to_int::<i32x8<S>>())
-                                .min(all);
-                        fill.times(filled).plus(stroke.times(all - filled)).pack()
-                    } else {
-                        fill.times(all).pack()
-                    }
-                },
+                |x| painter.at(simd, form, x - bounds.left, row),
             );
         }
     }
@@ -103,7 +151,7 @@ fn shape_rows<S: Simd>(simd: S, band: &mut Band, job: &Job, shape: &Shape, form:
 
 /// With a `side` of 1, a span outside which the edge covers nothing of the row. With -1, a span
 /// that it covers wholly. Both err on the safe side.
-fn row_span(edge: &Edge, form: Form, y: f32, side: f64) -> Range<i32> {
+fn row_span(edge: &Edge, form: Form, y: i32, side: f64) -> Range<i32> {
     let (y, axes) = (f64::from(y), edge.axes.map(|axis| axis.map(f64::from)));
     let (centre, half) = (edge.centre.map(f64::from), edge.half.map(f64::from));
     // The formulas are in `f32`, whose error grows with the numbers.
@@ -141,57 +189,4 @@ fn row_span(edge: &Edge, form: Form, y: f32, side: f64) -> Range<i32> {
         }
     }
     first_pixel(left + 0.5)..first_pixel(right + 0.5)
-}
-
-/// Eight values of a mask, as weights.
-#[inline(always)]
-fn coverage<S: Simd>(simd: S, values: &[u8; LANES]) -> Weights<S> {
-    const SPREAD: [u8; 32] = [
-        0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7,
-        7, 7,
-    ];
-    let repeated = u64x4::splat(simd, u64::from_ne_bytes(*values));
-    let spread: u16x16<S> =
-        repeated.swizzle_dyn_within_blocks(u8x32::load_array(simd, SPREAD)).bitcast();
-    (spread >> 8) + (spread >> 15)
-}
-
-/// Draws a mask whose own `(0, 0)` is at `offset` on the target.
-pub fn mask(level: Level, band: &mut Band, job: &Job, mask: &Mask, offset: [i32; 2], color: Pixel) {
-    let Job { area, blend, .. } = *job;
-    dispatch!(level, simd => {
-        let color = Wide::splat(simd, color);
-        let len = area.width().next_multiple_of(LANES);
-        for y in area.rows() {
-            let values = mask.values[mask.index(area.left - offset[0], y - offset[1])..][..len].as_chunks::<LANES>().0;
-            let start = band.index(area.left, y);
-            let targets = band.pixels[start..start + len].as_chunks_mut::<LANES>().0;
-            let last = values.len() - 1;
-            for (target, values) in targets.iter_mut().zip(&values[..last]) {
-                lanes::blend(blend, color.times(coverage(simd, values)).pack(), target);
-            }
-            let tail = lanes::first(simd, (area.width() - last * LANES) as i32);
-            lanes::blend(blend, color.times(coverage(simd, &values[last])).pack() & tail, &mut targets[last]);
-        }
-    });
-}
-
-pub fn stroked_mask(
-    level: Level,
-    band: &mut Band,
-    job: &Job,
-    [outer, inner]: [&Mask; 2],
-    path: &Path,
-) {
-    dispatch!(level, simd => {
-        let (fill, stroke) = (Wide::splat(simd, path.fill), Wide::splat(simd, path.stroke));
-        for y in job.area.rows() {
-            band.blend_span(simd, job.blend, y, job.area.columns(), #[inline(always)] |x| {
-                let index = outer.index(x, y);
-                let all = coverage(simd, &outer.values[index..].as_chunks().0[0]);
-                let filled = coverage(simd, &inner.values[index..].as_chunks().0[0]);
-                fill.times(filled).plus(stroke.times(all - filled)).pack()
-            });
-        }
-    });
 }

@@ -1,10 +1,9 @@
 //! Seeded random scenes, which every kernel must draw exactly as the reference path does.
 
-use fearless_simd::{Level, Simd};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Options, run};
+use super::{Options, Vectors, run};
 use crate::render::*;
 
 const ODD_VALUES: [f64; 12] = [
@@ -187,19 +186,8 @@ impl Scene {
     }
 }
 
-const REFERENCE: Options = Options { simd: None, band_height: 1 << 14, parallel_work: usize::MAX };
-
-/// Every instruction set that this machine can run.
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].into_iter().flatten(),
-    );
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
+const REFERENCE: Options =
+    Options { vectors: None, band_height: 1 << 14, parallel_work: usize::MAX };
 
 fn check_scenes(seeds: std::ops::Range<u64>, oddness: f64) {
     let pools = [1, 2, 5]
@@ -208,10 +196,10 @@ fn check_scenes(seeds: std::ops::Range<u64>, oddness: f64) {
         let mut scene = Scene::new(seed, oddness);
         let count = scene.canvas.list.commands.len();
         let expected = scene.render(count, REFERENCE);
-        for level in levels() {
+        for vectors in Vectors::available() {
             let pool = &pools[scene.rng.random_range(0..pools.len())];
             let options = Options {
-                simd: Some(level),
+                vectors: Some(vectors),
                 band_height: scene.pick(&[1, 7, 64]),
                 parallel_work: 0,
             };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::cache::Cache;
-use super::shaping::shape_line;
+use super::shaping::{base_level, shape_line};
 use super::{Family, Font};
 use crate::render::{Point, Rect};
 
@@ -89,14 +89,13 @@ impl Layout {
         let text = printable(text);
         let mut lines = Vec::new();
         for paragraph in text.split('\n') {
-            match style.wrap_width {
-                width if width > 0.0 && size > 0.0 => {
-                    wrap(&fonts, paragraph, width / size, &mut lines)
-                }
-                _ => lines.push(paragraph),
-            }
+            let pieces = match style.wrap_width {
+                width if width > 0.0 && size > 0.0 => wrap(&fonts, paragraph, width / size),
+                _ => vec![paragraph],
+            };
+            let base = base_level(paragraph);
+            lines.extend(pieces.into_iter().map(|line| shape_line(&fonts, line, base)));
         }
-        let lines: Vec<_> = lines.into_iter().map(|line| shape_line(&fonts, line)).collect();
         let widths: Vec<f64> =
             lines.iter().map(|line| line.iter().map(|glyph| glyph.advance * size).sum()).collect();
         let width = whole(widths.iter().copied().fold(0.0, f64::max));
@@ -151,11 +150,11 @@ fn printable(text: &str) -> String {
 }
 
 /// Breaks a paragraph into lines of at most `limit` ems: between words, or inside a word that is longer.
-fn wrap<'a>(fonts: &[Font; 2], paragraph: &'a str, limit: f64, lines: &mut Vec<&'a str>) {
+fn wrap<'a>(fonts: &[Font; 2], paragraph: &'a str, limit: f64) -> Vec<&'a str> {
     // The width of the text before each byte, and the bytes where a glyph starts.
     let mut before = vec![0.0; paragraph.len() + 1];
     let mut starts = vec![false; paragraph.len() + 1];
-    for glyph in shape_line(fonts, paragraph) {
+    for glyph in shape_line(fonts, paragraph, base_level(paragraph)) {
         before[glyph.cluster + 1] += glyph.advance;
         starts[glyph.cluster] = true;
     }
@@ -163,7 +162,7 @@ fn wrap<'a>(fonts: &[Font; 2], paragraph: &'a str, limit: f64, lines: &mut Vec<&
         before[index] += before[index - 1];
     }
     let fits = |start: usize, end: usize| before[end] - before[start] <= limit + 1e-9;
-    let (mut start, mut word) = (0, 0);
+    let (mut lines, mut start, mut word) = (Vec::new(), 0, 0);
     for (next_word, _) in unicode_linebreak::linebreaks(paragraph) {
         let end = word + paragraph[word..next_word].trim_end_matches(' ').len();
         if !fits(start, end) && word > start {
@@ -184,4 +183,5 @@ fn wrap<'a>(fonts: &[Font; 2], paragraph: &'a str, limit: f64, lines: &mut Vec<&
     }
     let last = &paragraph[start..];
     lines.push(if fits(start, paragraph.len()) { last } else { last.trim_end_matches(' ') });
+    lines
 }

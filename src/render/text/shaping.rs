@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use harfrust::{Buffer, Direction, Script, ShapeOptions, ShapePlan, ShaperFont};
 use skrifa::MetadataProvider;
-use unicode_bidi::ParagraphBidiInfo;
+use unicode_bidi::{Level, ParagraphBidiInfo, get_base_direction};
 
 use super::Font;
 use super::cache::Cache;
@@ -24,11 +24,18 @@ pub struct Shaped {
     pub advance: f64,
 }
 
+/// The direction of a paragraph, which comes from its first letter and holds for all its lines.
+pub fn base_level(paragraph: &str) -> Level {
+    let is_rtl =
+        !paragraph.is_ascii() && get_base_direction(paragraph) == unicode_bidi::Direction::Rtl;
+    if is_rtl { Level::rtl() } else { Level::ltr() }
+}
+
 /// The glyphs of `line`, from left to right.
-pub fn shape_line(fonts: &[Font; 2], line: &str) -> Vec<Shaped> {
+pub fn shape_line(fonts: &[Font; 2], line: &str, base: Level) -> Vec<Shaped> {
     let mut glyphs = Vec::with_capacity(line.len());
-    for (range, direction) in directed_runs(line) {
-        let mut runs = font_runs(fonts, line, range);
+    for (range, direction) in directed_runs(line, base) {
+        let mut runs = uniform_runs(fonts, line, range);
         if direction == Direction::RightToLeft {
             runs.reverse();
         }
@@ -39,31 +46,47 @@ pub fn shape_line(fonts: &[Font; 2], line: &str) -> Vec<Shaped> {
     glyphs
 }
 
-fn directed_runs(line: &str) -> Vec<(Range<usize>, Direction)> {
-    if line.is_ascii() {
+fn directed_runs(line: &str, base: Level) -> Vec<(Range<usize>, Direction)> {
+    if line.is_empty() || line.is_ascii() && base.is_ltr() {
         return vec![(0..line.len(), Direction::LeftToRight)];
     }
-    let (levels, runs) = ParagraphBidiInfo::new(line, None).visual_runs(0..line.len());
+    let (levels, runs) = ParagraphBidiInfo::new(line, Some(base)).visual_runs(0..line.len());
     let direction = |run: &Range<usize>| {
         if levels[run.start].is_rtl() { Direction::RightToLeft } else { Direction::LeftToRight }
     };
     runs.into_iter().map(|run| (run.clone(), direction(&run))).collect()
 }
 
-/// Splits a range where the chosen font lacks characters that the fallback has.
-fn font_runs(fonts: &[Font; 2], line: &str, range: Range<usize>) -> Vec<(Range<usize>, u8)> {
-    if fonts[0].id() == fonts[1].id() {
+/// `None` for spaces, digits, accents and the like, which go with their neighbours.
+fn script_of(letter: char, buffer: &mut Buffer) -> Option<Script> {
+    if letter.is_ascii() {
+        return letter.is_ascii_alphabetic().then_some(Script::LATIN);
+    }
+    buffer.clear();
+    buffer.push(letter.into(), 0);
+    buffer.guess_segment_properties();
+    buffer.script()
+}
+
+/// Splits a range where the script changes, and where the chosen font lacks characters that the fallback has.
+fn uniform_runs(fonts: &[Font; 2], line: &str, range: Range<usize>) -> Vec<(Range<usize>, u8)> {
+    if fonts[0].id() == fonts[1].id() && line.is_ascii() {
         return vec![(range, 0)];
     }
     let [chosen, fallback] = [&fonts[0], &fonts[1]].map(|font| font.tables().charmap());
-    let mut runs: Vec<(Range<usize>, u8)> = Vec::new();
+    let (mut runs, mut script, mut buffer) =
+        (Vec::<(Range<usize>, u8)>::new(), None, Buffer::new());
     for (offset, letter) in line[range.clone()].char_indices() {
         let start = range.start + offset;
         let font = u8::from(chosen.map(letter).is_none() && fallback.map(letter).is_some());
+        let own = script_of(letter, &mut buffer).or(script);
         match runs.last_mut() {
-            Some((run, last)) if *last == font => run.end = start + letter.len_utf8(),
+            Some((run, last)) if *last == font && script.or(own) == own => {
+                run.end = start + letter.len_utf8()
+            }
             _ => runs.push((start..start + letter.len_utf8(), font)),
         }
+        script = own;
     }
     runs
 }

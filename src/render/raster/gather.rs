@@ -1,0 +1,111 @@
+//! The renderer's unchecked memory access: fetching texels from eight places at once.
+//!
+//! Checking eight indices one by one takes as long as filtering their texels. Here one vector
+//! instruction holds them all inside the storage, and the loads are then unchecked.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x8, u32x8, u64x4};
+
+use super::lanes::{LANES, Packed};
+use crate::render::Image;
+use crate::render::color::Pixel;
+
+/// An image's padded storage.
+#[derive(Clone, Copy)]
+pub struct Texels<'a> {
+    pixels: &'a [Pixel],
+    stride: usize,
+    /// The greatest index for which `index + stride + 1` is inside `pixels`.
+    last: u32,
+}
+
+impl<'a> Texels<'a> {
+    #[inline(always)]
+    pub fn new(image: &'a Image) -> Self {
+        let (pixels, stride) = (image.padded(), image.width() as usize);
+        let last = pixels.len().checked_sub(stride + 2).expect("an image has a spare row");
+        Self { pixels, stride, last: last as u32 }
+    }
+
+    #[inline(always)]
+    pub fn pixels(self) -> &'a [Pixel] {
+        self.pixels
+    }
+
+    #[inline(always)]
+    pub fn stride(self) -> usize {
+        self.stride
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(self, indices: i32x8<S>) -> Spots<'a, 1> {
+        let mut spots = Spots::new(self);
+        spots.set(0, indices);
+        spots
+    }
+}
+
+/// `N` sets of eight indices into an image, none of them past its `last`.
+pub struct Spots<'a, const N: usize> {
+    texels: Texels<'a>,
+    indices: [[u32; LANES]; N],
+}
+
+impl<'a, const N: usize> Spots<'a, N> {
+    #[inline(always)]
+    pub fn new(texels: Texels<'a>) -> Self {
+        Self { texels, indices: [[0; LANES]; N] }
+    }
+
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, set: usize, indices: i32x8<S>) {
+        self.indices[set] = indices.bitcast::<u32x8<S>>().min(self.texels.last).to_array();
+    }
+
+    #[inline(always)]
+    pub fn singles<S: Simd>(&self, simd: S, set: usize) -> Packed<S> {
+        let mut texels = self.indices[set];
+        for texel in &mut texels {
+            // SAFETY: the index is at most `last`.
+            *texel = unsafe { *self.texels.pixels.get_unchecked(*texel as usize) };
+        }
+        Packed::load_array(simd, texels)
+    }
+
+    /// The texels of a set, or those in the row below them, and the texels to the right of those.
+    #[inline(always)]
+    pub fn pairs<S: Simd>(&self, simd: S, set: usize, below: bool) -> (Packed<S>, Packed<S>) {
+        let offset = if below { self.texels.stride } else { 0 };
+        let mut pairs = [0u64; LANES];
+        for (pair, &index) in pairs.iter_mut().zip(&self.indices[set]) {
+            // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
+            *pair = unsafe {
+                self.texels
+                    .pixels
+                    .as_ptr()
+                    .add(offset)
+                    .add(index as usize)
+                    .cast::<u64>()
+                    .read_unaligned()
+            };
+        }
+        let (low, high) =
+            (u64x4::from_slice(simd, &pairs[..4]), u64x4::from_slice(simd, &pairs[4..]));
+        low.bitcast::<Packed<S>>().deinterleave(high.bitcast::<Packed<S>>())
+    }
+}
+
+/// Starts bringing a value of up to two cache lines into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in [0, size_of::<T>() / 2, size_of::<T>() - 1] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset))
+        };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
