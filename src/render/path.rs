@@ -7,8 +7,8 @@ use super::Point;
 use super::color::Pixel;
 use super::geometry::{Bounds, first_pixel, length};
 
-/// A whole pixel's area in the accumulator.
-const FULL: f64 = 65_536.0;
+/// A whole pixel's area in the accumulator: full coverage, with eight binary places.
+const FULL: f64 = 255.0 * 256.0;
 
 /// Edges from one point to another, in the target's pixels.
 pub type Edges = Vec<[Point; 2]>;
@@ -47,14 +47,17 @@ impl Mask {
             if !slope.is_finite() {
                 continue;
             }
-            let x_at = |y: f64| upper[0] + (y - upper[1]) * slope - f64::from(bounds.left);
-            for y in first_pixel(upper[1] - 0.5).max(bounds.top)
-                ..first_pixel(lower[1] + 0.5).min(bounds.bottom)
-            {
-                let (top, bottom) = (upper[1].max(y.into()), lower[1].min((y + 1).into()));
+            let rows = first_pixel(upper[1] - 0.5).max(bounds.top)
+                ..first_pixel(lower[1] + 0.5).min(bounds.bottom);
+            let (start, height_per_column) =
+                (upper[0] - f64::from(bounds.left), sign / slope.abs());
+            for y in rows {
+                let (top, bottom) = (greater(upper[1], y.into()), lesser(lower[1], (y + 1).into()));
                 if top < bottom {
                     let row = &mut cells[(y - bounds.top) as usize * (width + 2)..][..width + 2];
-                    accumulate(row, x_at(top), x_at(bottom), (bottom - top) * sign);
+                    let ends =
+                        [start + (top - upper[1]) * slope, start + (bottom - upper[1]) * slope];
+                    accumulate(row, ends, (bottom - top) * sign, height_per_column);
                 }
             }
         }
@@ -65,7 +68,7 @@ impl Mask {
             let mut sum = 0i32;
             for (value, &cell) in values.iter_mut().zip(cells) {
                 sum = sum.wrapping_add(cell);
-                *value = ((sum.unsigned_abs().min(1 << 16) * 255 + (1 << 15)) >> 16) as u8;
+                *value = (sum.wrapping_add(128) >> 8).unsigned_abs().min(255) as u8;
             }
         }
         mask
@@ -104,24 +107,40 @@ impl Mask {
     }
 }
 
-/// Adds a piece of an edge that crosses the row from `x0` to `x1` and has a signed height of `height`.
-fn accumulate(row: &mut [i32], x0: f64, x1: f64, height: f64) {
-    let (left, right) = if x0 < x1 { (x0, x1) } else { (x1, x0) };
-    let width = (row.len() - 2) as f64;
-    // The mean share of the piece that is left of a point, over the pixel that ends at `end`.
-    let share = |end: f64| {
-        let (from, to) = (left.max(end - 1.0).min(end), right.max(end - 1.0).min(end));
-        let crossing =
-            if to > from { (to - from) * ((from + to) * 0.5 - left) / (right - left) } else { 0.0 };
-        crossing + (end - to)
-    };
-    let (first, last) = (left.clamp(0.0, width) as usize, right.clamp(0.0, width) as usize + 1);
+/// Unlike `f64::min`, which must also pass over a NaN, this is one instruction.
+#[inline]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// Adds the piece of an edge that crosses the row between two x. `height` is its signed height.
+#[inline]
+fn accumulate(row: &mut [i32], [x0, x1]: [f64; 2], height: f64, height_per_column: f64) {
+    let (left, right) = (lesser(x0, x1), greater(x0, x1));
+    let width = row.len() as i32 - 2;
+    let cell_of = |x: f64| (first_pixel(x + 0.5) - 1).clamp(0, width);
+    let (first, last) = (cell_of(left), cell_of(right));
     let mut added = 0;
-    for (x, cell) in row.iter_mut().enumerate().take(last + 1).skip(first) {
-        let total = (share((x + 1) as f64) * height) as i32;
-        *cell = cell.wrapping_add(total - added);
+    for x in first..last + 1 {
+        // The area of this pixel that is right of the piece: a trapezium, and then a rectangle.
+        let (start, end) = (f64::from(x), f64::from(x + 1));
+        let (from, to) = (lesser(greater(left, start), end), lesser(greater(right, start), end));
+        let crossing = if to > from {
+            (to - from) * ((from + to) * 0.5 - left) * height_per_column
+        } else {
+            0.0
+        };
+        let total = (crossing + (end - to) * height) as i32;
+        row[x as usize] = row[x as usize].wrapping_add(total.wrapping_sub(added));
         added = total;
     }
+    row[last as usize + 1] =
+        row[last as usize + 1].wrapping_add((height as i32).wrapping_sub(added));
 }
 
 /// A filled outline with a stroke inside it, in the target's pixels.

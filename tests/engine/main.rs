@@ -8,6 +8,7 @@ mod determinism;
 mod embedding;
 mod errors;
 mod examples;
+mod graphics;
 mod limits;
 mod projects;
 mod recordings;

@@ -1,4 +1,6 @@
 -- A window like Sconce's, with no pacing, and without the modules that the scenes do not use.
+-- luacheck: globals love
+---@diagnostic disable: undefined-global
 
 function love.conf(config)
   config.window.width, config.window.height, config.window.vsync = 1024, 768, 0

@@ -1,4 +1,6 @@
 -- The scenes in LÖVE. The benchmark writes `settings.lua`, and times the line that each frame prints.
+-- luacheck: globals love
+---@diagnostic disable: undefined-global
 
 local settings = require "settings"
 local world = require "world"

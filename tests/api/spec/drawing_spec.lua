@@ -2,7 +2,9 @@ local pictures = require "spec.support.pictures"
 local drawn, paint = pictures.drawn, pictures.paint
 
 _:describe("Style", function()
-  _:before(function() play.start() end)
+  _:before(function()
+    play.start()
+  end)
 
   _:test("starts as Codea's does", function()
     _:expect({ fill() }).equals { 128, 128, 128, 255 }
@@ -59,40 +61,87 @@ end)
 
 _:describe("Shapes", function()
   _:test("are placed by their mode, with y up", function()
-    local cases = { [CORNER] = { 1, 0, 2, 2 }, [CORNERS] = { 3, 2, 1, 0 }, [CENTER] = { 2, 1, 2, 2 }, [RADIUS] = { 2, 1, 1, 1 } }
+    local cases =
+      { [CORNER] = { 1, 0, 2, 2 }, [CORNERS] = { 3, 2, 1, 0 }, [CENTER] = { 2, 1, 2, 2 }, [RADIUS] = { 2, 1, 1, 1 } }
     for mode, numbers in pairs(cases) do
-      _:expect(drawn(4, 3, function() rectMode(mode) rect(table.unpack(numbers)) end), "mode " .. mode).is(".... .##. .##.")
+      _:expect(
+        drawn(4, 3, function()
+          rectMode(mode)
+          rect(table.unpack(numbers))
+        end),
+        "mode " .. mode
+      ).is(".... .##. .##.")
     end
   end)
 
   _:test("have their stroke inside", function()
     local function outlined(drawing)
-      return drawn(5, 5, function() fill(255, 0, 0) strokeWidth(1) drawing() end)
+      return drawn(5, 5, function()
+        fill(255, 0, 0)
+        strokeWidth(1)
+        drawing()
+      end)
     end
     local expected = "..... ####. #rr#. #rr#. ####."
-    _:expect(outlined(function() rect(0, 0, 4, 4) end)).is(expected)
-    _:expect(outlined(function() polygon(0, 0, 4, 0, 4, 4, 0, 4) end)).is(expected)
-    _:expect(outlined(function() polygon { 0, 0, 0, 4, 4, 4, 4, 0 } end)).is(expected)
-    _:expect(outlined(function() polygon { vec2(0, 0), vec2(4, 0), vec2(4, 4), vec2(0, 4) } end)).is(expected)
-    _:expect(outlined(function() strokeWidth(9) rect(0, 0, 4, 4) end)).is("..... ####. ####. ####. ####.")
+    _:expect(outlined(function()
+      rect(0, 0, 4, 4)
+    end)).is(expected)
+    _:expect(outlined(function()
+      polygon(0, 0, 4, 0, 4, 4, 0, 4)
+    end)).is(expected)
+    _:expect(outlined(function()
+      polygon { 0, 0, 0, 4, 4, 4, 4, 0 }
+    end)).is(expected)
+    _:expect(outlined(function()
+      polygon { vec2(0, 0), vec2(4, 0), vec2(4, 4), vec2(0, 4) }
+    end)).is(expected)
+    _:expect(outlined(function()
+      strokeWidth(9)
+      rect(0, 0, 4, 4)
+    end)).is("..... ####. ####. ####. ####.")
   end)
 
   _:test("are antialiased unless smoothing is off", function()
-    _:expect(select(4, paint(1, 1, function() rect(0, 0, 0.25, 1) end):get(1, 1))).is(64, 1)
-    _:expect(drawn(4, 1, function() noSmooth() rect(0.7, 0, 2, 1) end)).is(".##.")
-    _:expect(drawn(4, 4, function() noSmooth() strokeWidth(0.2) line(0, 0, 4, 4) end)).is("...# ..#. .#.. #...")
+    _:expect(select(
+      4,
+      paint(1, 1, function()
+        rect(0, 0, 0.25, 1)
+      end):get(1, 1)
+    )).is(64, 1)
+    _:expect(drawn(4, 1, function()
+      noSmooth()
+      rect(0.7, 0, 2, 1)
+    end)).is(".##.")
+    _:expect(drawn(4, 4, function()
+      noSmooth()
+      strokeWidth(0.2)
+      line(0, 0, 4, 4)
+    end)).is("...# ..#. .#.. #...")
   end)
 
   _:test("include ellipses sized by their diameters, points and round corners", function()
-    _:expect({ pictures.inkBox(paint(30, 30, function() ellipse(15, 15, 20, 10) end)) }).equals { 6, 11, 25, 20 }
-    _:expect({ pictures.inkBox(paint(30, 30, function() ellipse(15, 15, 20) end)) }).equals { 6, 6, 25, 25 }
-    _:expect({ pictures.inkBox(paint(30, 30, function() pointSize(4) point(5, 5) end)) }).equals { 4, 4, 7, 7 }
-    _:expect(drawn(12, 1, function() rect(0, 0, 12, 12, 5) end)).matches("^%.%.?%?+##%?+%.%.?$")
+    _:expect({ pictures.inkBox(paint(30, 30, function()
+      ellipse(15, 15, 20, 10)
+    end)) }).equals { 6, 11, 25, 20 }
+    _:expect({ pictures.inkBox(paint(30, 30, function()
+      ellipse(15, 15, 20)
+    end)) }).equals { 6, 6, 25, 25 }
+    _:expect({ pictures.inkBox(paint(30, 30, function()
+      pointSize(4)
+      point(5, 5)
+    end)) }).equals { 4, 4, 7, 7 }
+    _:expect(drawn(12, 1, function()
+      rect(0, 0, 12, 12, 5)
+    end)).matches("^%.%.?%?+##%?+%.%.?$")
   end)
 
   _:test("include lines, which end as the cap says", function()
     local function capped(cap)
-      return drawn(6, 2, function() strokeWidth(2) lineCapMode(cap) line(2, 1, 4, 1) end)
+      return drawn(6, 2, function()
+        strokeWidth(2)
+        lineCapMode(cap)
+        line(2, 1, 4, 1)
+      end)
     end
     _:expect(capped(SQUARE)).is("..##.. ..##..")
     _:expect(capped(PROJECT)).is(".####. .####.")
@@ -100,10 +149,22 @@ _:describe("Shapes", function()
   end)
 
   _:test("draw nothing with too few arguments, and name a wrong one", function()
-    _:expect(drawn(2, 1, function() rect(0, 0, 2) ellipse(1, 1) line(0, 0, 1) translate(5) rect(0, 0, 1, 1) end)).is("#.")
-    _:expect(function() rect(0, 0, {}, 1) end).throws("#3 to 'rect' (width: number expected, got table)")
-    _:expect(function() polygon { vec2(0, 0), "corner" } end).throws("item 2 of the list must be a vec2")
-    _:expect(function() blendMode(7) end).throws("NORMAL, ADDITIVE, MULTIPLY")
+    _:expect(drawn(2, 1, function()
+      rect(0, 0, 2)
+      ellipse(1, 1)
+      line(0, 0, 1)
+      translate(5)
+      rect(0, 0, 1, 1)
+    end)).is("#.")
+    _:expect(function()
+      rect(0, 0, {}, 1)
+    end).throws("#3 to 'rect' (width: number expected, got table)")
+    _:expect(function()
+      polygon { vec2(0, 0), "corner" }
+    end).throws("item 2 of the list must be a vec2")
+    _:expect(function()
+      blendMode(7)
+    end).throws("NORMAL, ADDITIVE, MULTIPLY")
   end)
 
   _:test("draw nothing at NaN or infinity, and fill the target when huge", function()
@@ -119,31 +180,49 @@ _:describe("Shapes", function()
       end)
       _:expect(picture, "case " .. index).is("..")
     end
-    _:expect(drawn(2, 1, function() rect(-1e9 - 0.5, -1e9, 3e9, 3e9) end)).is("##")
-    _:expect(drawn(2, 1, function() ellipse(0, 0, 1e9) end)).is("##")
+    _:expect(drawn(2, 1, function()
+      rect(-1e9 - 0.5, -1e9, 3e9, 3e9)
+    end)).is("##")
+    _:expect(drawn(2, 1, function()
+      ellipse(0, 0, 1e9)
+    end)).is("##")
   end)
 end)
 
 _:describe("Clipping and blending", function()
   _:test("the clip ignores the matrix, and confines the background", function()
-    _:expect(drawn(4, 2, function() translate(9, 9) clip(1, 0, 2, 1) background(255, 0, 0) end)).is(".... .rr.")
-    _:expect(drawn(2, 1, function() clip(0, 0, 0, 0) rect(0, 0, 2, 1) clip() rect(1, 0, 1, 1) end)).is(".#")
+    _:expect(drawn(4, 2, function()
+      translate(9, 9)
+      clip(1, 0, 2, 1)
+      background(255, 0, 0)
+    end)).is(".... .rr.")
+    _:expect(drawn(2, 1, function()
+      clip(0, 0, 0, 0)
+      rect(0, 0, 2, 1)
+      clip()
+      rect(1, 0, 1, 1)
+    end)).is(".#")
   end)
 
   _:test("the background replaces alpha too", function()
-    _:expect(drawn(1, 1, function() background(255) background(0, 0) end)).is(".")
+    _:expect(drawn(1, 1, function()
+      background(255)
+      background(0, 0)
+    end)).is(".")
   end)
 
   _:test("each mode and equation mixes as its name says", function()
     local function mixed(equation, alpha, ...)
       local factors = { ... }
-      return { paint(1, 1, function()
-        background(100, 200, 0)
-        blendMode(table.unpack(factors))
-        blendEquation(equation, EQUATION_ADD)
-        fill(200, 100, 50, alpha)
-        rect(0, 0, 1, 1)
-      end):get(1, 1) }
+      return {
+        paint(1, 1, function()
+          background(100, 200, 0)
+          blendMode(table.unpack(factors))
+          blendEquation(equation, EQUATION_ADD)
+          fill(200, 100, 50, alpha)
+          rect(0, 0, 1, 1)
+        end):get(1, 1),
+      }
     end
     _:expect(mixed(EQUATION_ADD, 128, NORMAL)).equals({ 150, 150, 25, 255 }, 1)
     _:expect(mixed(EQUATION_ADD, 128, SRC_ALPHA, ONE_MINUS_SRC_ALPHA)).equals({ 150, 150, 25, 255 }, 1)
@@ -159,7 +238,12 @@ end)
 
 _:describe("Matrices", function()
   _:test("apply the last call first, and turn anticlockwise", function()
-    _:expect(drawn(3, 3, function() translate(2, 0) rotate(90) scale(2, 1) rect(0, 0, 1, 1) end)).is("... .#. .#.")
+    _:expect(drawn(3, 3, function()
+      translate(2, 0)
+      rotate(90)
+      scale(2, 1)
+      rect(0, 0, 1, 1)
+    end)).is("... .#. .#.")
   end)
 
   _:test("agree with the matrix type", function()
@@ -180,12 +264,24 @@ _:describe("Matrices", function()
   end)
 
   _:test("include a view and an orthographic projection", function()
-    _:expect(drawn(4, 2, function() ortho(0, 2, 2, 0) rect(0, 0, 1, 1) end)).is("##.. ....")
-    _:expect(drawn(4, 1, function() projectionMatrix(projectionMatrix()) rect(1, 0, 1, 1) end)).is(".#..")
-    _:expect(drawn(4, 1, function() viewMatrix(matrix():translate(2, 0, 0)) rect(0, 0, 1, 1) viewMatrix(matrix()) end)).is("..#.")
+    _:expect(drawn(4, 2, function()
+      ortho(0, 2, 2, 0)
+      rect(0, 0, 1, 1)
+    end)).is("##.. ....")
+    _:expect(drawn(4, 1, function()
+      projectionMatrix(projectionMatrix())
+      rect(1, 0, 1, 1)
+    end)).is(".#..")
+    _:expect(drawn(4, 1, function()
+      viewMatrix(matrix():translate(2, 0, 0))
+      rect(0, 0, 1, 1)
+      viewMatrix(matrix())
+    end)).is("..#.")
     local perspective = matrix()
     perspective[12] = -1
-    _:expect(function() projectionMatrix(perspective) end).throws("not supported")
+    _:expect(function()
+      projectionMatrix(perspective)
+    end).throws("not supported")
   end)
 
   _:test("put a greater zLevel on top, and otherwise the later call", function()

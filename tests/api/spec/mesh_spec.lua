@@ -1,7 +1,9 @@
 local pictures = require "spec.support.pictures"
 
 local function shown(width, height, shape)
-  return pictures.drawn(width, height, function() shape:draw() end)
+  return pictures.drawn(width, height, function()
+    shape:draw()
+  end)
 end
 
 _:describe("Meshes", function()
@@ -17,7 +19,11 @@ _:describe("Meshes", function()
     local shape = mesh()
     shape.vertices = { vec2(0.5, 0.5), vec2(4.5, 0.5), vec2(0.5, -9) }
     shape.colors = { color(0, 0, 0), color(200, 100, 0), color(0, 0, 0) }
-    _:expect({ pictures.paint(4, 1, function() shape:draw() end):get(3, 1) }).equals { 100, 50, 0, 255 }
+    _:expect({ pictures
+      .paint(4, 1, function()
+        shape:draw()
+      end)
+      :get(3, 1) }).equals { 100, 50, 0, 255 }
   end)
 
   _:test("have centred rectangles, whose triangles do not overlap", function()
@@ -26,7 +32,9 @@ _:describe("Meshes", function()
     shape:setRect(1, 50, 50, 1, 1, math.pi)
     shape:setRectColor(2, 255, 255, 255, 100)
     shape:setRectColor(3, 255)
-    local picture = pictures.paint(4, 4, function() shape:draw() end)
+    local picture = pictures.paint(4, 4, function()
+      shape:draw()
+    end)
     for step = 1, 4 do
       _:expect({ select(4, picture:get(step, step)), (select(4, picture:get(step, 5 - step))) }).equals { 100, 100 }
     end
@@ -62,10 +70,18 @@ _:describe("Meshes", function()
   end)
 
   _:test("say what is wrong", function()
-    _:expect(function() mesh():vertex(1) end).throws("there is no vertex 1 in a mesh of 0")
-    _:expect(function() mesh().vertices = { vec2(), 5 } end).throws("item 2 must be a vec2 or vec3")
-    _:expect(function() mesh():resize(1e9) end).throws("at most 3000000 vertices")
-    _:expect(function() mesh().shader = {} end).throws("shaders are not supported")
+    _:expect(function()
+      mesh():vertex(1)
+    end).throws("there is no vertex 1 in a mesh of 0")
+    _:expect(function()
+      mesh().vertices = { vec2(), 5 }
+    end).throws("item 2 must be a vec2 or vec3")
+    _:expect(function()
+      mesh():resize(1e9)
+    end).throws("at most 3000000 vertices")
+    _:expect(function()
+      mesh().shader = {}
+    end).throws("shaders are not supported")
   end)
 
   _:test("can fill a concave polygon, by triangulate", function()

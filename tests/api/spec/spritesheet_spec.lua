@@ -2,7 +2,10 @@ local pictures = require "spec.support.pictures"
 local drawn, quarters = pictures.drawn, pictures.quarters
 
 local function shown(cell)
-  return drawn(cell.width, cell.height, function() spriteMode(CORNER) sprite(cell) end)
+  return drawn(cell.width, cell.height, function()
+    spriteMode(CORNER)
+    sprite(cell)
+  end)
 end
 
 _:describe("Sprite sheets", function()
@@ -42,9 +45,15 @@ _:describe("Sprite sheets", function()
   end)
 
   _:test("say why no cell can be cut", function()
-    _:expect(function() spritesheet(quarters(), 0, 1) end).throws("the width must be from 1 to 16384, got 0")
-    _:expect(function() spritesheet(quarters(), 3, 1) end).throws("no 3x1 cell fits in the 2x2 image")
-    _:expect(function() spritesheet(quarters(), 1, 1, { margin = -1 }) end).throws("margin must be from 0")
+    _:expect(function()
+      spritesheet(quarters(), 0, 1)
+    end).throws("the width must be from 1 to 16384, got 0")
+    _:expect(function()
+      spritesheet(quarters(), 3, 1)
+    end).throws("no 3x1 cell fits in the 2x2 image")
+    _:expect(function()
+      spritesheet(quarters(), 1, 1, { margin = -1 })
+    end).throws("margin must be from 0")
   end)
 end)
 
