@@ -1,7 +1,8 @@
 //! Sconce against LÖVE and stock Lua, taking turns in one run: `cargo bench`.
 //!
 //! It needs `Xvfb`, `love`, `lua5.4` and `luajit`. Words after `--` choose the rows whose names
-//! contain them. Every program prints a line on each frame, and is timed from outside by those.
+//! contain them, and `SCONCE_BINARY` names another build to measure. Every program prints a line on
+//! each frame, and is timed from outside by those.
 
 mod process;
 mod stage;

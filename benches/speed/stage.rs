@@ -1,5 +1,6 @@
 //! Lays out each thing to be measured in a temporary folder, and gives the command that runs it.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -72,7 +73,7 @@ impl Stage {
         Ok(game)
     }
 
-    fn in_window(&self, program: &str) -> Command {
+    fn in_window(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
             .env("DISPLAY", &self.display.name)
@@ -82,7 +83,9 @@ impl Stage {
     }
 
     fn sconce(&self, verb: &str, game: &Path) -> Command {
-        let mut command = self.in_window(env!("CARGO_BIN_EXE_sconce"));
+        let mut command = self.in_window(
+            std::env::var_os("SCONCE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_sconce").into()),
+        );
         command
             .arg(verb)
             .arg(game)

@@ -233,7 +233,7 @@ fn a_change_to_any_pixel_needs_a_new_revision() {
     }
     assert_eq!(
         (REVISION, checksum.finalize()),
-        (1, 0),
+        (1, 2_517_419_231),
         "raise REVISION, then record the new checksum"
     );
 }
