@@ -132,18 +132,20 @@ impl Canvas {
         self.shape(pen, &matrix, form, rect, &Paint::fill(color));
     }
 
-    /// A closed outline, which may be concave or cross itself.
-    pub fn polygon(&mut self, pen: &Pen, points: &[Point], paint: &Paint) {
+    /// A closed outline, which may be concave or cross itself. Gives false, and draws nothing, if
+    /// its edges and stroke would take seconds to rasterise, which nothing could interrupt.
+    pub fn polygon(&mut self, pen: &Pen, points: &[Point], paint: &Paint) -> bool {
+        const MAX_WORK: u64 = 1 << 32;
         let matrix = self.to_pixels(&pen.matrix);
         let points: Vec<Point> =
             points.iter().map(|&point| matrix.apply(point).map(snap)).collect();
         if points.len() < 3 || !within_reach(&points) {
-            return;
+            return true;
         }
         let clip = self.clip_bounds(pen.clip);
         let Some(bounds) = clip.and_then(|clip| Bounds::around(&points, 0.5).intersect(clip))
         else {
-            return;
+            return true;
         };
         let path = Path {
             edges: ring(&points).collect(),
@@ -152,7 +154,11 @@ impl Canvas {
             stroke_width: (paint.inset() * matrix.determinant().abs().sqrt()).min(1e12),
             smooth: pen.smooth,
         };
-        self.push(pen, bounds, Kind::Path(Box::new(path)));
+        let affordable = path.work(bounds) as u64 <= MAX_WORK;
+        if affordable {
+            self.push(pen, bounds, Kind::Path(Box::new(path)));
+        }
+        affordable
     }
 
     fn shape(&mut self, pen: &Pen, matrix: &Affine, form: Form, rect: Rect, paint: &Paint) {

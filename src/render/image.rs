@@ -174,6 +174,7 @@ impl Image {
     }
 
     /// Does nothing outside the image.
+    #[cfg(test)]
     pub fn set(&mut self, x: u32, y: u32, color: Color) {
         if let Some(index) = self.index(x, y) {
             self.pixels_mut()[index] = color.to_pixel();

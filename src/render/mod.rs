@@ -37,7 +37,7 @@ pub use geometry::{Affine, Point, Rect};
 pub use mesh::{Vertex, triangulate};
 pub use picture::Picture;
 pub use sprite::{Flips, Sprite, Tile};
-pub use text::{Align, Family, Font, Layout, TextStyle};
+pub use text::{Align, Family, Font, TextStyle};
 
 /// Goes up whenever a change to the renderer changes any pixel that it draws. Snapshots record it.
 pub const REVISION: u32 = 1;

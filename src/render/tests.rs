@@ -49,9 +49,14 @@ fn shapes_cover_their_true_areas_at_any_angle() {
             (area(|c| c.line(&pen, ends, 8.0, Cap::Square, white)), 320.0),
             (area(|c| c.line(&pen, ends, 8.0, Cap::Project, white)), 384.0),
             (area(|c| c.line(&pen, ends, 8.0, Cap::Round, white)), 320.0 + PI * 16.0),
-            (area(|c| c.polygon(&pen, &[[0.0, 0.0], [50.0, 0.0], [10.0, 30.0]], &paint)), 750.0),
             (
-                area(|c| c.polygon(&pen, &centred(40.0, 20.0).corners(), &outline)),
+                area(|c| {
+                    assert!(c.polygon(&pen, &[[0.0, 0.0], [50.0, 0.0], [10.0, 30.0]], &paint))
+                }),
+                750.0,
+            ),
+            (
+                area(|c| assert!(c.polygon(&pen, &centred(40.0, 20.0).corners(), &outline))),
                 800.0 - 34.0 * 14.0,
             ),
         ];

@@ -268,7 +268,9 @@ fn pixel_color(call: &Call) -> Result<Color> {
     let mut color = color_at(call, 4)?;
     if !call.is_nil(6) && call.runtime.project().layout.is_codea() {
         for (position, channel) in (4..).zip([&mut color.r, &mut color.g, &mut color.b]) {
-            if let Some(number) = call.as_number(position).filter(|number| *number < 0.0 && number.fract() == 0.0) {
+            if let Some(number) =
+                call.as_number(position).filter(|number| *number < 0.0 && number.fract() == 0.0)
+            {
                 *channel = number as i64 as u8;
             }
         }

@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use mlua::Value;
-
 use super::{Bitmap, Cutout, is_codea, placeholder};
 use crate::api::assets;
 use crate::project::{GamePath, Root};
-use crate::render::{Image, Pen, Rect, Region, Sprite};
-use crate::script::{Api, Call, Fault, Handle, Hook, Result, Runtime, type_name};
+use crate::render::{Pen, Rect, Region, Sprite};
+use crate::script::{Api, Call, Fault, Handle, Hook, Result, Runtime};
 
 const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 const MAX_SCALE: u32 = 3;
@@ -27,20 +25,10 @@ struct Library {
 }
 
 /// Anything that can be drawn as a sprite.
-#[derive(Clone)]
 pub struct Drawable {
     pub bitmap: Rc<Bitmap>,
     /// `None` is all of it, whatever size it comes to have.
     pub region: Option<Region>,
-}
-
-impl Drawable {
-    /// The pixels as they are now, and the part of them to draw.
-    pub fn resolve(&self) -> (Image, Region) {
-        let image = self.bitmap.image();
-        let region = self.region.unwrap_or(image.whole());
-        (image, region)
-    }
 }
 
 pub fn install(api: &Api) -> Result<()> {
@@ -60,31 +48,6 @@ pub fn drawable(call: &Call, position: usize) -> Result<Drawable> {
         return Ok(Drawable { bitmap: cutout.bitmap.clone(), region: Some(cutout.region) });
     }
     Ok(Drawable { bitmap: bitmap(call, position)?, region: None })
-}
-
-/// As [`drawable`], for a value that is not an argument.
-pub fn drawable_of(runtime: &Runtime, value: &Value) -> Result<Drawable> {
-    let lua = &runtime.lua;
-    if let Some(cutout) = Handle::<Cutout>::of(lua, value) {
-        return Ok(Drawable { bitmap: cutout.bitmap.clone(), region: Some(cutout.region) });
-    }
-    let bitmap =
-        match (Handle::<Bitmap>::of(lua, value), Handle::<assets::AssetKey>::of(lua, value), value)
-        {
-            (Some(bitmap), ..) => bitmap,
-            (_, Some(key), _) => load_image(runtime, &key.0)?,
-            (.., Value::String(name)) => {
-                load_image(runtime, &assets::parse(&name.to_string_lossy())?)?
-            }
-            _ => {
-                return Err(format!(
-                    "image, asset or string expected, got {}",
-                    type_name(lua, value)
-                )
-                .into());
-            }
-        };
-    Ok(Drawable { bitmap, region: None })
 }
 
 /// The image, asset key or name in an argument.

@@ -102,10 +102,12 @@ fn polygon(graphics: &mut Graphics, call: &Call) -> Result<()> {
     } else {
         corners(call, &call.get(1, "table or number")?, MAX_CORNERS)?
     };
-    graphics.draw(graphics.style.smooth_shapes, |canvas, pen, style| {
-        canvas.polygon(pen, &points, &style.paint)
-    });
-    Ok(())
+    let smooth = graphics.style.smooth_shapes;
+    if graphics.draw(smooth, |canvas, pen, style| canvas.polygon(pen, &points, &style.paint)) {
+        Ok(())
+    } else {
+        Err("it would take too long to draw: use fewer corners or a thinner stroke".into())
+    }
 }
 
 fn check_count(corners: usize, limit: usize) -> Result<()> {

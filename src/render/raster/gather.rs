@@ -38,33 +38,21 @@ impl<'a> Texels<'a> {
     }
 
     #[inline(always)]
-    pub fn at<S: Simd>(self, indices: i32x8<S>) -> Spots<'a, 1> {
-        let mut spots = Spots::new(self);
-        spots.set(0, indices);
-        spots
+    pub fn at<S: Simd>(self, indices: i32x8<S>) -> Spots<'a> {
+        Spots { texels: self, indices: indices.bitcast::<u32x8<S>>().min(self.last).to_array() }
     }
 }
 
-/// `N` sets of eight indices into an image, none of them past its `last`.
-pub struct Spots<'a, const N: usize> {
+/// Eight indices into an image, none of them past its `last`.
+pub struct Spots<'a> {
     texels: Texels<'a>,
-    indices: [[u32; LANES]; N],
+    indices: [u32; LANES],
 }
 
-impl<'a, const N: usize> Spots<'a, N> {
+impl Spots<'_> {
     #[inline(always)]
-    pub fn new(texels: Texels<'a>) -> Self {
-        Self { texels, indices: [[0; LANES]; N] }
-    }
-
-    #[inline(always)]
-    pub fn set<S: Simd>(&mut self, set: usize, indices: i32x8<S>) {
-        self.indices[set] = indices.bitcast::<u32x8<S>>().min(self.texels.last).to_array();
-    }
-
-    #[inline(always)]
-    pub fn singles<S: Simd>(&self, simd: S, set: usize) -> Packed<S> {
-        let mut texels = self.indices[set];
+    pub fn singles<S: Simd>(&self, simd: S) -> Packed<S> {
+        let mut texels = self.indices;
         for texel in &mut texels {
             // SAFETY: the index is at most `last`.
             *texel = unsafe { *self.texels.pixels.get_unchecked(*texel as usize) };
@@ -72,12 +60,12 @@ impl<'a, const N: usize> Spots<'a, N> {
         Packed::load_array(simd, texels)
     }
 
-    /// The texels of a set, or those in the row below them, and the texels to the right of those.
+    /// The texels, or those in the row below them, and the texels to the right of those.
     #[inline(always)]
-    pub fn pairs<S: Simd>(&self, simd: S, set: usize, below: bool) -> (Packed<S>, Packed<S>) {
+    pub fn pairs<S: Simd>(&self, simd: S, below: bool) -> (Packed<S>, Packed<S>) {
         let offset = if below { self.texels.stride } else { 0 };
         let mut pairs = [0u64; LANES];
-        for (pair, &index) in pairs.iter_mut().zip(&self.indices[set]) {
+        for (pair, &index) in pairs.iter_mut().zip(&self.indices) {
             // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
             *pair = unsafe {
                 self.texels

@@ -126,10 +126,9 @@ impl Upright<'_> {
             for target in band.rows_from(x, area, LANES) {
                 let row = v.max(0).min(texture.limit[1]) >> 16;
                 if row != fetched {
-                    source = Wide::new(
-                        texels.at(columns + row * texels.stride() as i32).singles(simd, 0),
-                    )
-                    .tinted(tint);
+                    source =
+                        Wide::new(texels.at(columns + row * texels.stride() as i32).singles(simd))
+                            .tinted(tint);
                     fetched = row;
                 }
                 lanes::blend(finish, source, target);
@@ -182,9 +181,9 @@ impl Upright<'_> {
                     upper = if row == fetched + 1 {
                         lower
                     } else {
-                        lanes::lerp_pair(spots.pairs(simd, 0, false), across)
+                        lanes::lerp_pair(spots.pairs(simd, false), across)
                     };
-                    (lower, fetched) = (lanes::lerp_pair(spots.pairs(simd, 0, true), across), row);
+                    (lower, fetched) = (lanes::lerp_pair(spots.pairs(simd, true), across), row);
                 }
                 let down = Weights::splat(simd, (clamped >> 8) as u16 & 255);
                 lanes::blend(finish, upper.lerp(lower, down).tinted(tint), target);

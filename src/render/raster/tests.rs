@@ -141,7 +141,7 @@ impl Scene {
                 let cap = self.pick(&[Cap::Round, Cap::Square, Cap::Project]);
                 self.canvas.line(&pen, [points[0], points[1]], size, cap, color);
             }
-            5 => self.canvas.polygon(&pen, &points, &paint),
+            5 => assert!(self.canvas.polygon(&pen, &points, &paint)),
             6 => {
                 let style = TextStyle {
                     wrap_width: rect.width,

@@ -17,6 +17,8 @@ const GLYPH_CACHE_BYTES: usize = 1 << 19;
 const MAX_SIZE: f64 = 256.0;
 const MAX_SIDE: f64 = 16_384.0;
 const MAX_AREA: usize = 1 << 20;
+/// The most pixels that the glyphs of one text may cover between them.
+const MAX_OUTLINE_AREA: usize = 1 << 28;
 /// The positions within a pixel at which a glyph is rasterised.
 const PHASES: i32 = 4;
 
@@ -132,7 +134,7 @@ impl Outlines {
     /// A path for each glyph that shows within `clip`.
     pub fn place(&self, clip: Bounds) -> impl Iterator<Item = (Bounds, Kind)> {
         let ink_of = [self.layout.fonts[0].ink(), self.layout.fonts[1].ink()];
-        self.layout.glyphs.iter().filter_map(move |glyph| {
+        let paths = self.layout.glyphs.iter().filter_map(move |glyph| {
             let font = &self.layout.fonts[usize::from(glyph.font)];
             let matrix = font.placement(self.layout.size, glyph.origin).then(&self.matrix);
             let ink = ink_of[usize::from(glyph.font)](glyph.id).map(Rect::corners)?;
@@ -142,6 +144,12 @@ impl Outlines {
             let bounds = Bounds::around(edges.as_flattened(), 0.5).intersect(clip)?;
             let path = Path { edges, fill: self.color, stroke: 0, stroke_width: 0.0, smooth: true };
             Some((bounds, Kind::Path(Box::new(path))))
+        });
+        // Accents can pile any number of huge glyphs on one spot, and rasterising cannot be interrupted.
+        let mut pixels_left = MAX_OUTLINE_AREA;
+        paths.take_while(move |(bounds, _)| {
+            pixels_left = pixels_left.saturating_sub(bounds.area());
+            pixels_left > 0
         })
     }
 }

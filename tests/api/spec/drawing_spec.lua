@@ -167,6 +167,18 @@ _:describe("Shapes", function()
     end).throws("NORMAL, ADDITIVE, MULTIPLY")
   end)
 
+  _:test("refuse a polygon that would take seconds", function()
+    local zigzag = {}
+    for index = 1, 20000 do
+      zigzag[index] = vec2(index % 1000, index % 2 * 700)
+    end
+    play.start()
+    strokeWidth(400)
+    _:expect(function()
+      polygon(zigzag)
+    end).throws("use fewer corners or a thinner stroke")
+  end)
+
   _:test("draw nothing at NaN or infinity, and fill the target when huge", function()
     for index, odd in ipairs { 0 / 0, math.huge, -math.huge } do
       local picture = drawn(2, 1, function()
