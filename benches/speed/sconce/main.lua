@@ -113,7 +113,7 @@ function scenes.text()
 end
 
 function scenes.empty()
-  return function() end
+  return function(_) end
 end
 
 -- The rest are for memory, and have no twin in LÖVE.
@@ -139,14 +139,13 @@ function scenes.newStrings()
   end
 end
 
-local drawScene, frame = nil, 0
+local drawScene, frame = scenes.empty(), 0
 
 function setup()
   drawScene = scenes[settings.scene]()
 end
 
 function draw()
-  -- Frames overlap: by the third, the first has been shown.
   frame = frame + 1
   print(frame)
   if settings.clears then

@@ -22,7 +22,7 @@ end
 require "dungeon"
 
 local bot, session, stack = require "spec.support.bot", require "session", require "screens.stack"
-local drawDungeon, chooseKey, frame = draw, bot.new(), 0
+local drawDungeon, chooseKey, frame = assert(draw), bot.new(), 0
 
 function draw()
   frame = frame + 1

@@ -76,6 +76,7 @@ impl Bitmap {
     pub(super) fn replace(&self, newer: Bitmap) {
         self.canvas.swap(&newer.canvas);
         self.charge.swap(&newer.charge);
+        self.exact.swap(&newer.exact);
     }
 
     /// The pixels as they are now.

@@ -28,7 +28,7 @@ pub fn install(api: &Api) -> Result<()> {
         runtime.state::<Graphics>().start_frame();
         Ok(())
     });
-    api.on(Hook::FrameEnd, |runtime| runtime.state::<Graphics>().end_frame(runtime));
+    api.on(Hook::FrameEnd, |runtime| Graphics::end_frame(runtime));
     style::install(api)?;
     blending::install(api)?;
     transform::install(api)?;

@@ -87,13 +87,17 @@ impl Graphics {
         self.texts.clear();
     }
 
-    pub fn end_frame(&mut self, runtime: &Runtime) -> Result<()> {
-        self.set_context(None);
-        self.screen.end_frame();
-        let megabytes = self.screen.pending_bytes() >> 20;
-        if megabytes > self.list_charge.as_ref().map_or(0, |(paid, _)| *paid) {
-            self.list_charge = None;
-            self.list_charge = Some((megabytes, runtime.charge(megabytes << 20)?));
+    pub fn end_frame(runtime: &Runtime) -> Result<()> {
+        let mut graphics = runtime.state::<Self>();
+        graphics.set_context(None);
+        graphics.screen.end_frame();
+        let megabytes = graphics.screen.pending_bytes() >> 20;
+        if megabytes > graphics.list_charge.as_ref().map_or(0, |(paid, _)| *paid) {
+            graphics.list_charge = None;
+            // Charging may collect garbage, and a finaliser may draw.
+            drop(graphics);
+            let charge = runtime.charge(megabytes << 20)?;
+            runtime.state::<Self>().list_charge = Some((megabytes, charge));
         }
         Ok(())
     }
