@@ -54,9 +54,7 @@ fn lua_sources() -> PathBuf {
     lib_rs
         .and_then(|file| Some(file.parent()?.parent()?.join(LUA_FOLDER)))
         .filter(|folder| folder.is_dir())
-        .unwrap_or_else(|| {
-            panic!("cannot find lua-src's {LUA_FOLDER} folder: set SCONCE_LUA_SOURCE to it")
-        })
+        .unwrap_or_else(|| panic!("cannot find lua-src's {LUA_FOLDER} folder: set SCONCE_LUA_SOURCE to it"))
 }
 
 /// Copies the C sources and headers with the edits applied, and returns the files to compile.
@@ -64,8 +62,7 @@ fn copy_patched(from: &Path, to: &Path) -> Vec<PathBuf> {
     fs::create_dir_all(to).expect("OUT_DIR is writable");
     let mut sources = Vec::new();
     for entry in fs::read_dir(from).expect("Lua's sources are readable") {
-        let name =
-            entry.expect("Lua's sources are readable").file_name().to_string_lossy().into_owned();
+        let name = entry.expect("Lua's sources are readable").file_name().to_string_lossy().into_owned();
         if !name.ends_with(".c") && !name.ends_with(".h") {
             continue;
         }

@@ -37,23 +37,16 @@ pub struct Recording {
 impl Recording {
     /// `name` is what errors call the file.
     pub fn parse(name: &str, text: &str) -> Result<Recording, String> {
-        let mut lines = (1..)
-            .zip(text.lines().map(str::trim))
-            .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let version = lines
-            .next()
-            .and_then(|(_, line)| line.strip_prefix(SIGNATURE)?.trim().parse::<u32>().ok());
+        let mut lines =
+            (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        let version = lines.next().and_then(|(_, line)| line.strip_prefix(SIGNATURE)?.trim().parse::<u32>().ok());
         match version {
             Some(VERSION) => {}
             Some(version) => {
-                return Err(format!(
-                    "{name} is in recording format {version}, which needs a newer Sconce"
-                ));
+                return Err(format!("{name} is in recording format {version}, which needs a newer Sconce"));
             }
             None => {
-                return Err(format!(
-                    "{name} is not a recording: it should start with '{SIGNATURE} {VERSION}'"
-                ));
+                return Err(format!("{name} is not a recording: it should start with '{SIGNATURE} {VERSION}'"));
             }
         }
         let mut recording = Recording::default();
@@ -62,10 +55,8 @@ impl Recording {
             let mut words = Words(line);
             let first = words.word().unwrap_or_default();
             missing.retain(|key| *key != first);
-            let understood =
-                recording.read_line(first, &mut words).filter(|()| words.0.trim().is_empty());
-            understood
-                .ok_or_else(|| format!("{name}:{number}: cannot read this line: {line:.80}"))?;
+            let understood = recording.read_line(first, &mut words).filter(|()| words.0.trim().is_empty());
+            understood.ok_or_else(|| format!("{name}:{number}: cannot read this line: {line:.80}"))?;
         }
         match missing.first() {
             Some(key) => Err(format!("{name} has no '{key}' line: it may have been cut short")),
@@ -75,9 +66,7 @@ impl Recording {
 
     /// The events of this frame, which must come after the last one asked for.
     pub fn take_events(&mut self, frame: u64) -> Vec<Event> {
-        std::iter::from_fn(|| self.events.pop_front_if(|(at, _)| *at <= frame))
-            .map(|(_, event)| event)
-            .collect()
+        std::iter::from_fn(|| self.events.pop_front_if(|(at, _)| *at <= frame)).map(|(_, event)| event).collect()
     }
 
     fn read_line(&mut self, first: &str, words: &mut Words) -> Option<()> {
@@ -86,15 +75,12 @@ impl Recording {
             "date" => self.start.date = words.parsed()?,
             "size" => self.start.size = parse_size(words.word()?).ok()?,
             "frames" => self.frames = words.parsed()?,
-            "save" => drop(self.start.saves.insert(
-                words.text()?,
-                BASE64_STANDARD.decode(words.word().unwrap_or_default()).ok()?,
-            )),
+            "save" => drop(
+                self.start.saves.insert(words.text()?, BASE64_STANDARD.decode(words.word().unwrap_or_default()).ok()?),
+            ),
             _ => {
-                let frame = first
-                    .parse()
-                    .ok()
-                    .filter(|frame| self.events.back().is_none_or(|(last, _)| last <= frame))?;
+                let frame =
+                    first.parse().ok().filter(|frame| self.events.back().is_none_or(|(last, _)| last <= frame))?;
                 self.events.push_back((frame, read_event(words)?));
             }
         }
@@ -152,12 +138,7 @@ fn read_parameter(words: &mut Words) -> Option<ParameterValue> {
         "number" => ParameterValue::Number(words.parsed()?),
         "boolean" => ParameterValue::Boolean(words.parsed()?),
         "text" => ParameterValue::Text(words.text()?),
-        "color" => ParameterValue::Color([
-            words.parsed()?,
-            words.parsed()?,
-            words.parsed()?,
-            words.parsed()?,
-        ]),
+        "color" => ParameterValue::Color([words.parsed()?, words.parsed()?, words.parsed()?, words.parsed()?]),
         "action" => ParameterValue::Action,
         _ => return None,
     })
@@ -204,18 +185,14 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(start: &Start, path: Option<&Path>) -> Result<Recorder, String> {
         let Start { seed, date, size: (width, height), saves } = start;
-        let mut header =
-            format!("{SIGNATURE} {VERSION}\nseed {seed}\ndate {date}\nsize {width}x{height}\n");
+        let mut header = format!("{SIGNATURE} {VERSION}\nseed {seed}\ndate {date}\nsize {width}x{height}\n");
         for (name, bytes) in saves {
             let _ = writeln!(header, "save {} {}", quoted(name), BASE64_STANDARD.encode(bytes));
         }
         let create = |path: &Path| {
-            File::create(path)
-                .map(|file| (path.into(), file, 0))
-                .map_err(|error| cannot_write(path, &error))
+            File::create(path).map(|file| (path.into(), file, 0)).map_err(|error| cannot_write(path, &error))
         };
-        let mut recorder =
-            Recorder { text: Some(String::new()), frames: 0, file: path.map(create).transpose()? };
+        let mut recorder = Recorder { text: Some(String::new()), frames: 0, file: path.map(create).transpose()? };
         recorder.append(header)?;
         Ok(recorder)
     }
@@ -223,9 +200,7 @@ impl Recorder {
     /// Adds a frame, before it runs, so that the file holds the frame that kills the game.
     pub fn add_frame(&mut self, events: &[Event]) -> Result<(), String> {
         self.frames += 1;
-        self.append(
-            events.iter().map(|event| format!("{} {}\n", self.frames, event_text(event))).collect(),
-        )
+        self.append(events.iter().map(|event| format!("{} {}\n", self.frames, event_text(event))).collect())
     }
 
     /// The whole recording so far, unless it has grown too long to keep.

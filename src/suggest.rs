@@ -10,15 +10,12 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
 pub fn closest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let others = candidates.into_iter().filter(|candidate| candidate.as_ref() != name);
     let scored = others.map(|candidate| (distance(name, candidate.as_ref()), candidate));
-    scored
-        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
-        .map(|(_, candidate)| candidate)
+    scored.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, candidate)| candidate)
 }
 
 /// `" (did you mean 'x'?)"` for the nearest candidate, or nothing.
 pub fn hint<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> String {
-    nearest(name, candidates)
-        .map_or_else(String::new, |found| format!(" (did you mean '{}'?)", found.as_ref()))
+    nearest(name, candidates).map_or_else(String::new, |found| format!(" (did you mean '{}'?)", found.as_ref()))
 }
 
 fn distance(a: &str, b: &str) -> usize {

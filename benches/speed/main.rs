@@ -42,11 +42,7 @@ struct Bench {
 type Side<'a> = &'a dyn Fn() -> Result<Command>;
 
 /// The median of what `measure` finds in each side's turns.
-fn medians<const N: usize>(
-    sides: [Side; N],
-    rounds: usize,
-    measure: fn(&Trace) -> Vec<f64>,
-) -> Result<[f64; N]> {
+fn medians<const N: usize>(sides: [Side; N], rounds: usize, measure: fn(&Trace) -> Vec<f64>) -> Result<[f64; N]> {
     let mut samples = [const { Vec::new() }; N];
     for _ in 0..rounds {
         for (side, samples) in sides.iter().zip(&mut samples) {
@@ -99,10 +95,9 @@ impl Bench {
         for (name, small, frames) in cases {
             self.row(name, |stage| {
                 let large = Scene { count: small.count * 10, ..small };
-                let [small, large] =
-                    frame_times([&|| stage.sconce_scene(small, "--uncapped", frames[0]), &|| {
-                        stage.sconce_scene(large, "--uncapped", frames[1])
-                    }])?;
+                let [small, large] = frame_times([&|| stage.sconce_scene(small, "--uncapped", frames[0]), &|| {
+                    stage.sconce_scene(large, "--uncapped", frames[1])
+                }])?;
                 Ok(format!("{small:.2} ms, then {large:.2} ms   {:.2}x the time", large / small))
             })?;
         }
@@ -114,7 +109,10 @@ impl Bench {
             self.row(name, |stage| {
                 let side = |interpreter| move || stage.script(interpreter, module, 25);
                 let [ours, lua, jit] = frame_times([&side(None), &side(Some("lua5.4")), &side(Some("luajit"))])?;
-                Ok(format!("Sconce {ours:6.2} ms   lua5.4 {lua:.2} ms   {:.2}x the time   LuaJIT {jit:.2} ms", ours / lua))
+                Ok(format!(
+                    "Sconce {ours:6.2} ms   lua5.4 {lua:.2} ms   {:.2}x the time   LuaJIT {jit:.2} ms",
+                    ours / lua
+                ))
             })?;
         }
         Ok(())
@@ -123,10 +121,7 @@ impl Bench {
     fn long_runs(&self) -> Result<()> {
         self.row("dungeon, headless", |stage| {
             let Trace { times, .. } = Trace::of(&mut stage.dungeon("--headless", 30_000)?)?;
-            Ok(format!(
-                "{:.0} frames a second",
-                times.len() as f64 * 1000.0 / (times[times.len() - 1] - times[0])
-            ))
+            Ok(format!("{:.0} frames a second", times.len() as f64 * 1000.0 / (times[times.len() - 1] - times[0])))
         })?;
         self.row("dungeon, 100,000 frames in a window", |stage| {
             let trace = Trace::of(&mut stage.dungeon("--uncapped", SOAK_FRAMES)?)?;
@@ -141,11 +136,7 @@ impl Bench {
         for (title, name, clears) in leaky {
             let scene = Scene { name, count: 0, clears };
             self.row(title, |stage| {
-                Ok(memory(&Trace::of(&mut stage.sconce_scene(
-                    scene,
-                    "--headless",
-                    SOAK_FRAMES,
-                )?)?))
+                Ok(memory(&Trace::of(&mut stage.sconce_scene(scene, "--headless", SOAK_FRAMES)?)?))
             })?;
         }
         Ok(())
@@ -154,8 +145,7 @@ impl Bench {
 
 fn memory(trace: &Trace) -> String {
     let (early, late) = trace.resident.split_at(trace.resident.len() / 2);
-    let [early, late] =
-        [early, late].map(|samples| samples.iter().copied().fold(f64::NAN, f64::max));
+    let [early, late] = [early, late].map(|samples| samples.iter().copied().fold(f64::NAN, f64::max));
     format!("peak {early:.1} MB in the first half, {late:.1} MB in the second")
 }
 
@@ -168,8 +158,7 @@ fn run(filters: Vec<String>) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let (flags, filters): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    let (flags, filters): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word.starts_with('-'));
     // `cargo test --all-targets` runs this too, without the flag.
     if flags.iter().any(|flag| flag == "--bench")
         && let Err(error) = run(filters)

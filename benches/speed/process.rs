@@ -22,8 +22,7 @@ impl Trace {
     pub fn of(command: &mut Command) -> Result<Self> {
         let start = Instant::now();
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
-        let mut child =
-            child.map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
+        let mut child = child.map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
         let mut trace = Self { times: Vec::new(), resident: Vec::new() };
         let mut others = String::new();
         for line in BufReader::new(child.stdout.take().expect("it is piped")).lines() {
@@ -37,26 +36,20 @@ impl Trace {
                 trace.resident.extend(resident_megabytes(child.id()));
             }
         }
-        if child.wait()?.success() {
-            Ok(trace)
-        } else {
-            Err(format!("{command:?} failed{others}").into())
-        }
+        if child.wait()?.success() { Ok(trace) } else { Err(format!("{command:?} failed{others}").into()) }
     }
 
     /// The mean time between lines over each run of `block`, after the first fifth has warmed up.
     /// Blocks even out a pipeline that takes two frames at once and then waits.
     pub fn intervals(&self, block: usize) -> Vec<f64> {
-        let marks: Vec<f64> =
-            self.times[self.times.len() / 5..].iter().copied().step_by(block).collect();
+        let marks: Vec<f64> = self.times[self.times.len() / 5..].iter().copied().step_by(block).collect();
         marks.windows(2).map(|pair| (pair[1] - pair[0]) / block as f64).collect()
     }
 }
 
 fn resident_megabytes(pid: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
     Some(kilobytes.parse::<f64>().ok()? / 1024.0)
 }
 
@@ -75,13 +68,8 @@ pub struct Display {
 impl Display {
     pub fn start() -> Result<Self> {
         // Without -noreset the server starts over whenever a program ends, which delays the next.
-        let arguments =
-            ["-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp", "-noreset"];
-        let server = Command::new("Xvfb")
-            .args(arguments)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn();
+        let arguments = ["-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp", "-noreset"];
+        let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = server.map_err(|error| format!("cannot start Xvfb: {error}"))?;
         let mut number = String::new();
         BufReader::new(server.stdout.take().expect("it is piped")).read_line(&mut number)?;

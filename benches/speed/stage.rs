@@ -52,8 +52,7 @@ impl Stage {
     /// An empty folder, with copies of some of the repository's folders put at places in it.
     fn fresh(&self, copies: &[(&str, &str)]) -> Result<PathBuf> {
         let game = self.folder.path().join("game");
-        for old in [&game, &self.folder.path().join("saves")].into_iter().filter(|old| old.exists())
-        {
+        for old in [&game, &self.folder.path().join("saves")].into_iter().filter(|old| old.exists()) {
             fs::remove_dir_all(old)?;
         }
         for (from, to) in copies {
@@ -63,34 +62,23 @@ impl Stage {
     }
 
     fn scene(&self, engine: &str, scene: Scene, frames: usize) -> Result<PathBuf> {
-        let game =
-            self.fresh(&[("benches/speed/shared", ""), (&format!("benches/speed/{engine}"), "")])?;
+        let game = self.fresh(&[("benches/speed/shared", ""), (&format!("benches/speed/{engine}"), "")])?;
         let Scene { name, count, clears } = scene;
-        let settings = format!(
-            "return {{ scene = '{name}', count = {count}, clears = {clears}, frames = {frames} }}"
-        );
+        let settings = format!("return {{ scene = '{name}', count = {count}, clears = {clears}, frames = {frames} }}");
         fs::write(game.join("settings.lua"), settings)?;
         Ok(game)
     }
 
     fn in_window(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command
-            .env("DISPLAY", &self.display.name)
-            .env_remove("WAYLAND_DISPLAY")
-            .env_remove("SCONCE_PRESENTER");
+        command.env("DISPLAY", &self.display.name).env_remove("WAYLAND_DISPLAY").env_remove("SCONCE_PRESENTER");
         command
     }
 
     fn sconce(&self, verb: &str, game: &Path) -> Command {
-        let mut command = self.in_window(
-            std::env::var_os("SCONCE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_sconce").into()),
-        );
-        command
-            .arg(verb)
-            .arg(game)
-            .args(["--seed", "1", "--save-dir"])
-            .arg(self.folder.path().join("saves"));
+        let mut command =
+            self.in_window(std::env::var_os("SCONCE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_sconce").into()));
+        command.arg(verb).arg(game).args(["--seed", "1", "--save-dir"]).arg(self.folder.path().join("saves"));
         command
     }
 
@@ -116,8 +104,7 @@ impl Stage {
     /// Runs a module of `scripts/` many times, in Sconce or else in the named interpreter.
     pub fn script(&self, interpreter: Option<&str>, module: &str, times: usize) -> Result<Command> {
         let game = self.fresh(&[("benches/speed/scripts", "")])?;
-        let body =
-            format!("local work = require '{module}'\nfunction draw() work() print(1) end\n");
+        let body = format!("local work = require '{module}'\nfunction draw() work() print(1) end\n");
         let Some(interpreter) = interpreter else {
             fs::write(game.join("main.lua"), body)?;
             return Ok(self.run(&game, "--headless", times));

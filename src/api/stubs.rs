@@ -21,9 +21,5 @@ pub fn parameter_name(function: &str, position: usize) -> Option<&'static str> {
         name.eq_ignore_ascii_case(function).then(|| rest.split(')').next())?
     };
     let parameters = files().flat_map(|(_, text)| text.lines()).find_map(parameters)?;
-    parameters
-        .split(',')
-        .map(str::trim)
-        .nth(position.checked_sub(1)?)
-        .filter(|name| !["", "..."].contains(name))
+    parameters.split(',').map(str::trim).nth(position.checked_sub(1)?).filter(|name| !["", "..."].contains(name))
 }

@@ -6,8 +6,7 @@ use std::mem;
 const RTLD_LAZY: c_int = 1;
 
 /// The file, line, function, error number, format and `va_list` of a message.
-type Handler =
-    extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char, *mut c_void);
+type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char, *mut c_void);
 type SetHandler = unsafe extern "C" fn(Handler) -> Option<Handler>;
 
 unsafe extern "C" {
@@ -15,15 +14,7 @@ unsafe extern "C" {
     fn dlsym(library: *mut c_void, name: *const c_char) -> *mut c_void;
 }
 
-extern "C" fn ignore(
-    _: *const c_char,
-    _: c_int,
-    _: *const c_char,
-    _: c_int,
-    _: *const c_char,
-    _: *mut c_void,
-) {
-}
+extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char, _: *mut c_void) {}
 
 /// Does nothing where ALSA is not installed.
 pub fn silence_this_thread() {

@@ -52,9 +52,7 @@ impl Clip {
             _ => (f32::from(bytes[0]) - 128.0) / 128.0,
         };
         let frames = bytes.chunks_exact(width * channels);
-        let samples = frames
-            .map(|frame| [sample(&frame[..width]), sample(&frame[frame.len() - width..])])
-            .collect();
+        let samples = frames.map(|frame| [sample(&frame[..width]), sample(&frame[frame.len() - width..])]).collect();
         Ok(Clip { channels, ..Clip::from_frames(samples, check_rate(rate)?) })
     }
 
@@ -63,12 +61,7 @@ impl Clip {
     }
 
     pub fn effect(settings: Settings) -> Clip {
-        Clip {
-            frames: effect::length(&settings),
-            data: Data::Effect(settings),
-            rate: effect::RATE,
-            channels: 1,
-        }
+        Clip { frames: effect::length(&settings), data: Data::Effect(settings), rate: effect::RATE, channels: 1 }
     }
 
     /// What stands in for a sound that is missing.
@@ -103,10 +96,6 @@ fn check_rate(rate: u32) -> Result<u32, String> {
     if RATES.contains(&rate) {
         Ok(rate)
     } else {
-        Err(format!(
-            "its sample rate is {rate} Hz, and must be from {} to {}",
-            RATES.start(),
-            RATES.end()
-        ))
+        Err(format!("its sample rate is {rate} Hz, and must be from {} to {}", RATES.start(), RATES.end()))
     }
 }

@@ -34,8 +34,7 @@ impl Resampler {
         self.fraction += step;
         while self.fraction >= 1.0 {
             self.fraction -= 1.0;
-            self.around =
-                [self.around[1], self.around[2], self.around[3], self.cursor.next(looping)];
+            self.around = [self.around[1], self.around[2], self.around[3], self.cursor.next(looping)];
         }
         Some(frame)
     }
@@ -89,15 +88,13 @@ impl Reader {
     fn open(clip: &Clip, position: u64) -> Reader {
         match &clip.data {
             Data::Samples(_) => Reader::Direct,
-            Data::Encoded(bytes) => {
-                Decoder::open(Arc::clone(bytes)).map_or(Reader::Direct, |mut decoder| {
-                    let mut packet = Vec::new();
-                    if position > 0 {
-                        decoder.skip(position, &mut packet);
-                    }
-                    Reader::File { decoder: Box::new(decoder), packet, used: 0 }
-                })
-            }
+            Data::Encoded(bytes) => Decoder::open(Arc::clone(bytes)).map_or(Reader::Direct, |mut decoder| {
+                let mut packet = Vec::new();
+                if position > 0 {
+                    decoder.skip(position, &mut packet);
+                }
+                Reader::File { decoder: Box::new(decoder), packet, used: 0 }
+            }),
             Data::Effect(settings) => {
                 let mut synth = Box::new(Synth::new(settings));
                 synth.skip_to(position);

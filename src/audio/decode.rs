@@ -31,9 +31,7 @@ pub struct Decoder {
 impl Decoder {
     pub fn open(bytes: Arc<[u8]>) -> Result<Decoder, String> {
         let opened = guarded(|| Decoder::probe(Arc::clone(&bytes)));
-        opened
-            .unwrap_or(Err(Error::DecodeError("bad header")))
-            .map_err(|error| explain(&bytes, &error))
+        opened.unwrap_or(Err(Error::DecodeError("bad header"))).map_err(|error| explain(&bytes, &error))
     }
 
     fn probe(bytes: Arc<[u8]>) -> Result<Decoder, Error> {
@@ -46,14 +44,9 @@ impl Decoder {
         )?;
         let no_track = || Error::DecodeError("no audio track");
         let track = reader.default_track(TrackType::Audio).ok_or_else(no_track)?;
-        let parameters = track
-            .codec_params
-            .as_ref()
-            .and_then(|parameters| parameters.audio())
-            .ok_or_else(no_track)?;
+        let parameters = track.codec_params.as_ref().and_then(|parameters| parameters.audio()).ok_or_else(no_track)?;
         Ok(Decoder {
-            codec: symphonia::default::get_codecs()
-                .make_audio_decoder(parameters, &AudioDecoderOptions::default())?,
+            codec: symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default())?,
             track: track.id,
             gapless_frames: track.delay.and(track.num_frames),
             interleaved: Vec::new(),
@@ -147,8 +140,7 @@ fn explain(bytes: &[u8], error: &Error) -> String {
         (b"AIF", "AIFF"),
         (b"MThd", "MIDI"),
     ];
-    let other =
-        marks.iter().find(|(mark, _)| head.windows(mark.len()).any(|window| window == *mark));
+    let other = marks.iter().find(|(mark, _)| head.windows(mark.len()).any(|window| window == *mark));
     match other {
         _ if bytes.is_empty() => "the file is empty".to_owned(),
         Some((_, name)) => format!("it is {name}; convert it to WAV, Ogg Vorbis or MP3"),

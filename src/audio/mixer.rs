@@ -55,10 +55,7 @@ impl Mailbox {
         }
         if orders.len() > MAX_VOICES {
             // Only a one-off sound that has not begun may be lost: a lost stop would leave a loop playing.
-            let oldest = orders
-                .range(*last_heard + 1..)
-                .find(|(_, order)| !order.looping)
-                .map(|(voice, _)| *voice);
+            let oldest = orders.range(*last_heard + 1..).find(|(_, order)| !order.looping).map(|(voice, _)| *voice);
             if let Some(oldest) = oldest {
                 orders.remove(&oldest);
             }
@@ -67,8 +64,7 @@ impl Mailbox {
 
     fn take(&self) -> BTreeMap<u64, Order> {
         let Unread { orders, last_heard } = &mut *self.lock();
-        *last_heard =
-            orders.keys().next_back().map_or(*last_heard, |&newest| newest.max(*last_heard));
+        *last_heard = orders.keys().next_back().map_or(*last_heard, |&newest| newest.max(*last_heard));
         mem::take(orders)
     }
 
@@ -105,10 +101,7 @@ impl Mixer {
             Some(voice) if !order.seek => voice.order = order,
             Some(voice) => *voice = Voice::new(order),
             // Any other order for a voice that has played to its end comes too late to matter.
-            None if (order.seek || order.looping)
-                && order.motion != Motion::Stopped
-                && has_room =>
-            {
+            None if (order.seek || order.looping) && order.motion != Motion::Stopped && has_room => {
                 self.voices.insert(id, Voice::new(order));
             }
             None => {}
@@ -142,17 +135,14 @@ impl Voice {
     fn add_to(&mut self, output: &mut [Frame], rate: u32) -> bool {
         let target = self.order.target_gain();
         let step = self.order.pitch * f64::from(self.order.clip.rate()) / f64::from(rate);
-        let slope = [0, 1].map(|side| {
-            self.gain[side].max(target[side]).max(1.0) / (SMOOTHING_SECONDS * rate as f32)
-        });
+        let slope = [0, 1].map(|side| self.gain[side].max(target[side]).max(1.0) / (SMOOTHING_SECONDS * rate as f32));
         for mixed in output {
             if self.order.motion != Motion::Playing && self.gain == target {
                 return self.order.motion == Motion::Paused;
             }
             let Some(frame) = self.resampler.next(step, self.order.looping) else { return false };
             for side in 0..2 {
-                self.gain[side] = target[side]
-                    .clamp(self.gain[side] - slope[side], self.gain[side] + slope[side]);
+                self.gain[side] = target[side].clamp(self.gain[side] - slope[side], self.gain[side] + slope[side]);
                 mixed[side] += frame[side] * self.gain[side];
             }
         }

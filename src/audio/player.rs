@@ -165,9 +165,7 @@ impl Player {
     fn make_room(&mut self) {
         if self.sources.len() >= MAX_SOURCES {
             let sounds = self.sources.iter().filter(|handle| !handle.is(&self.music));
-            if let Some(oldest) =
-                sounds.min_by_key(|handle| handle.read(|source| source.looping)).cloned()
-            {
+            if let Some(oldest) = sounds.min_by_key(|handle| handle.read(|source| source.looping)).cloned() {
                 self.change(&oldest, Source::stop);
             }
         }

@@ -117,8 +117,7 @@ impl Source {
     pub fn ramp(&mut self, control: Control, target: f64, seconds: f64) {
         if seconds > 0.0 {
             let value = self.get(control);
-            self.controls[control as usize] =
-                Ramp { value, target: control.limit(target), seconds_left: seconds };
+            self.controls[control as usize] = Ramp { value, target: control.limit(target), seconds_left: seconds };
         } else {
             self.set(control, target);
         }

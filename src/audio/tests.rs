@@ -62,9 +62,7 @@ fn ramp() -> Arc<Clip> {
 }
 
 fn sine(given: &[(&str, f32)]) -> Settings {
-    let lookup = |name: &str| {
-        Ok::<_, ()>(given.iter().find(|(known, _)| *known == name).map(|(_, value)| *value))
-    };
+    let lookup = |name: &str| Ok::<_, ()>(given.iter().find(|(known, _)| *known == name).map(|(_, value)| *value));
     let mut settings = Settings::from_named(lookup).unwrap();
     settings.waveform = Waveform::Sine;
     settings
@@ -79,13 +77,9 @@ fn render(clip: Clip) -> Vec<Frame> {
 
 /// The root mean square difference from a sine at half of full scale that began `start` frames before.
 fn distance_from_tone(frames: &[Frame], side: usize, hertz: u32, rate: u32, start: usize) -> f32 {
-    let tone = |index: usize| {
-        0.5 * libm::sinf(
-            TAU * ((start + index) * hertz as usize % rate as usize) as f32 / rate as f32,
-        )
-    };
-    let squares =
-        frames.iter().enumerate().map(|(index, frame)| (frame[side] - tone(index)).powi(2));
+    let tone =
+        |index: usize| 0.5 * libm::sinf(TAU * ((start + index) * hertz as usize % rate as usize) as f32 / rate as f32);
+    let squares = frames.iter().enumerate().map(|(index, frame)| (frame[side] - tone(index)).powi(2));
     (squares.sum::<f32>() / frames.len() as f32).sqrt()
 }
 
@@ -144,10 +138,7 @@ fn stopping_fades_out_without_a_click() {
     rig.mix(1);
     rig.player.stop_all();
     let tail = rig.left(SETTLED);
-    assert!(
-        tail[0] > 0.3 && tail.is_sorted_by(|a, b| a >= b) && tail[SETTLED - 1] == 0.0,
-        "{tail:?}"
-    );
+    assert!(tail[0] > 0.3 && tail.is_sorted_by(|a, b| a >= b) && tail[SETTLED - 1] == 0.0, "{tail:?}");
 }
 
 #[test]
@@ -288,12 +279,7 @@ fn a_long_file_stays_compressed_and_seeks_and_loops_to_the_frame() {
         });
         let expected = [&whole[77_175..], &whole[..5000]].concat();
         let heard = rig.mix(expected.len());
-        assert!(
-            heard
-                .iter()
-                .zip(&expected)
-                .all(|(heard, expected)| (heard[0] - expected[0]).abs() < 1e-4)
-        );
+        assert!(heard.iter().zip(&expected).all(|(heard, expected)| (heard[0] - expected[0]).abs() < 1e-4));
     }
 }
 
@@ -305,8 +291,7 @@ fn a_file_cut_short_or_changed_plays_what_it_can_or_says_why_not() {
         for index in (0..48).chain((48..bytes.len()).step_by(211)) {
             let mut changed = bytes.to_vec();
             changed[index] ^= 0xff;
-            for clip in [Clip::decode(changed), Clip::decode(&bytes[..index])].into_iter().flatten()
-            {
+            for clip in [Clip::decode(changed), Clip::decode(&bytes[..index])].into_iter().flatten() {
                 assert!(render(clip).as_flattened().iter().all(|sample| sample.abs() <= 1.0));
             }
         }
@@ -314,16 +299,12 @@ fn a_file_cut_short_or_changed_plays_what_it_can_or_says_why_not() {
     let problem = |bytes: &[u8]| Clip::decode(bytes).err().unwrap();
     assert_eq!(problem(b""), "the file is empty");
     assert_eq!(problem(asset!("text.wav")), "it is not a WAV, Ogg Vorbis or MP3 file");
-    assert_eq!(
-        problem(b"\0\0\0\x18ftypM4A "),
-        "it is AAC (M4A); convert it to WAV, Ogg Vorbis or MP3"
-    );
+    assert_eq!(problem(b"\0\0\0\x18ftypM4A "), "it is AAC (M4A); convert it to WAV, Ogg Vorbis or MP3");
 }
 
 #[test]
 fn raw_samples_are_read_in_each_layout() {
-    let frames =
-        |bytes: &[u8], wide, stereo| render(Clip::from_pcm(bytes, wide, stereo, RATE).unwrap());
+    let frames = |bytes: &[u8], wide, stereo| render(Clip::from_pcm(bytes, wide, stereo, RATE).unwrap());
     assert_eq!(frames(&[192, 0], false, false), [[0.5; 2], [-1.0; 2]]);
     assert_eq!(frames(&[192, 0, 7], false, true), [[0.5, -1.0]]);
     assert_eq!(frames(&[0, 0x40, 0, 0xe0], true, true), [[0.5, -0.25]]);
@@ -331,11 +312,7 @@ fn raw_samples_are_read_in_each_layout() {
 
 #[test]
 fn a_generated_sine_has_the_pitch_and_length_that_its_settings_give() {
-    let frames = render(Clip::effect(sine(&[
-        ("StartFrequency", 0.5),
-        ("SustainTime", 0.5),
-        ("DecayTime", 0.0),
-    ])));
+    let frames = render(Clip::effect(sine(&[("StartFrequency", 0.5), ("SustainTime", 0.5), ("DecayTime", 0.0)])));
     assert_eq!(frames.len(), 25_000);
     let cycles = frames.windows(2).filter(|pair| pair[0][0] > 0.0 && pair[1][0] <= 0.0).count();
     // A period is 100 / (0.5² + 0.001) steps, rounded down, at eight steps a frame.
@@ -350,20 +327,12 @@ fn every_preset_is_audible_brief_and_the_same_for_a_seed() {
         for seed in 0..12 {
             let frames = effect(seed);
             let peak = frames.iter().map(|frame| frame[0].abs()).fold(0.0, f32::max);
-            assert!(
-                peak > 0.04 && (400..88_200).contains(&frames.len()),
-                "{name} {seed}: {peak}, {}",
-                frames.len()
-            );
+            assert!(peak > 0.04 && (400..88_200).contains(&frames.len()), "{name} {seed}: {peak}, {}", frames.len());
             frames.iter().for_each(|frame| checksum.update(&frame[0].to_le_bytes()));
         }
         assert_ne!(effect(1), effect(2), "{name}");
     }
-    assert_eq!(
-        checksum.finalize(),
-        4_142_401_877,
-        "games choose their sounds by seed, so these must never change"
-    );
+    assert_eq!(checksum.finalize(), 4_142_401_877, "games choose their sounds by seed, so these must never change");
 }
 
 #[test]
@@ -372,17 +341,11 @@ fn both_of_codeas_encodings_are_read() {
     assert_eq!(Settings::decode(settings.clone().encode().as_bytes()), Some(settings));
 
     let times = [0.0_f32, 0.25, 0.5].map(f32::to_le_bytes);
-    let short = [
-        &[102, 2, 64, 32, 0, 96, 64, 64, 64, 64, 64, 64],
-        times.as_flattened(),
-        &[64, 0, 64, 127],
-        &[64; 8],
-    ]
-    .concat();
+    let short =
+        [&[102, 2, 64, 32, 0, 96, 64, 64, 64, 64, 64, 64], times.as_flattened(), &[64, 0, 64, 127], &[64; 8]].concat();
     let text = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, short);
     let decoded = Settings::decode(text.as_bytes()).unwrap();
-    let given =
-        [("StartFrequency", 0.25), ("Slide", 0.75), ("SustainTime", 0.25), ("DecayTime", 0.5)];
+    let given = [("StartFrequency", 0.25), ("Slide", 0.75), ("SustainTime", 0.25), ("DecayTime", 0.5)];
     assert_eq!(decoded, sine(&given));
     assert_eq!(Settings::decode(&text.as_bytes()[..20]), None);
 }

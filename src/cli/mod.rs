@@ -83,10 +83,7 @@ impl GameFlags {
         let mut project = Project::open(self.path()).map_err(Stop::CouldNotStart)?;
         if let Some(packs) = &self.packs {
             if !packs.is_dir() {
-                return Err(Stop::CouldNotStart(format!(
-                    "--packs: {} is not a folder",
-                    packs.display()
-                )));
+                return Err(Stop::CouldNotStart(format!("--packs: {} is not a folder", packs.display())));
             }
             project.packs = Some(Volume::folder(packs));
         }
@@ -98,17 +95,11 @@ impl GameFlags {
         if self.game.is_some() || Project::is_game(self.path()) {
             return self.project();
         }
-        Project::new("dungeon", Layout::Modules, Volume::embedded(&DUNGEON))
-            .map_err(Stop::CouldNotStart)
+        Project::new("dungeon", Layout::Modules, Volume::embedded(&DUNGEON)).map_err(Stop::CouldNotStart)
     }
 
     fn options(&self) -> Options {
-        Options {
-            seed: self.seed,
-            size: self.size,
-            save_dir: self.save_dir.clone(),
-            ..Options::default()
-        }
+        Options { seed: self.seed, size: self.size, save_dir: self.save_dir.clone(), ..Options::default() }
     }
 }
 
@@ -162,14 +153,8 @@ fn obey(command: Option<Command>) -> Result<(), Stop> {
 
 fn on_game_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .name("game".into())
-            .stack_size(GAME_STACK)
-            .spawn_scoped(scope, work);
-        thread
-            .expect("a thread can start")
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = std::thread::Builder::new().name("game".into()).stack_size(GAME_STACK).spawn_scoped(scope, work);
+        thread.expect("a thread can start").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 

@@ -27,12 +27,8 @@ struct Flags {
 
 pub fn play() -> Result<(), Stop> {
     let Flags { playback, seed, save_dir } = Flags::parse();
-    let options = Options {
-        mode: Mode::Shipped,
-        reloadable: false,
-        has_window: !playback.headless,
-        ..Options::default()
-    };
+    let options =
+        Options { mode: Mode::Shipped, reloadable: false, has_window: !playback.headless, ..Options::default() };
     match own_game() {
         Ok(project) => run::play(project, Options { seed, save_dir, ..options }, &playback, false),
         Err(problem) => {

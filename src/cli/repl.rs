@@ -30,8 +30,7 @@ pub fn repl(flags: &GameFlags) -> Result<(), Stop> {
     report(game.start());
     let game = Rc::new(RefCell::new(game));
     if std::io::stdin().is_terminal() {
-        read_terminal(&game)
-            .map_err(|error| Stop::Failed(format!("cannot read the terminal: {error}")))?;
+        read_terminal(&game).map_err(|error| Stop::Failed(format!("cannot read the terminal: {error}")))?;
     } else {
         let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
         lines.all(|line| obey(&mut game.borrow_mut(), &text::decode(&line), false));
@@ -41,8 +40,7 @@ pub fn repl(flags: &GameFlags) -> Result<(), Stop> {
 }
 
 fn read_terminal(game: &Rc<RefCell<Game>>) -> rustyline::Result<()> {
-    let config =
-        Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
+    let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List).build();
     let mut editor = Editor::with_history(config, MemHistory::new())?;
     editor.set_helper(Some(LineHelper(game.clone())));
     eprintln!("Sconce {}. Type Lua, or :help.", env!("CARGO_PKG_VERSION"));
@@ -59,9 +57,8 @@ fn read_terminal(game: &Rc<RefCell<Game>>) -> rustyline::Result<()> {
 /// Carries out one line, and says whether to read another. A person at a terminal gets tables spelt out.
 fn obey(game: &mut Game, line: &str, interactive: bool) -> bool {
     let line = line.trim();
-    let (command, argument) = line
-        .split_once(char::is_whitespace)
-        .map_or((line, ""), |(first, rest)| (first, rest.trim()));
+    let (command, argument) =
+        line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()));
     match command {
         ":quit" => return false,
         ":help" => eprintln!("{HELP}"),
@@ -70,8 +67,7 @@ fn obey(game: &mut Game, line: &str, interactive: bool) -> bool {
             Err(_) => eprintln!("error: :step needs a number of frames, got '{argument}'"),
         },
         ":reload" => report(game.reload().map(|reload| {
-            let advice =
-                if reload.needs_restart { "\n  :restart starts the game again" } else { "" };
+            let advice = if reload.needs_restart { "\n  :restart starts the game again" } else { "" };
             eprintln!("{reload}{advice}");
         })),
         ":restart" => report(game.restart()),
@@ -80,10 +76,7 @@ fn obey(game: &mut Game, line: &str, interactive: bool) -> bool {
         }
         ":screenshot" => report(game.frame().save_png(argument)),
         _ if command.starts_with(':') && !command.starts_with("::") => {
-            let hint = suggest::hint(
-                command,
-                [":quit", ":help", ":step", ":reload", ":restart", ":screenshot"],
-            );
+            let hint = suggest::hint(command, [":quit", ":help", ":step", ":reload", ":restart", ":screenshot"]);
             eprintln!("error: there is no command {command}{hint}; :help lists them");
         }
         _ => report(game.eval_to_text(line, interactive).map(|text| {
@@ -98,9 +91,7 @@ fn step(game: &mut Game, frames: u64) {
     let known = game.error().map(|error| error.headline());
     match (0..frames).try_for_each(|_| game.step()) {
         Err(Error::Script(error)) if known == Some(error.headline()) => {
-            eprintln!(
-                "the game is still paused by the last error: mend it and :reload, or :restart"
-            );
+            eprintln!("the game is still paused by the last error: mend it and :reload, or :restart");
         }
         result => report(result),
     }
@@ -118,12 +109,7 @@ struct LineHelper(Rc<RefCell<Game>>);
 impl Completer for LineHelper {
     type Candidate = String;
 
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        _: &Context,
-    ) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
         Ok(self.0.borrow().completions(&line[..cursor]))
     }
 }

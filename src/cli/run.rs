@@ -46,28 +46,15 @@ pub fn run(flags: Flags) -> Result<(), Stop> {
     let replay = flags.replay.as_deref().map(read_recording).transpose()?;
     let has_window = !flags.playback.headless;
     let reloadable = has_window && project.source.location().is_some();
-    let options =
-        Options { reloadable, has_window, record: flags.record, replay, ..flags.game.options() };
+    let options = Options { reloadable, has_window, record: flags.record, replay, ..flags.game.options() };
     play(project, options, &flags.playback, flags.uncapped)
 }
 
 /// Plays a game to its end, with or without a window.
-pub fn play(
-    project: Project,
-    options: Options,
-    playback: &Playback,
-    uncapped: bool,
-) -> Result<(), Stop> {
-    let folder = playback
-        .screenshot
-        .as_deref()
-        .and_then(Path::parent)
-        .filter(|folder| !folder.as_os_str().is_empty());
+pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
+    let folder = playback.screenshot.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
     if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
-        return Err(Stop::CouldNotStart(format!(
-            "--screenshot: there is no folder {}",
-            folder.display()
-        )));
+        return Err(Stop::CouldNotStart(format!("--screenshot: there is no folder {}", folder.display())));
     }
     if playback.headless {
         on_game_thread(|| headless(project, options, playback, uncapped))
@@ -76,14 +63,8 @@ pub fn play(
     }
 }
 
-fn headless(
-    project: Project,
-    options: Options,
-    playback: &Playback,
-    uncapped: bool,
-) -> Result<(), Stop> {
-    let frames =
-        playback.frames.or(options.replay.as_ref().map(|replay| replay.frames)).unwrap_or(u64::MAX);
+fn headless(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
+    let frames = playback.frames.or(options.replay.as_ref().map(|replay| replay.frames)).unwrap_or(u64::MAX);
     let mut game = new_game(project, options)?;
     save_on_interrupt(&game);
 
@@ -99,19 +80,15 @@ fn headless(
     }
     // The picture of a failed frame helps to find the fault.
     let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.frame().save_png(file));
-    let result =
-        result.and_then(|()| game.finish()).map_err(|error| match report::leave(&game, &error) {
-            Some(advice) => report::apology(&error, &advice),
-            None => error.to_string(),
-        });
+    let result = result.and_then(|()| game.finish()).map_err(|error| match report::leave(&game, &error) {
+        Some(advice) => report::apology(&error, &advice),
+        None => error.to_string(),
+    });
     result.and(saved.map_err(|error| error.to_string())).map_err(Stop::Failed)
 }
 
 fn read_recording(file: &Path) -> Result<Recording, Stop> {
     let name = file.display().to_string();
-    let bytes =
-        std::fs::read(file).map_err(|error| format!("cannot read the recording {name}: {error}"));
-    bytes
-        .and_then(|bytes| Recording::parse(&name, &text::decode_lines(&bytes)))
-        .map_err(Stop::CouldNotStart)
+    let bytes = std::fs::read(file).map_err(|error| format!("cannot read the recording {name}: {error}"));
+    bytes.and_then(|bytes| Recording::parse(&name, &text::decode_lines(&bytes))).map_err(Stop::CouldNotStart)
 }

@@ -48,24 +48,19 @@ pub struct Flags {
 
 pub fn ship(flags: &Flags) -> Result<(), Stop> {
     let project =
-        GameFlags { game: flags.game.clone(), packs: flags.packs.clone(), ..GameFlags::default() }
-            .project()?;
+        GameFlags { game: flags.game.clone(), packs: flags.packs.clone(), ..GameFlags::default() }.project()?;
     let engine = engine(flags).map_err(Stop::CouldNotStart)?;
     let executable = engine.file_name(&project.name);
     let output = Output::claim(&flags.out, &executable, flags.zip).map_err(Stop::CouldNotStart)?;
 
     let files = checked_files(&project)?;
     if !flags.skip_tests
-        && super::test::run_and_print(&project, &testing::Options::default(), false).totals().failed
-            > 0
+        && super::test::run_and_print(&project, &testing::Options::default(), false).totals().failed > 0
     {
-        return Err(Stop::Failed(
-            "a test failed, so nothing was shipped (--skip-tests ships without them)".into(),
-        ));
+        return Err(Stop::Failed("a test failed, so nothing was shipped (--skip-tests ships without them)".into()));
     }
 
-    let package =
-        Package { name: project.name.clone(), executable, layout: project.layout.clone(), files };
+    let package = Package { name: project.name.clone(), executable, layout: project.layout.clone(), files };
     let (data, notices) = (package.encode(), notices::text());
     let stage = output.stage(&engine, &data, &notices).map_err(Stop::CouldNotStart)?;
     let abandoned = stage.folder().to_owned();
@@ -74,11 +69,7 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
         let _ = std::fs::remove_dir_all(&abandoned);
         std::process::exit(130);
     });
-    let tried = if flags.runtime.is_some() {
-        trial::run_data(&data)
-    } else {
-        trial::run(&stage.executable())
-    };
+    let tried = if flags.runtime.is_some() { trial::run_data(&data) } else { trial::run(&stage.executable()) };
     eprint!("{}", tried.map_err(|why| Stop::Failed(format!("nothing was shipped, since {why}")))?);
 
     let members = [
@@ -87,16 +78,12 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
         Member { name: notices::FILE, bytes: notices.as_bytes(), runs: false },
     ];
     let archive = flags.zip.then(|| archive::build(&project.name, &members)).transpose();
-    let archive = archive
-        .map_err(|error| Stop::CouldNotStart(format!("cannot make the archive: {error}")))?;
+    let archive = archive.map_err(|error| Stop::CouldNotStart(format!("cannot make the archive: {error}")))?;
     stage.commit(archive.as_deref()).map_err(Stop::CouldNotStart)?;
 
     say(&contents(&package.files, flags.verbose));
-    let tried_with = if flags.runtime.is_some() {
-        "this system's engine, in place of --runtime"
-    } else {
-        "the shipped copy"
-    };
+    let tried_with =
+        if flags.runtime.is_some() { "this system's engine, in place of --runtime" } else { "the shipped copy" };
     say(&format!("Ran {} frames with {tried_with}", trial::FRAMES));
     let total = members.iter().map(|member| member.bytes.len()).sum();
     say(&format!("Shipped {} to {} ({})", project.title(), quoted(&flags.out), size(total)));
@@ -126,10 +113,7 @@ fn checked_files(project: &Project) -> Result<BTreeMap<GamePath, Vec<u8>>, Stop>
     gathered.errors.iter().for_each(|error| eprintln!("error: {error}"));
     match gathered.errors.len() {
         0 => Ok(gathered.files),
-        errors => Err(Stop::Failed(format!(
-            "nothing was shipped, because of {}",
-            counted(errors, "error")
-        ))),
+        errors => Err(Stop::Failed(format!("nothing was shipped, because of {}", counted(errors, "error")))),
     }
 }
 

@@ -40,7 +40,8 @@ pub struct Flags {
 }
 
 fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0).ok_or("expected a number of seconds above 0")?;
+    let seconds =
+        text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0).ok_or("expected a number of seconds above 0")?;
     Ok(Duration::from_secs_f64(seconds.min(1e9)))
 }
 
@@ -67,7 +68,8 @@ pub fn test(flags: &Flags) -> Result<(), Stop> {
 }
 
 fn is_written_by_tests(flags: &Flags, path: &Path) -> bool {
-    let is_report = [&flags.junit, &flags.coverage].into_iter().flatten().any(|report| report.file_name() == path.file_name());
+    let is_report =
+        [&flags.junit, &flags.coverage].into_iter().flatten().any(|report| report.file_name() == path.file_name());
     is_report || path.components().any(|name| name.as_os_str() == "snapshots")
 }
 
@@ -92,7 +94,9 @@ fn test_once(flags: &Flags) -> Result<(), Stop> {
         write_report(file, &results.coverage.lcov(source.strip_prefix(here).unwrap_or(source)))?;
     }
     match (results.totals(), &flags.filter) {
-        (totals, Some(filter)) if totals.count() == 0 => Err(Stop::CouldNotStart(format!("no tests match the filter '{filter}'"))),
+        (totals, Some(filter)) if totals.count() == 0 => {
+            Err(Stop::CouldNotStart(format!("no tests match the filter '{filter}'")))
+        }
         (totals, None) if totals.count() == 0 => Err(Stop::CouldNotStart(format!(
             "no tests found in {}: put specs in spec/, or _:describe calls in the game's own files",
             flags.game.path().display()
@@ -121,7 +125,8 @@ pub fn run_and_print(project: &Project, options: &Options, verbose: bool) -> Res
         if options.coverage {
             print(&results.coverage.table());
         }
-        let (color, plain) = if colored { (if totals.failed > 0 { "\x1b[31m" } else { "\x1b[32m" }, "\x1b[0m") } else { ("", "") };
+        let (color, plain) =
+            if colored { (if totals.failed > 0 { "\x1b[31m" } else { "\x1b[32m" }, "\x1b[0m") } else { ("", "") };
         print(&format!("{color}{totals}{plain} in {:.2}s\n", started.elapsed().as_secs_f64()));
     }
     results
@@ -129,5 +134,7 @@ pub fn run_and_print(project: &Project, options: &Options, verbose: bool) -> Res
 
 fn write_report(file: &Path, text: &str) -> Result<(), Stop> {
     let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder.and_then(|()| std::fs::write(file, text)).map_err(|error| Stop::CouldNotStart(format!("cannot write {}: {error}", file.display())))
+    folder
+        .and_then(|()| std::fs::write(file, text))
+        .map_err(|error| Stop::CouldNotStart(format!("cannot write {}: {error}", file.display())))
 }

@@ -10,12 +10,7 @@ use crate::window::{self, Outcome, Settings};
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
-pub fn play(
-    project: Project,
-    options: Options,
-    playback: &Playback,
-    uncapped: bool,
-) -> Result<(), Stop> {
+pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
     let settings = Settings {
         icon: project.icon().map_err(Stop::CouldNotStart)?,
         uncapped,
@@ -35,8 +30,7 @@ pub fn play(
 /// The command that was typed, with what it needs to run and to end without a display.
 fn headless_command(playback: &Playback, options: &Options) -> String {
     let quoted = |word: String| if word.contains(' ') { format!("\"{word}\"") } else { word };
-    let mut words: Vec<String> =
-        std::env::args_os().map(|word| quoted(word.to_string_lossy().into())).collect();
+    let mut words: Vec<String> = std::env::args_os().map(|word| quoted(word.to_string_lossy().into())).collect();
     if options.mode != Mode::Shipped {
         words.splice(..words.len().min(1), ["sconce".to_owned()]);
         if words.len() == 1 {

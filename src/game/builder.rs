@@ -27,16 +27,7 @@ pub(crate) struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (seed, size, save_dir, record, replay) = Default::default();
-        Options {
-            mode: Mode::Develop,
-            seed,
-            size,
-            save_dir,
-            reloadable: true,
-            has_window: false,
-            record,
-            replay,
-        }
+        Options { mode: Mode::Develop, seed, size, save_dir, reloadable: true, has_window: false, record, replay }
     }
 }
 
@@ -74,11 +65,7 @@ impl GameBuilder {
     /// Gives the game a global function, or with a name such as `"host.log"` a function in a global table.
     ///
     /// An `Err` becomes a Lua error at the line that made the call.
-    pub fn function(
-        mut self,
-        name: &str,
-        body: impl Fn(&[Value]) -> Result<Value, String> + 'static,
-    ) -> Self {
+    pub fn function(mut self, name: &str, body: impl Fn(&[Value]) -> Result<Value, String> + 'static) -> Self {
         self.functions.push((name.into(), Rc::new(body)));
         self
     }

@@ -19,18 +19,11 @@ impl Game {
     }
 
     /// As [`Game::eval`], giving the values as `print` would show them, or with tables spelt out if `readable`.
-    pub(crate) fn eval_to_text(
-        &mut self,
-        code: &str,
-        readable: bool,
-    ) -> Result<Option<String>, Error> {
+    pub(crate) fn eval_to_text(&mut self, code: &str, readable: bool) -> Result<Option<String>, Error> {
         let texts = self.evaluate(code, |runtime, value| match value {
             mlua::Value::Table(_) if readable => Ok(inspect::readable(&runtime.lua, value)),
             _ => Ok(runtime
-                .call::<mlua::LuaString>(
-                    runtime.builtins().raw_get::<Function>("tostring")?,
-                    value,
-                )?
+                .call::<mlua::LuaString>(runtime.builtins().raw_get::<Function>("tostring")?, value)?
                 .to_string_lossy()),
         })?;
         Ok((!texts.is_empty()).then(|| texts.join("\t")))
@@ -38,39 +31,23 @@ impl Game {
 
     /// Whether more lines could make `code` compile.
     pub(crate) fn is_unfinished(&self, code: &str) -> bool {
-        matches!(
-            compile(self.runtime(), code),
-            Err(mlua::Error::SyntaxError { incomplete_input: true, .. })
-        )
+        matches!(compile(self.runtime(), code), Err(mlua::Error::SyntaxError { incomplete_input: true, .. }))
     }
 
     /// Where the name that `line` ends with starts, and the names that it could become. Runs no Lua.
     pub(crate) fn completions(&self, line: &str) -> (usize, Vec<String>) {
-        let path = &line[line
-            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_.:".contains(c))
-            .len()..];
-        let mut names: Vec<&str> =
-            path.rsplit("..").next().unwrap_or_default().split(['.', ':']).collect();
+        let path = &line[line.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_.:".contains(c)).len()..];
+        let mut names: Vec<&str> = path.rsplit("..").next().unwrap_or_default().split(['.', ':']).collect();
         let partial = names.pop().unwrap_or_default();
-        let member = |holder: Table, name: &&str| {
-            with_ancestors(holder).find_map(|table| table.raw_get::<Table>(*name).ok())
-        };
+        let member =
+            |holder: Table, name: &&str| with_ancestors(holder).find_map(|table| table.raw_get::<Table>(*name).ok());
         let mut found = Vec::new();
-        for table in names
-            .iter()
-            .try_fold(self.runtime().lua.globals(), member)
-            .into_iter()
-            .flat_map(with_ancestors)
-        {
+        for table in names.iter().try_fold(self.runtime().lua.globals(), member).into_iter().flat_map(with_ancestors) {
             let keys = table
                 .pairs::<mlua::Value, mlua::Value>()
                 .flatten()
                 .filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy()));
-            found.extend(
-                keys.filter(|key| {
-                    key.starts_with(partial) && inspect::is_identifier(key.as_bytes())
-                }),
-            );
+            found.extend(keys.filter(|key| key.starts_with(partial) && inspect::is_identifier(key.as_bytes())));
         }
         found.retain(|key| !key.starts_with("__") || partial.starts_with('_'));
         found.sort();
@@ -94,14 +71,11 @@ impl Game {
 }
 
 fn compile(runtime: &Runtime, code: &str) -> mlua::Result<Function> {
-    let compile = |code: &str| {
-        runtime.lua.load(code).set_name("=console").set_mode(ChunkMode::Text).into_function()
-    };
+    let compile = |code: &str| runtime.lua.load(code).set_name("=console").set_mode(ChunkMode::Text).into_function();
     compile(&format!("return {code}")).or_else(|_| compile(code))
 }
 
 /// A table, then the tables that it inherits from through `__index`.
 fn with_ancestors(table: Table) -> impl Iterator<Item = Table> {
-    std::iter::successors(Some(table), |table| table.metatable()?.raw_get("__index").ok())
-        .take(MAX_INHERITANCE)
+    std::iter::successors(Some(table), |table| table.metatable()?.raw_get("__index").ok()).take(MAX_INHERITANCE)
 }

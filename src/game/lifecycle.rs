@@ -24,18 +24,14 @@ pub fn load(runtime: &Rc<Runtime>) -> Result<()> {
         if runtime.project().layout.is_codea() {
             api::codea::yield_names(runtime, &chunks)?;
         }
-        chunks.iter()
-            .try_for_each(|source| runtime.call(loader::compile(runtime, source)?, ()))
+        chunks.iter().try_for_each(|source| runtime.call(loader::compile(runtime, source)?, ()))
     })
 }
 
 pub fn setup(runtime: &Rc<Runtime>) -> Result<()> {
     within_frame(runtime, "setup", || runtime.callback("setup", ()))?;
     strict::enforce(runtime);
-    Ok(runtime
-        .loader
-        .reloader()
-        .map_or(Ok(()), |reloader| reloader.setup_finished(&runtime.lua))?)
+    Ok(runtime.loader.reloader().map_or(Ok(()), |reloader| reloader.setup_finished(&runtime.lua))?)
 }
 
 /// One frame: the events, then tweens and the like, then `draw`.
@@ -43,19 +39,14 @@ pub fn frame(runtime: &Rc<Runtime>, events: &[Event]) -> Result<()> {
     runtime.advance_clock();
     within_frame(runtime, "the frame", || {
         // An error in one callback must not lose a later event, or a key would stay down.
-        let delivered: Vec<Result<()>> =
-            events.iter().map(|event| runtime.deliver(event)).collect();
+        let delivered: Vec<Result<()>> = events.iter().map(|event| runtime.deliver(event)).collect();
         delivered.into_iter().collect::<Result<()>>()?;
         runtime.run_hooks(Hook::Update)?;
         runtime.callback("draw", ())
     })
 }
 
-fn within_frame(
-    runtime: &Rc<Runtime>,
-    what: &'static str,
-    work: impl FnOnce() -> Result<()>,
-) -> Result<()> {
+fn within_frame(runtime: &Rc<Runtime>, what: &'static str, work: impl FnOnce() -> Result<()>) -> Result<()> {
     runtime.watchdog.limit(what, FRAME_LIMIT, || {
         let result = runtime.run_hooks(Hook::FrameStart).and_then(|()| work());
         result.and(runtime.run_hooks(Hook::FrameEnd))

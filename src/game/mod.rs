@@ -103,9 +103,7 @@ impl Game {
         if let Some(replay) = &mut self.replay {
             events.append(&mut replay.take_events(self.steps));
         }
-        if let Some(Err(problem)) =
-            self.recorder.as_mut().map(|recorder| recorder.add_frame(&events))
-        {
+        if let Some(Err(problem)) = self.recorder.as_mut().map(|recorder| recorder.add_frame(&events)) {
             self.output.warn(&problem);
         }
         let result = lifecycle::frame(self.runtime(), &events);
@@ -146,11 +144,8 @@ impl Game {
     /// A game that has run none of its own code. [`Game::start`] comes next.
     pub(crate) fn new(mut project: Project, options: Options) -> Result<Game, Error> {
         project.specs = None;
-        let folder = options
-            .save_dir
-            .clone()
-            .or_else(|| project.default_save_folder())
-            .filter(|_| options.replay.is_none());
+        let folder =
+            options.save_dir.clone().or_else(|| project.default_save_folder()).filter(|_| options.replay.is_none());
         let saves = folder.map_or_else(|| Store::in_memory(Default::default()), Store::on_disk);
         let mut game = Game {
             runtime: None,
@@ -173,19 +168,15 @@ impl Game {
     /// Runs the top-level code and `setup`.
     pub(crate) fn start(&mut self) -> Result<(), Error> {
         let runtime = self.runtime();
-        let result = self
-            .install_functions()
-            .and_then(|()| lifecycle::load(runtime))
-            .and_then(|()| lifecycle::setup(runtime));
+        let result =
+            self.install_functions().and_then(|()| lifecycle::load(runtime)).and_then(|()| lifecycle::setup(runtime));
         self.started = result.is_ok();
         self.settle(result)
     }
 
     /// Starts again, and queues the input so far to be replayed on a copy of the saves that the run began with.
     pub(crate) fn restart_and_replay(&mut self) -> Result<(), Error> {
-        let text = self
-            .recording()
-            .ok_or_else(|| Error::Project("this run is too long to replay".into()))?;
+        let text = self.recording().ok_or_else(|| Error::Project("this run is too long to replay".into()))?;
         let recording = Recording::parse("this run", &text).map_err(Error::Project)?;
         self.project.read_config().map_err(Error::Project)?;
         self.begin_run(Some(recording))?;
@@ -252,11 +243,8 @@ impl Game {
 
     /// Calls the game's `willClose`, and writes its saves.
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
-        let result = if self.started {
-            self.guarded("willClose", |runtime| runtime.callback("willClose", ()))
-        } else {
-            Ok(())
-        };
+        let result =
+            if self.started { self.guarded("willClose", |runtime| runtime.callback("willClose", ())) } else { Ok(()) };
         self.remote.flush_saves();
         result
     }
@@ -277,19 +265,8 @@ impl Game {
             .then(|| Recorder::new(&start, self.options.record.as_deref()))
             .transpose()
             .map_err(Error::Project)?;
-        let settings = Settings {
-            mode,
-            seed: start.seed,
-            date: start.date,
-            size: start.size,
-            reloadable,
-            has_window,
-        };
-        let store = if replay.is_some() {
-            Store::in_memory(start.saves)
-        } else {
-            self.remote.saves.clone()
-        };
+        let settings = Settings { mode, seed: start.seed, date: start.date, size: start.size, reloadable, has_window };
+        let store = if replay.is_some() { Store::in_memory(start.saves) } else { self.remote.saves.clone() };
         (self.steps, self.replay) = (0, replay);
         self.events.clear();
         self.replace_runtime(settings, store)
@@ -300,16 +277,14 @@ impl Game {
         (self.started, self.error) = (false, None);
         let files = Files::new(self.project.clone(), store);
         let runtime =
-            Runtime::new(files, settings, self.output.clone(), self.remote.watchdog.clone())
-                .map_err(script_error)?;
+            Runtime::new(files, settings, self.output.clone(), self.remote.watchdog.clone()).map_err(script_error)?;
         lifecycle::install(self.runtime.insert(runtime)).map_err(script_error)
     }
 
     fn install_functions(&self) -> script::Result<()> {
         self.functions.iter().cloned().try_for_each(|(name, body)| {
             Api::new(self.runtime()).function(&name, move |call| {
-                let arguments = (1..=call.count())
-                    .map(|position| Value::from_lua(call.lua, &call.value(position)));
+                let arguments = (1..=call.count()).map(|position| Value::from_lua(call.lua, &call.value(position)));
                 Ok(body(&arguments.collect::<script::Result<Vec<_>>>()?)?.to_lua(call.lua)?)
             })
         })

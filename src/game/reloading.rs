@@ -42,9 +42,8 @@ impl Game {
         if !self.started {
             return self.restart().map(|()| Reload { started: true, ..Reload::default() });
         }
-        let mut report = self.guarded("the reload", |runtime| {
-            runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime)))
-        })?;
+        let mut report = self
+            .guarded("the reload", |runtime| runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime))))?;
         let mut edited = self.project.clone();
         match edited.read_config() {
             Err(problem) => report.notes.push(problem),
@@ -69,7 +68,8 @@ impl Game {
 
 /// The file that a chunk's name stands for, if it still exists.
 fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
-    let mut paths = [file.into(), format!("/{file}")].into_iter().filter_map(|path: String| GamePath::parse(&path).ok());
+    let mut paths =
+        [file.into(), format!("/{file}")].into_iter().filter_map(|path: String| GamePath::parse(&path).ok());
     paths.find(|path| runtime.files.is_file(path))
 }
 
@@ -85,9 +85,7 @@ fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
         }
         match runtime.file_changed(path) {
             Ok(true) => report.applied.push(path.to_string()),
-            Ok(false) => report
-                .notes
-                .push(format!("{path} has changed: the game gets it when it next reads the file")),
+            Ok(false) => report.notes.push(format!("{path} has changed: the game gets it when it next reads the file")),
             Err(fault) => report.notes.push(format!("{path} was not reloaded: {fault}")),
         }
     }
@@ -121,9 +119,7 @@ fn apply_code(runtime: &Rc<Runtime>, sources: Vec<Source>, report: &mut Reload) 
         error.message = format!("{}\n{}", error.message, reload::UNDONE);
         Fault::from(error)
     };
-    match reloader
-        .apply(&runtime.lua, sources, |function, arguments| runtime.call(function, arguments))
-    {
+    match reloader.apply(&runtime.lua, sources, |function, arguments| runtime.call(function, arguments)) {
         Ok(done) => {
             report.applied.extend(done.applied);
             report.applied.dedup();

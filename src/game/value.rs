@@ -67,14 +67,11 @@ impl Value {
                 let mut entries = BTreeMap::new();
                 for pair in table.pairs::<mlua::Value, mlua::Value>() {
                     let (key, value) = pair?;
-                    let key = key
-                        .as_string()
-                        .map_or_else(|| inspect::brief(lua, &key), |key| key.to_string_lossy());
+                    let key = key.as_string().map_or_else(|| inspect::brief(lua, &key), |key| key.to_string_lossy());
                     entries.insert(key, Self::copy(lua, &value, depth + 1, count)?);
                 }
-                let keys: Vec<String> = (1..=table.raw_len().min(entries.len()))
-                    .map(|index| index.to_string())
-                    .collect();
+                let keys: Vec<String> =
+                    (1..=table.raw_len().min(entries.len())).map(|index| index.to_string()).collect();
                 if keys.len() == entries.len() && keys.iter().all(|key| entries.contains_key(key)) {
                     Value::List(keys.iter().filter_map(|key| entries.remove(key)).collect())
                 } else {
@@ -94,16 +91,12 @@ impl Value {
             Value::String(text) | Value::Other(text) => lua.pack(text.as_str()),
             Value::List(list) => {
                 let table = lua.create_table()?;
-                (1..)
-                    .zip(list)
-                    .try_for_each(|(index, value)| table.raw_set(index, value.to_lua(lua)?))?;
+                (1..).zip(list).try_for_each(|(index, value)| table.raw_set(index, value.to_lua(lua)?))?;
                 lua.pack(table)
             }
             Value::Table(entries) => {
                 let table = lua.create_table()?;
-                entries
-                    .iter()
-                    .try_for_each(|(key, value)| table.raw_set(key.as_str(), value.to_lua(lua)?))?;
+                entries.iter().try_for_each(|(key, value)| table.raw_set(key.as_str(), value.to_lua(lua)?))?;
                 lua.pack(table)
             }
         }

@@ -7,12 +7,7 @@ use super::steps::{Moves, Step};
 use super::{Area, Cell, Paged};
 
 /// A shortest path, as the cells after `start`, which must be inside the area.
-pub(super) fn path(
-    area: &mut impl Area,
-    start: Cell,
-    goal: Cell,
-    moves: &Moves,
-) -> Option<Vec<Cell>> {
+pub(super) fn path(area: &mut impl Area, start: Cell, goal: Cell, moves: &Moves) -> Option<Vec<Cell>> {
     let mut arrivals = Paged::<Option<Step>>::new(area.size());
     // The start's step is never followed back; it only marks the cell as reached.
     let (mut now, mut later) = (vec![(start, Step::STRAIGHT[0])], Vec::new());
@@ -30,8 +25,7 @@ pub(super) fn path(
             for step in Step::STRAIGHT {
                 let next = step.from(cell);
                 if area.open(next) && arrivals.get(next).is_none() {
-                    let towards = (next.x - cell.x) * (goal.x - cell.x)
-                        + (next.y - cell.y) * (goal.y - cell.y);
+                    let towards = (next.x - cell.x) * (goal.x - cell.x) + (next.y - cell.y) * (goal.y - cell.y);
                     if towards > 0 { &mut now } else { &mut later }.push((next, step));
                 }
             }

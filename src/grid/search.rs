@@ -68,12 +68,7 @@ impl Distances {
 }
 
 /// A cheapest path, as the cells after `start`, and its cost.
-pub fn path(
-    area: &mut impl Area,
-    start: Cell,
-    goal: Cell,
-    moves: &Moves,
-) -> Option<(Vec<Cell>, f64)> {
+pub fn path(area: &mut impl Area, start: Cell, goal: Cell, moves: &Moves) -> Option<(Vec<Cell>, f64)> {
     if !area.size().contains(start) || start != goal && !area.open(goal) {
         return None;
     }
@@ -84,8 +79,7 @@ pub fn path(
     }
     let distances = search(area, &[start], Some(goal), moves);
     let cost = distances.get(goal)?;
-    let mut cells: Vec<Cell> =
-        std::iter::successors(Some(goal), |&cell| distances.nearer(cell)).collect();
+    let mut cells: Vec<Cell> = std::iter::successors(Some(goal), |&cell| distances.nearer(cell)).collect();
     cells.pop();
     cells.reverse();
     Some((cells, cost))

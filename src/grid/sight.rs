@@ -32,19 +32,16 @@ struct Wedge {
 }
 
 impl Wedge {
-    const QUARTER: Self =
-        Self { row: 1, low: Slope { columns: -1, rows: 1 }, high: Slope { columns: 1, rows: 1 } };
+    const QUARTER: Self = Self { row: 1, low: Slope { columns: -1, rows: 1 }, high: Slope { columns: 1, rows: 1 } };
 
     /// The columns that the light falls on; touching a border does not count.
     fn columns(&self) -> std::ops::RangeInclusive<i64> {
-        let nearest =
-            |columns: i64, rows: i64| (2 * self.row * columns + rows).div_euclid(2 * rows);
+        let nearest = |columns: i64, rows: i64| (2 * self.row * columns + rows).div_euclid(2 * rows);
         nearest(self.low.columns, self.low.rows)..=-nearest(-self.high.columns, self.high.rows)
     }
 
     fn lights_centre(&self, column: i64) -> bool {
-        column * self.low.rows >= self.row * self.low.columns
-            && column * self.high.rows <= self.row * self.high.columns
+        column * self.low.rows >= self.row * self.low.columns && column * self.high.rows <= self.row * self.high.columns
     }
 }
 
@@ -81,21 +78,12 @@ pub fn line_of_sight(area: &mut impl Area, eye: Cell, target: Cell) -> bool {
         }
         let low = if column == -row { Wedge::QUARTER.low } else { Slope::before(column, row) };
         let high = if column == row { Wedge::QUARTER.high } else { Slope::before(column + 1, row) };
-        sweep(area, eye, (ahead_x, ahead_y), Wedge { row: 1, low, high }, row, |cell| {
-            seen |= cell == target
-        });
+        sweep(area, eye, (ahead_x, ahead_y), Wedge { row: 1, low, high }, row, |cell| seen |= cell == target);
     }
     seen
 }
 
-fn sweep(
-    area: &mut impl Area,
-    eye: Cell,
-    ahead: (i32, i32),
-    first: Wedge,
-    last_row: i64,
-    mut see: impl FnMut(Cell),
-) {
+fn sweep(area: &mut impl Area, eye: Cell, ahead: (i32, i32), first: Wedge, last_row: i64, mut see: impl FnMut(Cell)) {
     let mut wedges = vec![first];
     while let Some(mut wedge) = wedges.pop() {
         let row = wedge.row;
@@ -105,19 +93,15 @@ fn sweep(
         let mut previous_open = None;
         for column in wedge.columns() {
             let (forward, across) = (row as i32, column as i32);
-            let cell = Cell::new(
-                eye.x + forward * ahead.0 + across * ahead.1,
-                eye.y + forward * ahead.1 + across * ahead.0,
-            );
+            let cell =
+                Cell::new(eye.x + forward * ahead.0 + across * ahead.1, eye.y + forward * ahead.1 + across * ahead.0);
             let open = area.open(cell);
             if area.size().contains(cell) && (!open || wedge.lights_centre(column)) {
                 see(cell);
             }
             match (previous_open, open) {
                 (Some(false), true) => wedge.low = Slope::before(column, row),
-                (Some(true), false) => {
-                    wedges.push(Wedge { row: row + 1, high: Slope::before(column, row), ..wedge })
-                }
+                (Some(true), false) => wedges.push(Wedge { row: row + 1, high: Slope::before(column, row), ..wedge }),
                 _ => {}
             }
             previous_open = Some(open);

@@ -3,8 +3,7 @@
 use super::{Area, Cell};
 
 /// Straight steps come first, so that they win ties.
-const OFFSETS: [(i32, i32); 8] =
-    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const OFFSETS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// One of the eight directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,12 +45,7 @@ pub struct Moves {
 
 impl Default for Moves {
     fn default() -> Self {
-        Self {
-            diagonal: false,
-            diagonal_cost: std::f64::consts::SQRT_2,
-            cut_corners: false,
-            max_cost: f64::MAX,
-        }
+        Self { diagonal: false, diagonal_cost: std::f64::consts::SQRT_2, cut_corners: false, max_cost: f64::MAX }
     }
 }
 
@@ -67,8 +61,7 @@ impl Moves {
         let next = step.from(cell);
         let passes_corners = step.is_diagonal() && !self.cut_corners;
         area.open(next)
-            && (!passes_corners
-                || area.open(Cell::new(next.x, cell.y)) && area.open(Cell::new(cell.x, next.y)))
+            && (!passes_corners || area.open(Cell::new(next.x, cell.y)) && area.open(Cell::new(cell.x, next.y)))
     }
 
     #[inline]

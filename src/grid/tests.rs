@@ -22,21 +22,13 @@ impl Field {
         let is_level = seed.is_multiple_of(3);
         let costs = size
             .cells()
-            .map(|_| {
-                (below(100) >= walls)
-                    .then(|| if is_level { 1.0 } else { f64::from(1 + below(6)) / 2.0 })
-            })
+            .map(|_| (below(100) >= walls).then(|| if is_level { 1.0 } else { f64::from(1 + below(6)) / 2.0 }))
             .collect();
         Self { size, costs }
     }
 
     fn open_cells(&self) -> Vec<Cell> {
-        self.size
-            .cells()
-            .zip(&self.costs)
-            .filter(|(_, cost)| cost.is_some())
-            .map(|(cell, _)| cell)
-            .collect()
+        self.size.cells().zip(&self.costs).filter(|(_, cost)| cost.is_some()).map(|(cell, _)| cell).collect()
     }
 
     /// What a step costs by the documented rules, written apart from the search's own.
@@ -75,12 +67,7 @@ impl Area for Field {
 
 fn each_kind_of_moves() -> [Moves; 4] {
     let diagonal = Moves { diagonal: true, ..Moves::default() };
-    [
-        Moves::default(),
-        diagonal,
-        Moves { cut_corners: true, ..diagonal },
-        Moves { diagonal_cost: 1.0, ..diagonal },
-    ]
+    [Moves::default(), diagonal, Moves { cut_corners: true, ..diagonal }, Moves { diagonal_cost: 1.0, ..diagonal }]
 }
 
 #[test]
@@ -89,10 +76,8 @@ fn sight_is_symmetric() {
         let mut field = Field::random(seed);
         let open = field.open_cells();
         let radius = if seed % 2 == 0 { f64::INFINITY } else { 6.5 };
-        let views: Vec<BTreeSet<Cell>> = open
-            .iter()
-            .map(|&eye| field_of_view(&mut field, eye, radius).into_iter().collect())
-            .collect();
+        let views: Vec<BTreeSet<Cell>> =
+            open.iter().map(|&eye| field_of_view(&mut field, eye, radius).into_iter().collect()).collect();
         for (a, from_a) in open.iter().zip(&views) {
             for (b, from_b) in open.iter().zip(&views) {
                 assert_eq!(from_a.contains(b), from_b.contains(a), "seed {seed}: {a:?} and {b:?}");
@@ -135,10 +120,7 @@ fn a_star_agrees_with_the_distance_map() {
                     here = next;
                 }
                 assert_eq!((here, walked), (goal, cost), "seed {seed}");
-                assert!(
-                    (cost - distances.get(goal).unwrap()).abs() < 1e-9,
-                    "seed {seed}: to {goal:?}"
-                );
+                assert!((cost - distances.get(goal).unwrap()).abs() < 1e-9, "seed {seed}: to {goal:?}");
             }
         }
     }
@@ -156,10 +138,7 @@ fn no_step_improves_on_the_distance_map() {
                 let Some(so_far) = distances.get(from) else { continue };
                 for &to in &open {
                     if let Some(step) = field.step_cost(from, to, &moves) {
-                        assert!(
-                            distances.get(to).unwrap() <= so_far + step,
-                            "seed {seed}: {from:?} to {to:?}"
-                        );
+                        assert!(distances.get(to).unwrap() <= so_far + step, "seed {seed}: {from:?} to {to:?}");
                     }
                 }
             }
@@ -175,11 +154,9 @@ fn a_region_is_what_can_be_reached() {
             let regions = Regions::new(&mut field, &moves);
             for start in field.open_cells().into_iter().step_by(40) {
                 let distances = Distances::new(&mut field, &[start], &moves);
-                let reached: Vec<Cell> =
-                    field.size.cells().filter(|&cell| distances.get(cell).is_some()).collect();
+                let reached: Vec<Cell> = field.size.cells().filter(|&cell| distances.get(cell).is_some()).collect();
                 let number = regions.get(start).unwrap();
-                let region: Vec<Cell> =
-                    field.size.cells().filter(|&cell| regions.get(cell) == Some(number)).collect();
+                let region: Vec<Cell> = field.size.cells().filter(|&cell| regions.get(cell) == Some(number)).collect();
                 assert_eq!(reached, region, "seed {seed}");
                 assert_eq!(regions.size(number as usize) as usize, region.len());
             }
@@ -192,9 +169,6 @@ fn the_longest_grid_can_be_walked_and_seen_along() {
     let size = Size::new(i64::from(MAX_SIDE), 1).unwrap();
     let mut field = Field { size, costs: vec![Some(1.0); size.count()] };
     let (first, last) = (Cell::new(0, 0), Cell::new(MAX_SIDE - 1, 0));
-    assert_eq!(
-        path(&mut field, last, first, &Moves::default()).unwrap().1,
-        f64::from(MAX_SIDE - 1)
-    );
+    assert_eq!(path(&mut field, last, first, &Moves::default()).unwrap().1, f64::from(MAX_SIDE - 1));
     assert_eq!(field_of_view(&mut field, first, f64::INFINITY).len(), size.count());
 }

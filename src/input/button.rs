@@ -85,11 +85,7 @@ mod tests {
     fn gamepad_buttons_are_exactly_those_named_so() {
         for button in Button::all() {
             let name = button.name();
-            assert_eq!(
-                button.is_on_gamepad(),
-                name.starts_with("pad_") || name.contains("stick_"),
-                "{name}"
-            );
+            assert_eq!(button.is_on_gamepad(), name.starts_with("pad_") || name.contains("stick_"), "{name}");
             assert_eq!(Button::named(name), Some(button));
         }
     }

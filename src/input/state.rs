@@ -30,11 +30,7 @@ struct Device {
 
 impl Device {
     fn new() -> Self {
-        Self {
-            connected: false,
-            buttons: [ButtonState::default(); Button::COUNT],
-            sticks: [(0.0, 0.0); 2],
-        }
+        Self { connected: false, buttons: [ButtonState::default(); Button::COUNT], sticks: [(0.0, 0.0); 2] }
     }
 
     fn set(&mut self, button: Button, down: bool) {
@@ -67,14 +63,7 @@ pub struct InputState {
 impl Default for InputState {
     fn default() -> Self {
         let devices = vec![Device::new()];
-        Self {
-            devices,
-            mouse: (0.0, 0.0),
-            wheel: (0.0, 0.0),
-            text: String::new(),
-            focused: true,
-            dead_zone: 0.2,
-        }
+        Self { devices, mouse: (0.0, 0.0), wheel: (0.0, 0.0), text: String::new(), focused: true, dead_zone: 0.2 }
     }
 }
 
@@ -93,9 +82,7 @@ impl InputState {
         match *event {
             Event::Down(button) => self.set(button.is_on_gamepad().into(), button, true),
             Event::Up(button) => self.set(button.is_on_gamepad().into(), button, false),
-            Event::GamepadButton(pad, button, down) if button.is_on_gamepad() => {
-                self.set(pad, button, down)
-            }
+            Event::GamepadButton(pad, button, down) if button.is_on_gamepad() => self.set(pad, button, down),
             Event::Text(ref text) => self.text.push_str(text),
             Event::Mouse(x, y) => self.mouse = (x, y),
             Event::Wheel(x, y) => self.wheel = (self.wheel.0 + x, self.wheel.1 + y),
@@ -119,26 +106,15 @@ impl InputState {
     /// The button's state on gamepad `pad`, or on every device.
     pub fn states(&self, button: Button, pad: Option<usize>) -> impl Iterator<Item = ButtonState> {
         let pad = pad.filter(|_| button.is_on_gamepad());
-        let devices = self
-            .devices
-            .iter()
-            .enumerate()
-            .filter(move |(index, _)| pad.is_none_or(|pad| pad == *index));
+        let devices = self.devices.iter().enumerate().filter(move |(index, _)| pad.is_none_or(|pad| pad == *index));
         devices.map(move |(_, device)| device.buttons[button.index()])
     }
 
     /// Stick 0 or 1 of gamepad `pad`, or of whichever gamepad has it pushed furthest.
     pub fn stick(&self, stick: usize, pad: Option<usize>) -> (f64, f64) {
-        let devices = self
-            .devices
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| pad.is_none_or(|pad| pad == *index));
+        let devices = self.devices.iter().enumerate().filter(|(index, _)| pad.is_none_or(|pad| pad == *index));
         let reach = |(x, y): &(f64, f64)| x * x + y * y;
-        devices
-            .map(|(_, device)| device.sticks[stick])
-            .max_by(|a, b| reach(a).total_cmp(&reach(b)))
-            .unwrap_or_default()
+        devices.map(|(_, device)| device.sticks[stick]).max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
     }
 
     /// The numbers of the gamepads that are plugged in.
@@ -171,8 +147,7 @@ impl InputState {
         let Some(device) = self.device(pad) else { return };
         device.sticks[stick] = (x, y);
         for (button, push) in Button::stick_directions(stick).into_iter().zip([-x, x, -y, y]) {
-            let threshold =
-                if device.buttons[button.index()].down { STICK_RELEASE } else { STICK_PRESS };
+            let threshold = if device.buttons[button.index()].down { STICK_RELEASE } else { STICK_PRESS };
             device.set(button, push > threshold);
             device.buttons[button.index()].value = push.max(0.0);
         }

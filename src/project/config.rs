@@ -60,22 +60,17 @@ impl Default for Config {
 
 impl Config {
     pub fn parse(text: &str) -> Result<Config, String> {
-        let at = |offset: usize| {
-            format!("{FILE}:{}", text.bytes().take(offset).filter(|b| *b == b'\n').count() + 1)
-        };
-        let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(text)
-            .map_err(|error| {
-                let place = error.span().map_or(FILE.into(), |span| at(span.start));
-                format!("{place}: {}", error.message().trim())
-            })?;
+        let at = |offset: usize| format!("{FILE}:{}", text.bytes().take(offset).filter(|b| *b == b'\n').count() + 1);
+        let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
+            let place = error.span().map_or(FILE.into(), |span| at(span.start));
+            format!("{place}: {}", error.message().trim())
+        })?;
         let mut entries: Vec<_> = table.iter().collect();
         entries.sort_by_key(|(key, _)| (key.get_ref() != "format", key.span().start));
 
         let mut config = Config::default();
         for (key, value) in entries {
-            config
-                .set(key.get_ref(), value)
-                .map_err(|problem| format!("{}: {problem}", at(key.span().start)))?;
+            config.set(key.get_ref(), value).map_err(|problem| format!("{}: {problem}", at(key.span().start)))?;
         }
         Ok(config)
     }
@@ -84,10 +79,8 @@ impl Config {
         let wrong = |expected: &str| format!("{key} must be {expected}, got {value}");
         let text = || value.as_str().map(String::from).ok_or_else(|| wrong("text in quotes"));
         let flag = || value.as_bool().ok_or_else(|| wrong("true or false"));
-        let whole = |min, max| {
-            in_range(value, min, max)
-                .ok_or_else(|| wrong(&format!("a whole number from {min} to {max}")))
-        };
+        let whole =
+            |min, max| in_range(value, min, max).ok_or_else(|| wrong(&format!("a whole number from {min} to {max}")));
         match key {
             "name" => {
                 let name = text()?;
@@ -99,9 +92,7 @@ impl Config {
                 self.name = Some(name);
             }
             "title" => self.title = Some(text()?),
-            "version" if value.is_integer() || value.is_float() => {
-                self.version = Some(value.to_string())
-            }
+            "version" if value.is_integer() || value.is_float() => self.version = Some(value.to_string()),
             "version" => self.version = Some(text()?),
             "icon" => self.icon = Some(text()?),
             "fps" => self.fps = whole(1, 1000)?,
@@ -111,26 +102,19 @@ impl Config {
             "strict" => self.strict = flag()?,
             "size" => {
                 let size = match value.as_array().map(Vec::as_slice) {
-                    Some([width, height]) => {
-                        in_range(width, 1, MAX_SIDE).zip(in_range(height, 1, MAX_SIDE))
-                    }
+                    Some([width, height]) => in_range(width, 1, MAX_SIDE).zip(in_range(height, 1, MAX_SIDE)),
                     _ => None,
                 };
-                self.size = size
-                    .ok_or_else(|| wrong(&format!("[width, height], each from 1 to {MAX_SIDE}")))?;
+                self.size = size.ok_or_else(|| wrong(&format!("[width, height], each from 1 to {MAX_SIDE}")))?;
             }
             "exclude" => {
-                let patterns = value
-                    .as_array()
-                    .and_then(|list| list.iter().map(|v| v.as_str().map(String::from)).collect());
-                self.exclude = patterns
-                    .ok_or_else(|| wrong("a list of patterns, such as [\"*.psd\", \"notes\"]"))?;
+                let patterns =
+                    value.as_array().and_then(|list| list.iter().map(|v| v.as_str().map(String::from)).collect());
+                self.exclude = patterns.ok_or_else(|| wrong("a list of patterns, such as [\"*.psd\", \"notes\"]"))?;
             }
             "format" if value.as_integer() == Some(FORMAT) => {}
             "format" => {
-                return Err(format!(
-                    "format {value} needs a newer Sconce: this one reads format {FORMAT}"
-                ));
+                return Err(format!("format {value} needs a newer Sconce: this one reads format {FORMAT}"));
             }
             _ => {
                 let nearest = suggest::closest(key, KEYS).unwrap_or_default();
@@ -148,8 +132,7 @@ fn in_range(value: &Value, min: u32, max: u32) -> Option<u32> {
 /// Reads a size written as `640x480`.
 pub fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-    let size =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
     size.ok_or_else(|| format!("expected WIDTHxHEIGHT, such as 640x480, each from 1 to {MAX_SIDE}"))
 }
 
@@ -159,10 +142,7 @@ pub fn usable_name(name: &str) -> String {
     let name: String = name.chars().take(60).map(plain).collect();
     let name = name.trim_matches([' ', '.']);
     let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let numbered_device = matches!(
-        stem.as_bytes(),
-        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
-    );
+    let numbered_device = matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
     if name.is_empty() || numbered_device || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
         return format!("game{name}");
     }

@@ -49,9 +49,7 @@ impl fmt::Debug for FileError {
 /// The files that a suggestion may name.
 pub fn searchable_files(volume: &Volume) -> Vec<String> {
     let searched = Cell::new(0);
-    volume.walk(&|_, entry: &Entry| {
-        searched.replace(searched.get() + 1) < MAX_SEARCHED && !entry.name.starts_with('.')
-    })
+    volume.walk(&|_, entry: &Entry| searched.replace(searched.get() + 1) < MAX_SEARCHED && !entry.name.starts_with('.'))
 }
 
 /// Prefers a file of the same kind, and among those one of the same name in another folder.
@@ -62,9 +60,7 @@ fn nearest_file(volume: &Volume, path: &GamePath) -> Option<String> {
     if files.iter().any(same_kind) {
         files.retain(same_kind);
     } else {
-        files.retain(|file| {
-            !["lua", "toml", "plist", "md"].iter().any(|code| strip_extension(file, code).is_some())
-        });
+        files.retain(|file| !["lua", "toml", "plist", "md"].iter().any(|code| strip_extension(file, code).is_some()));
     }
     let moved = files.iter().find(|file| stem(file).rsplit('/').next() == Some(stem(path.name())));
     let misspelt = || {
@@ -75,7 +71,5 @@ fn nearest_file(volume: &Volume, path: &GamePath) -> Option<String> {
 }
 
 fn stem(file: &str) -> &str {
-    file.rsplit_once('.')
-        .filter(|(_, extension)| !extension.contains('/'))
-        .map_or(file, |(stem, _)| stem)
+    file.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(file, |(stem, _)| stem)
 }

@@ -72,12 +72,8 @@ impl Files {
     /// Writes to the save folder, from where the file reads back under the same path.
     pub fn write(&self, path: &GamePath, bytes: Vec<u8>) -> Result<(), String> {
         let key = store_key(path).filter(|_| !path.relative().is_empty());
-        self.store().write(
-            &key.ok_or_else(|| {
-                format!("'{path}' cannot be written: a game writes only its own files")
-            })?,
-            bytes,
-        )
+        self.store()
+            .write(&key.ok_or_else(|| format!("'{path}' cannot be written: a game writes only its own files"))?, bytes)
     }
 
     /// Removes what the game wrote there. An original shows through again.
@@ -99,18 +95,16 @@ impl Files {
     pub fn list(&self, folder: &GamePath) -> Rc<[Entry]> {
         let cached = self.listings.borrow().get(folder).cloned();
         let originals = cached.unwrap_or_else(|| {
-            let entries: Rc<[Entry]> = self.locate(folder).map(|(volume, folder)| volume.list(&folder))
-                .unwrap_or_default()
-                .into();
+            let entries: Rc<[Entry]> =
+                self.locate(folder).map(|(volume, folder)| volume.list(&folder)).unwrap_or_default().into();
             // A script can ask for any number of folders that do not exist.
             if !entries.is_empty() {
                 self.listings.borrow_mut().insert(folder.clone(), entries.clone());
             }
             entries
         });
-        let written = store_key(folder).map(|key| {
-            volume::entries_under(self.store().list().iter(), key.trim_end_matches('/'))
-        });
+        let written =
+            store_key(folder).map(|key| volume::entries_under(self.store().list().iter(), key.trim_end_matches('/')));
         let Some(mut entries) = written.filter(|written| !written.is_empty()) else {
             return originals;
         };
@@ -124,31 +118,24 @@ impl Files {
     pub fn complete(&self, path: &GamePath, extensions: &[&str]) -> GamePath {
         let folder = path.parent();
         let entries = self.list(&folder);
-        let files =
-            || entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
-        let with = |extension: &&str| {
-            files().find(|name| strip_extension(name, extension) == Some(path.name()))
-        };
-        let found =
-            files().find(|name| *name == path.name()).or_else(|| extensions.iter().find_map(with));
+        let files = || entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
+        let with = |extension: &&str| files().find(|name| strip_extension(name, extension) == Some(path.name()));
+        let found = files().find(|name| *name == path.name()).or_else(|| extensions.iter().find_map(with));
         found.map_or_else(|| path.clone(), |name| folder.child(name))
     }
 
     /// The files read so far whose contents are no longer what was read. Each change is reported once.
     pub fn take_changed(&self) -> Vec<GamePath> {
         self.listings.borrow_mut().clear();
-        let stamp =
-            |path: &GamePath| self.locate(path).and_then(|(volume, file)| volume.stamp(&file));
+        let stamp = |path: &GamePath| self.locate(path).and_then(|(volume, file)| volume.stamp(&file));
         let doubtful = |(path, seen): (&GamePath, &Seen)| {
-            (seen.stamp.is_none() || seen.stamp != stamp(path))
-                .then(|| (path.clone(), seen.checksum))
+            (seen.stamp.is_none() || seen.stamp != stamp(path)).then(|| (path.clone(), seen.checksum))
         };
         let doubtful: Vec<_> = self.seen.borrow().iter().filter_map(doubtful).collect();
         let mut changed = Vec::new();
         for (path, checksum) in doubtful {
             // A file that is missing or empty is probably halfway through being saved.
-            let Some((_, now)) = self.fetch(&path).ok().filter(|(bytes, _)| !bytes.is_empty())
-            else {
+            let Some((_, now)) = self.fetch(&path).ok().filter(|(bytes, _)| !bytes.is_empty()) else {
                 continue;
             };
             if now.checksum != checksum {
@@ -177,8 +164,7 @@ impl Files {
     fn fetch(&self, path: &GamePath) -> Result<(Vec<u8>, Seen), FileError> {
         let (volume, file) = self.locate(path).ok_or_else(|| self.missing(path))?;
         let stamp = volume.stamp(&file);
-        let stamp =
-            stamp.filter(|(modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_GRAIN));
+        let stamp = stamp.filter(|(modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_GRAIN));
         let bytes = volume.read(&file).map_err(|error| match error {
             ReadError::Missing => self.missing(path),
             other => FileError::Unreadable(path.clone(), other),

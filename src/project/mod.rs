@@ -73,8 +73,7 @@ impl Project {
             }
             _ => format!("cannot open {shown}: {error}"),
         })?;
-        let file_name =
-            game.file_name().map_or("game".into(), |name| name.to_string_lossy().into_owned());
+        let file_name = game.file_name().map_or("game".into(), |name| name.to_string_lossy().into_owned());
         let parent = game.parent().map(Volume::folder);
 
         if game.is_file() {
@@ -116,7 +115,8 @@ impl Project {
     }
 
     fn find_source(game: &Path) -> Option<(Volume, Layout)> {
-        let mut candidates = [game.to_path_buf(), game.join("scripts")].into_iter().map(|folder| Volume::folder(&folder));
+        let mut candidates =
+            [game.to_path_buf(), game.join("scripts")].into_iter().map(|folder| Volume::folder(&folder));
         candidates.find_map(|source| Layout::of(&source).map(|layout| (source, layout)))
     }
 
@@ -140,15 +140,10 @@ impl Project {
     /// The icon's file, which is `Icon@2x.png` or `Icon.png` unless `game.toml` names one.
     pub fn icon(&self) -> Result<Option<Vec<u8>>, String> {
         let Some(icon) = &self.config.icon else {
-            return Ok(["Icon@2x.png", "Icon.png"]
-                .iter()
-                .find_map(|name| self.source.read(name).ok()));
+            return Ok(["Icon@2x.png", "Icon.png"].iter().find_map(|name| self.source.read(name).ok()));
         };
         let path = GamePath::parse(icon).map_err(|error| format!("game.toml: icon: {error}"))?;
-        self.source
-            .read(path.relative())
-            .map(Some)
-            .map_err(|error| format!("game.toml: the icon {icon} {error}"))
+        self.source.read(path.relative()).map(Some).map_err(|error| format!("game.toml: the icon {icon} {error}"))
     }
 
     /// Where the game's saves go unless a flag says otherwise.

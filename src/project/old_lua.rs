@@ -46,11 +46,18 @@ pub fn tokens(source: &str) -> impl Iterator<Item = (usize, &str)> {
 fn token_length(text: &str) -> Option<usize> {
     let run = |belongs: fn(char) -> bool| text.find(|c| !belongs(c)).unwrap_or(text.len());
     Some(match text.chars().next()? {
-        '-' if text.starts_with("--") => long_bracket(&text[2..]).map_or_else(|| run(|c| c != '\n'), |length| 2 + length),
+        '-' if text.starts_with("--") => {
+            long_bracket(&text[2..]).map_or_else(|| run(|c| c != '\n'), |length| 2 + length)
+        }
         '[' => long_bracket(text).unwrap_or(1),
         quote @ ('"' | '\'') => {
             let mut escaped = false;
-            let closes = |c: char| !std::mem::replace(&mut escaped, false) && { escaped = c == '\\'; c == quote };
+            let closes = |c: char| {
+                !std::mem::replace(&mut escaped, false) && {
+                    escaped = c == '\\';
+                    c == quote
+                }
+            };
             text[1..].find(closes).map_or(text.len(), |end| end + 2)
         }
         '.' => run(|c| c == '.'),
@@ -104,7 +111,9 @@ fn implicit_args(tokens: &[(usize, &str)]) -> Vec<usize> {
         let (previous, current) = (word(index.wrapping_sub(1)), *blocks.last().unwrap_or(&Arg::Unbound));
         let mut mean = |meaning| blocks.last_mut().map(|arg| *arg = meaning);
         match word(index) {
-            "arg" if [".", ":"].contains(&previous) || ["{", ","].contains(&previous) && word(index + 1) == "=" && !naming => {}
+            "arg"
+                if [".", ":"].contains(&previous)
+                    || ["{", ","].contains(&previous) && word(index + 1) == "=" && !naming => {}
             "arg" if naming && ["local", "for", "(", ","].contains(&previous) => drop(mean(Arg::Declared)),
             "arg" => found.extend(if let Arg::Implicit(position) = current { Some(position) } else { None }),
             ")" if naming => {

@@ -41,9 +41,7 @@ impl GamePath {
     /// Reads a path that a script gave: from the source folder, or one that an asset key's `path` began.
     pub fn parse(text: &str) -> Result<GamePath, String> {
         let rooted = ROOTS.iter().find_map(|(root, prefix)| {
-            let rest = text
-                .strip_prefix(prefix)
-                .filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+            let rest = text.strip_prefix(prefix).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
             Some((*root, rest.trim_start_matches('/')))
         });
         let (root, rest) = rooted.unwrap_or((Root::Project, text));
@@ -53,9 +51,7 @@ impl GamePath {
     /// The path of `reference` from this folder. `..` is legal while it stays under the root.
     pub fn join(&self, reference: &str) -> Result<GamePath, String> {
         if self.relative.len() + reference.len() > MAX_LENGTH || reference.contains('\0') {
-            return Err(format!(
-                "a file's path must be at most {MAX_LENGTH} bytes long, with no zero bytes"
-            ));
+            return Err(format!("a file's path must be at most {MAX_LENGTH} bytes long, with no zero bytes"));
         }
         let outside = || {
             let name = reference.rsplit(['/', '\\']).next().unwrap_or(reference);
@@ -63,12 +59,10 @@ impl GamePath {
                 "'{reference}' is outside the game's folder: move {name} into the folder that holds the game's code"
             )
         };
-        if matches!(reference.as_bytes(), [b'/' | b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..])
-        {
+        if matches!(reference.as_bytes(), [b'/' | b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..]) {
             return Err(outside());
         }
-        let mut names: Vec<&str> =
-            self.relative.split('/').filter(|name| !name.is_empty()).collect();
+        let mut names: Vec<&str> = self.relative.split('/').filter(|name| !name.is_empty()).collect();
         for name in reference.split(['/', '\\']) {
             match name {
                 "" | "." => {}
@@ -81,20 +75,13 @@ impl GamePath {
 
     /// The entry of this folder with a name that a listing gave.
     pub fn child(&self, name: &str) -> GamePath {
-        let relative = if self.relative.is_empty() {
-            name.into()
-        } else {
-            format!("{}/{name}", self.relative)
-        };
+        let relative = if self.relative.is_empty() { name.into() } else { format!("{}/{name}", self.relative) };
         GamePath { root: self.root, relative }
     }
 
     /// The folder that holds this. A root is its own parent.
     pub fn parent(&self) -> GamePath {
-        GamePath {
-            root: self.root,
-            relative: self.relative.rsplit_once('/').map_or("", |(folder, _)| folder).into(),
-        }
+        GamePath { root: self.root, relative: self.relative.rsplit_once('/').map_or("", |(folder, _)| folder).into() }
     }
 
     pub fn root(&self) -> Root {
@@ -111,15 +98,12 @@ impl GamePath {
 
     /// The extension in lower case, or nothing.
     pub fn extension(&self) -> String {
-        self.name()
-            .rsplit_once('.')
-            .map_or(String::new(), |(_, extension)| extension.to_lowercase())
+        self.name().rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
     }
 
     /// The form that [`GamePath::parse`] reads back, whatever the root.
     pub fn absolute(&self) -> String {
-        let prefix =
-            ROOTS.iter().find(|(root, _)| *root == self.root).map_or("", |(_, prefix)| prefix);
+        let prefix = ROOTS.iter().find(|(root, _)| *root == self.root).map_or("", |(_, prefix)| prefix);
         if self.relative.is_empty() { prefix.into() } else { format!("{prefix}/{}", self.relative) }
     }
 }
@@ -136,7 +120,5 @@ impl fmt::Display for GamePath {
 
 /// `name` without `.extension`, in whatever case, if it ends so.
 pub fn strip_extension<'a>(name: &'a str, extension: &str) -> Option<&'a str> {
-    name.rsplit_once('.')
-        .filter(|(_, found)| found.eq_ignore_ascii_case(extension))
-        .map(|(stem, _)| stem)
+    name.rsplit_once('.').filter(|(_, found)| found.eq_ignore_ascii_case(extension)).map(|(stem, _)| stem)
 }

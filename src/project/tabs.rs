@@ -24,42 +24,28 @@ pub fn tabs_in(files: &Files, folder: &GamePath) -> Vec<GamePath> {
         .filter(|entry| !entry.is_folder && !entry.name.starts_with('.'))
         .filter_map(|entry| Some((strip_extension(&entry.name, "lua")?, entry.name.as_str())))
         .collect();
-    tabs.sort_by_key(|(tab, _)| {
-        (listed.iter().position(|name| name == tab).unwrap_or(usize::MAX), *tab == "Main")
-    });
+    tabs.sort_by_key(|(tab, _)| (listed.iter().position(|name| name == tab).unwrap_or(usize::MAX), *tab == "Main"));
     tabs.into_iter().map(|(_, file)| folder.child(file)).collect()
 }
 
 /// The folders beside the project that hold its dependencies. One that is not there is skipped, as in Codea.
 pub fn dependency_folders(project: &Project) -> Vec<String> {
     let Some(beside) = &project.dependencies else { return Vec::new() };
-    let is_project = |folder: &String| {
-        beside.list(folder).iter().any(|entry| ["Info.plist", "Main.lua"].contains(&&*entry.name))
-    };
+    let is_project =
+        |folder: &String| beside.list(folder).iter().any(|entry| ["Info.plist", "Main.lua"].contains(&&*entry.name));
     let find = |name: String| [format!("{name}.codea"), name].into_iter().find(is_project);
-    dependency_names(project)
-        .into_iter()
-        .filter(|name| !name.contains(['/', '\\']))
-        .filter_map(find)
-        .collect()
+    dependency_names(project).into_iter().filter(|name| !name.contains(['/', '\\'])).filter_map(find).collect()
 }
 
 /// The names under `Dependencies`, less any collection such as `Documents:`.
 pub fn dependency_names(project: &Project) -> Vec<String> {
-    let plist = |source: &Volume| {
-        source.read("Info.plist").map(|bytes| text::decode(&bytes)).unwrap_or_default()
-    };
+    let plist = |source: &Volume| source.read("Info.plist").map(|bytes| text::decode(&bytes)).unwrap_or_default();
     let listed = if project.layout == Layout::Tabs {
         strings_under(&plist(&project.source), "Dependencies")
     } else {
         Vec::new()
     };
-    listed
-        .iter()
-        .filter_map(|name| name.rsplit(':').next())
-        .filter(|name| !name.is_empty())
-        .map(String::from)
-        .collect()
+    listed.iter().filter_map(|name| name.rsplit(':').next()).filter(|name| !name.is_empty()).map(String::from).collect()
 }
 
 /// Splits a single file at its `--# Name` lines. Each piece is padded with empty lines to keep its line numbers.
@@ -77,28 +63,13 @@ pub fn split(source: &str) -> Vec<(String, String)> {
 /// The strings in the array under a key. Only that array is parsed, since real plists are often broken elsewhere.
 fn strings_under(plist: &str, key: &str) -> Vec<String> {
     let array = || {
-        let rest = plist
-            .split_once(&format!("<key>{key}</key>"))?
-            .1
-            .trim_start()
-            .strip_prefix("<array>")?;
+        let rest = plist.split_once(&format!("<key>{key}</key>"))?.1.trim_start().strip_prefix("<array>")?;
         Some(rest.split_once("</array>").map_or(rest, |(array, _)| array))
     };
-    let strings = array()
-        .unwrap_or_default()
-        .split("<string>")
-        .skip(1)
-        .filter_map(|rest| rest.split_once("</string>"));
-    let unescape = |raw: &str| {
-        roxmltree::Document::parse(&format!("<s>{raw}</s>"))
-            .ok()?
-            .root_element()
-            .text()
-            .map(String::from)
-    };
+    let strings = array().unwrap_or_default().split("<string>").skip(1).filter_map(|rest| rest.split_once("</string>"));
+    let unescape =
+        |raw: &str| roxmltree::Document::parse(&format!("<s>{raw}</s>")).ok()?.root_element().text().map(String::from);
     strings
-        .map(|(raw, _)| {
-            if raw.contains('<') { raw.into() } else { unescape(raw).unwrap_or_else(|| raw.into()) }
-        })
+        .map(|(raw, _)| if raw.contains('<') { raw.into() } else { unescape(raw).unwrap_or_else(|| raw.into()) })
         .collect()
 }

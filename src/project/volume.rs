@@ -38,9 +38,9 @@ impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             ReadError::Missing => f.write_str("does not exist"),
-            ReadError::LinkLeadsOut => f.write_str(
-                "is a link that leads out of the game's folder: move the file itself in",
-            ),
+            ReadError::LinkLeadsOut => {
+                f.write_str("is a link that leads out of the game's folder: move the file itself in")
+            }
             ReadError::NotAFile => f.write_str("is not a file"),
             ReadError::TooLarge => write!(f, "is larger than the limit of {MAX_FILE_MB} MB"),
             ReadError::Io(error) => write!(f, "cannot be read: {error}"),
@@ -62,9 +62,9 @@ impl Volume {
         let (mut folders, mut files) = (vec![top], Vec::new());
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
-            files.extend(folder.files().map(|file| {
-                (file.path().to_string_lossy().replace('\\', "/"), file.contents().into())
-            }));
+            files.extend(
+                folder.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents().into())),
+            );
         }
         Volume::memory(files)
     }
@@ -79,9 +79,7 @@ impl Volume {
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         match self {
-            Volume::Memory(files) => {
-                files.get(path).map(|bytes| bytes.to_vec()).ok_or(ReadError::Missing)
-            }
+            Volume::Memory(files) => files.get(path).map(|bytes| bytes.to_vec()).ok_or(ReadError::Missing),
             Volume::Folder(top) => {
                 let file = locate(top, path)?;
                 let metadata = fs::metadata(&file).map_err(ReadError::Io)?;
@@ -109,10 +107,7 @@ impl Volume {
             Volume::Folder(top) => {
                 let listing = locate(top, folder).ok().and_then(|folder| fs::read_dir(folder).ok());
                 let named = |entry: fs::DirEntry| {
-                    Some(Entry {
-                        name: entry.file_name().into_string().ok()?,
-                        is_folder: entry.path().is_dir(),
-                    })
+                    Some(Entry { name: entry.file_name().into_string().ok()?, is_folder: entry.path().is_dir() })
                 };
                 listing.into_iter().flatten().flatten().filter_map(named).collect()
             }
@@ -132,9 +127,7 @@ impl Volume {
             // A link back to a folder above is a loop. A second name for some other folder is not.
             let looped = real.is_some_and(|real| {
                 let above = folder.match_indices('/').map(|(end, _)| &folder[..end]).chain([""]);
-                let looped = above
-                    .into_iter()
-                    .any(|above| visited.contains(&(above.to_string(), real.clone())));
+                let looped = above.into_iter().any(|above| visited.contains(&(above.to_string(), real.clone())));
                 visited.insert((folder.clone(), real));
                 looped
             });
@@ -142,11 +135,7 @@ impl Volume {
                 continue;
             }
             for entry in self.list(&folder) {
-                let path = if folder.is_empty() {
-                    entry.name.clone()
-                } else {
-                    format!("{folder}/{}", entry.name)
-                };
+                let path = if folder.is_empty() { entry.name.clone() } else { format!("{folder}/{}", entry.name) };
                 match (keep(&path, &entry), entry.is_folder) {
                     (true, true) => folders.push((path, depth + 1)),
                     (true, false) => files.push(path),

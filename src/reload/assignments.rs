@@ -63,8 +63,7 @@ impl Session<'_> {
             self.journal.put(new, &self.journal.original(old)?)?;
             self.journal.unmark(new);
             let is_shared = self.definers(old)?.iter().any(|other| other.0 != step.file_index);
-            let is_left_behind =
-                old.holder.is_table() && (path.is_variable() || same(&old.holder, &new.holder));
+            let is_left_behind = old.holder.is_table() && (path.is_variable() || same(&old.holder, &new.holder));
             // Two keys may have changed places, and the other may be here already.
             let is_taken = !same(&old.get()?, &self.journal.original(old)?);
             if is_left_behind && !is_shared && !is_taken {
@@ -82,25 +81,16 @@ impl Session<'_> {
         };
         let name = file.new.outline.source(&target.span);
         match step.counterpart {
-            None if place.get()?.is_nil()
-                && file.old.outline.assignments_in_functions(name) > 0 =>
-            {
+            None if place.get()?.is_nil() && file.old.outline.assignments_in_functions(name) > 0 => {
                 self.journal.put(place, &self.lua.globals().raw_get(self.lua.create_string(name)?)?)
             }
-            Some(found) if found.edited && !is_now_set_in_function(file, name) => {
-                self.write(place, &Value::Nil)
-            }
+            Some(found) if found.edited && !is_now_set_in_function(file, name) => self.write(place, &Value::Nil),
             _ => Ok(()),
         }
     }
 
     /// An unedited `total = total + BONUS` can follow only if it can start from what `total` was before it.
-    fn effect_follows(
-        &self,
-        step: Step,
-        places: &[Option<Place>],
-        rewound: &[Rewound],
-    ) -> Result<bool> {
+    fn effect_follows(&self, step: Step, places: &[Option<Place>], rewound: &[Rewound]) -> Result<bool> {
         let (site, code) = (step.file.after(), &step.statement.code);
         let is_own = |read: &&Read| step.statement.defined_paths().any(|path| *path == read.path);
         let start = if let [Some(place)] = places { self.journal.change(place) } else { None };
@@ -151,9 +141,7 @@ impl Session<'_> {
             let value = values.pop_front().unwrap_or(Value::Nil);
             match place {
                 // A game's own guard against stray globals does not stop a definition, as `strict` does not.
-                Some(place) if target.path.as_ref().is_some_and(Path::is_variable) => {
-                    self.write(place, &value)?
-                }
+                Some(place) if target.path.as_ref().is_some_and(Path::is_variable) => self.write(place, &value)?,
                 _ => drop(self.run(file.after(), &target.span, Fragment::Target, value.clone())?),
             }
             if let Some(place) = place
@@ -163,9 +151,7 @@ impl Session<'_> {
             {
                 self.journal.mark(place, Change::Accumulated);
             }
-            if places.len() == 1
-                && target.path.as_ref().is_some_and(|path| file.new.reused.contains_key(path))
-            {
+            if places.len() == 1 && target.path.as_ref().is_some_and(|path| file.new.reused.contains_key(path)) {
                 self.record_value(file, step.index, &value)?;
             }
         }
@@ -179,8 +165,7 @@ impl Session<'_> {
         let old = step.counterpart.map(|found| &file.old.outline.statements[found.old].code);
         !is_reused
             && file.new.outline.makes_class(&statement.code)
-            && old.is_some_and(|old| {
-                file.old.outline.makes_class(old) || file.old.outline.principal_table(old).is_some()
-            })
+            && old
+                .is_some_and(|old| file.old.outline.makes_class(old) || file.old.outline.principal_table(old).is_some())
     }
 }

@@ -25,8 +25,7 @@ impl Kit {
         let note = lua.create_function(|_, (entries, holder, key): (Table, Value, Value)| {
             journal::note(&entries, &Place { holder, key })
         })?;
-        let lua_side =
-            lua.load(include_str!("recorder.lua")).set_name("=[sconce] reload").call(note)?;
+        let lua_side = lua.load(include_str!("recorder.lua")).set_name("=[sconce] reload").call(note)?;
         Ok(Self { lua_side, last_id: Cell::new(0) })
     }
 
@@ -41,9 +40,7 @@ impl Kit {
 
     /// Ids for the elements of a list, kept from their counterparts where they have any.
     fn ids(&self, old: &[Id], counterparts: impl Iterator<Item = Option<usize>>) -> Vec<Id> {
-        counterparts
-            .map(|counterpart| counterpart.map_or_else(|| self.new_id(), |index| old[index]))
-            .collect()
+        counterparts.map(|counterpart| counterpart.map_or_else(|| self.new_id(), |index| old[index])).collect()
     }
 }
 
@@ -78,12 +75,7 @@ pub struct Version {
 
 impl Chunk {
     /// Compiles a chunk for a first run. `outline` is that of the source, if it has one.
-    pub fn new(
-        lua: &Lua,
-        kit: &Kit,
-        source: &Source,
-        outline: Option<Rc<Outline>>,
-    ) -> Result<(Self, Function)> {
+    pub fn new(lua: &Lua, kit: &Kit, source: &Source, outline: Option<Rc<Outline>>) -> Result<(Self, Function)> {
         let serial: usize = kit.lua_side.raw_get("chunkCount")?;
         kit.lua_side.raw_set("chunkCount", serial + 1)?;
         let chunk = Self {
@@ -101,9 +93,7 @@ impl Chunk {
                 tables: fresh(outline.tables.len()),
                 functions: fresh(outline.functions.len()),
             };
-            chunk
-                .records("cells")?
-                .raw_set(ids.locals[ENV], kit.function("cell")?.call::<Function>(lua.globals())?)?;
+            chunk.records("cells")?.raw_set(ids.locals[ENV], kit.function("cell")?.call::<Function>(lua.globals())?)?;
             chunk.version(lua, kit, outline, ids, HashMap::new())
         });
         let Some(Ok(version)) = version else {
@@ -115,11 +105,7 @@ impl Chunk {
     }
 
     pub fn current(&self) -> Option<Rc<Version>> {
-        if let State::Followed(version) = &*self.state.borrow() {
-            Some(version.clone())
-        } else {
-            None
-        }
+        if let State::Followed(version) = &*self.state.borrow() { Some(version.clone()) } else { None }
     }
 
     pub fn has_text(&self, text: &[u8]) -> bool {
@@ -130,43 +116,24 @@ impl Chunk {
     }
 
     /// Compiles the version that follows `old`, and changes nothing.
-    pub fn revise(
-        &self,
-        lua: &Lua,
-        kit: &Kit,
-        old: &Version,
-        new: Rc<Outline>,
-        pairing: &Pairing,
-    ) -> Result<Version> {
+    pub fn revise(&self, lua: &Lua, kit: &Kit, old: &Version, new: Rc<Outline>, pairing: &Pairing) -> Result<Version> {
         let mut ids = Ids {
-            statements: kit.ids(
-                &old.ids.statements,
-                pairing.statements.iter().map(|found| Some((*found)?.old)),
-            ),
+            statements: kit.ids(&old.ids.statements, pairing.statements.iter().map(|found| Some((*found)?.old))),
             locals: kit.ids(&old.ids.locals, pairing.locals.iter().copied()),
-            tables: kit
-                .ids(&old.ids.tables, pairing.tables.iter().map(|found| Some(found.as_ref()?.old))),
+            tables: kit.ids(&old.ids.tables, pairing.tables.iter().map(|found| Some(found.as_ref()?.old))),
             functions: kit.ids(&old.ids.functions, pairing.functions.iter().copied()),
         };
         let outermost_name = |outline: &Outline, function: usize| {
             outline.functions[function].parent.is_none().then(|| outline.function_name(function))?
         };
         let mut retired = old.retired.clone();
-        for function in
-            (0..new.functions.len()).filter(|function| pairing.functions[*function].is_none())
-        {
-            if let Some(id) = outermost_name(&new, function).and_then(|name| retired.remove(&name))
-            {
+        for function in (0..new.functions.len()).filter(|function| pairing.functions[*function].is_none()) {
+            if let Some(id) = outermost_name(&new, function).and_then(|name| retired.remove(&name)) {
                 ids.functions[function] = id;
             }
         }
-        for function in
-            deleted(old.ids.functions.len(), pairing.functions.iter().flatten().copied())
-        {
-            retired.extend(
-                outermost_name(&old.outline, function)
-                    .map(|name| (name, old.ids.functions[function])),
-            );
+        for function in deleted(old.ids.functions.len(), pairing.functions.iter().flatten().copied()) {
+            retired.extend(outermost_name(&old.outline, function).map(|name| (name, old.ids.functions[function])));
         }
         self.version(lua, kit, new, ids, retired)
     }
@@ -219,9 +186,7 @@ impl Chunk {
             ("finished", &gone.statements, &kept.statements),
         ] {
             let (records, kept) = (self.records(kind)?, kept.iter().collect::<HashSet<_>>());
-            gone.iter()
-                .filter(|id| !kept.contains(id))
-                .try_for_each(|id| records.raw_set(*id, Value::Nil))?;
+            gone.iter().filter(|id| !kept.contains(id)).try_for_each(|id| records.raw_set(*id, Value::Nil))?;
         }
         Ok(())
     }

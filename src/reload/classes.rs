@@ -22,9 +22,7 @@ pub fn inherited(place: &Place) -> Result<Value> {
 
 /// Whether a key is one that making a class sets, in Sconce's `class` or in the common libraries.
 fn is_machinery(key: &Value) -> bool {
-    key.as_string().is_some_and(|key| {
-        matches!(&key.as_bytes()[..], b"__index" | b"_base" | b"is_a" | b"super")
-    })
+    key.as_string().is_some_and(|key| matches!(&key.as_bytes()[..], b"__index" | b"_base" | b"is_a" | b"super"))
 }
 
 impl Session<'_> {
@@ -60,8 +58,7 @@ impl Session<'_> {
         for key in keys {
             let place = Place::field(class, key);
             let value = place.get()?;
-            let is_own =
-                !value.is_nil() && !is_machinery(&place.key) && !same(&value, &inherited(&place)?);
+            let is_own = !value.is_nil() && !is_machinery(&place.key) && !same(&value, &inherited(&place)?);
             if !is_own && self.definers(&place)?.is_empty() {
                 writes.push((fresh.raw_get::<Value>(&place.key)?, place));
             }

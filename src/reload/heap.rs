@@ -4,9 +4,7 @@
 
 use std::ffi::c_int;
 
-use mlua::{
-    FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value, lua_CFunction, lua_State,
-};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value, lua_CFunction, lua_State};
 
 use super::syntax::emit::Id;
 
@@ -31,11 +29,7 @@ fn wrap(lua: &Lua, function: lua_CFunction) -> Result<Function> {
     unsafe { lua.create_c_function(function) }
 }
 
-fn call<R: FromLuaMulti>(
-    lua: &Lua,
-    function: lua_CFunction,
-    arguments: impl IntoLuaMulti,
-) -> Result<R> {
+fn call<R: FromLuaMulti>(lua: &Lua, function: lua_CFunction, arguments: impl IntoLuaMulti) -> Result<R> {
     wrap(lua, function)?.call(arguments)
 }
 
@@ -48,11 +42,7 @@ impl Body {
     /// by name. A cell is a Lua closure that returns the variable that it holds.
     pub fn new(lua: &Lua, outer: &Function, functions: &[Id], scope: &Table) -> Result<Self> {
         let body: Function = outer.call(())?;
-        call::<()>(
-            lua,
-            sconce_heap_adopt,
-            (&body, lua.create_sequence_from(functions.iter().copied())?, scope),
-        )?;
+        call::<()>(lua, sconce_heap_adopt, (&body, lua.create_sequence_from(functions.iter().copied())?, scope))?;
         Ok(Self(body))
     }
 
@@ -82,12 +72,7 @@ pub struct Swap<'a> {
 
 impl<'a> Swap<'a> {
     pub fn new(lua: &'a Lua) -> Result<Self> {
-        Ok(Self {
-            lua,
-            models: lua.create_table()?,
-            closures: lua.create_table()?,
-            others: lua.create_table()?,
-        })
+        Ok(Self { lua, models: lua.create_table()?, closures: lua.create_table()?, others: lua.create_table()? })
     }
 
     /// Adds a file's functions. `scopes` has, by id, the scope of each outermost one.
@@ -102,8 +87,7 @@ impl<'a> Swap<'a> {
     /// Finds the closures to change, and says which cannot be. `file_cells` lists the cells of file-level locals.
     pub fn plan(&mut self, file_cells: &Table) -> Result<Vec<(Id, Obstacle)>> {
         let obstacles: Table;
-        (self.closures, self.others, obstacles) =
-            call(self.lua, sconce_heap_plan, (&self.models, file_cells))?;
+        (self.closures, self.others, obstacles) = call(self.lua, sconce_heap_plan, (&self.models, file_cells))?;
         let describe = |(function, why): (Id, Value)| match why {
             Value::Integer(line) => (function, Obstacle::Suspended(line)),
             Value::String(name) => (function, Obstacle::Uncaptured(name.to_string_lossy())),

@@ -62,9 +62,7 @@ impl Place {
 
     pub fn get(&self) -> Result<Value> {
         match &self.holder {
-            Value::Table(table) if is_diverted(table, &self.key)? => {
-                table.get(&self.key).or(Ok(Value::Nil))
-            }
+            Value::Table(table) if is_diverted(table, &self.key)? => table.get(&self.key).or(Ok(Value::Nil)),
             Value::Table(table) => table.raw_get(&self.key),
             Value::UserData(object) => object.get(&self.key).or(Ok(Value::Nil)),
             Value::Function(cell) => cell.call(()),
@@ -135,9 +133,7 @@ impl Journal {
 
     fn store(&self, Place { holder, key }: &Place, value: &Value) -> Result<()> {
         match holder {
-            Value::Table(table) if is_diverted(table, key)? && table.set(key, value).is_ok() => {
-                Ok(())
-            }
+            Value::Table(table) if is_diverted(table, key)? && table.set(key, value).is_ok() => Ok(()),
             Value::Table(table) => table.raw_set(key, value),
             // A field that refuses a value cannot have been given another.
             Value::UserData(object) => object.set(key, value).or(Ok(())),
@@ -222,11 +218,7 @@ impl Journal {
     }
 
     pub fn undo(&self) -> Result<()> {
-        self.metatables
-            .take()
-            .into_iter()
-            .rev()
-            .try_for_each(|(table, metatable)| table.set_metatable(metatable))?;
+        self.metatables.take().into_iter().rev().try_for_each(|(table, metatable)| table.set_metatable(metatable))?;
         for at in (0..self.entries.raw_get::<usize>("n")?).step_by(3).rev() {
             self.store(&self.place_at(at)?, &self.entries.raw_get(at + 3)?)?;
         }

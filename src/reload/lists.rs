@@ -34,15 +34,10 @@ impl Session<'_> {
         // The values of each entry of the new source, as if it had just been built.
         let mut values: Vec<Vec<Value>> = Vec::new();
         for (index, entry) in patch.new.entries.iter().enumerate() {
-            let was = patch.pairing.entries[index]
-                .and_then(|found| built.get(found.old))
-                .cloned()
-                .unwrap_or(Value::Nil);
-            let mut fresh = if patch.entries[index] {
-                self.evaluate(patch.file, site, entry, &was)?.into_vec()
-            } else {
-                vec![was]
-            };
+            let was =
+                patch.pairing.entries[index].and_then(|found| built.get(found.old)).cloned().unwrap_or(Value::Nil);
+            let mut fresh =
+                if patch.entries[index] { self.evaluate(patch.file, site, entry, &was)?.into_vec() } else { vec![was] };
             if index + 1 < patch.new.entries.len() || !patch.new.open_ended {
                 fresh.resize(1, Value::Nil);
             }
@@ -59,8 +54,7 @@ impl Session<'_> {
             match origin.map(|origin| (fates[origin], &built[origin])) {
                 Some((Fate::Stays(entry), _)) => runs.push((Some(entry), now(entry))),
                 Some((Fate::Moves(entry), _)) => drop(arrivals.insert(entry, now(entry))),
-                Some((Fate::Deleted, was))
-                    if same(was, value) || !value.is_string() && live.len() == built.len() => {}
+                Some((Fate::Deleted, was)) if same(was, value) || !value.is_string() && live.len() == built.len() => {}
                 _ => runs.push((None, vec![value.clone()])),
             }
         }
@@ -70,11 +64,8 @@ impl Session<'_> {
         let (mut merged, mut run) = (Vec::new(), None);
         for (entry, found) in patch.pairing.entries.iter().enumerate() {
             run = run_of.get(&entry).or(run);
-            let arriving = if found.is_none() {
-                values[entry].clone()
-            } else {
-                arrivals.remove(&entry).unwrap_or_default()
-            };
+            let arriving =
+                if found.is_none() { values[entry].clone() } else { arrivals.remove(&entry).unwrap_or_default() };
             run.map_or(&mut merged, |run| &mut runs[*run].1).extend(arriving);
         }
         merged.extend(runs.into_iter().flat_map(|run| run.1));
@@ -92,9 +83,7 @@ impl Session<'_> {
 
     /// Replaces the first `old_length` entries of a list with `values`.
     pub fn write_list(&self, list: &Table, values: &[Value], old_length: usize) -> Result<()> {
-        differences(list, values, old_length)?
-            .iter()
-            .try_for_each(|(place, value)| self.write(place, value))
+        differences(list, values, old_length)?.iter().try_for_each(|(place, value)| self.write(place, value))
     }
 }
 
@@ -115,8 +104,7 @@ fn differences(list: &Table, values: &[Value], old_length: usize) -> Result<Vec<
 
 /// The length of a live list, which may have holes where the source has `nil` or play has made them.
 fn live_length(patch: &Patch, list: &Table, built: usize) -> Result<usize> {
-    let has_hole =
-        patch.old.entries.iter().any(|entry| patch.file.old.outline.source(&entry.span) == b"nil");
+    let has_hole = patch.old.entries.iter().any(|entry| patch.file.old.outline.source(&entry.span) == b"nil");
     let mut length = built;
     while !has_hole && length > 0 && list.raw_get::<Value>(length)?.is_nil() {
         length -= 1;
@@ -156,13 +144,9 @@ fn origins(built: &[Value], live: &[Value]) -> Vec<Option<usize>> {
         digests
     };
     // Numbers that change while the length does not are a position or a set of counters, unless they were shuffled.
-    let is_quantity =
-        |value: &Value| !matches!(value, Value::Table(_) | Value::Function(_) | Value::String(_));
+    let is_quantity = |value: &Value| !matches!(value, Value::Table(_) | Value::Function(_) | Value::String(_));
     if built.len() == live.len() && live.iter().all(is_quantity) && sorted(&old) != sorted(&new) {
         return (0..live.len()).map(Some).collect();
     }
-    align(&old, &new, &|_, _| Features::default())
-        .into_iter()
-        .map(|found| Some(found?.old))
-        .collect()
+    align(&old, &new, &|_, _| Features::default()).into_iter().map(|found| Some(found?.old)).collect()
 }

@@ -36,8 +36,7 @@ use syntax::pairing::Pairing;
 pub use watcher::Watcher;
 
 /// What to add to the message of an error that stopped a reload.
-pub const UNDONE: &str =
-    "The reload was undone. The effects of any functions that it called remain.";
+pub const UNDONE: &str = "The reload was undone. The effects of any functions that it called remain.";
 
 /// How many runs of one file, as by `dofile`, follow its edits.
 const MAX_RUNS: usize = 16;
@@ -87,14 +86,8 @@ impl Reloader {
     /// Call it after the API is installed and before any of the game's code runs.
     pub fn new(lua: &Lua) -> mlua::Result<Self> {
         let builtins = lua.create_table()?;
-        lua.globals()
-            .for_each(|name: mlua::Value, value: mlua::Value| builtins.raw_set(name, value))?;
-        Ok(Self {
-            kit: Kit::new(lua)?,
-            builtins,
-            chunks: RefCell::default(),
-            pending: RefCell::default(),
-        })
+        lua.globals().for_each(|name: mlua::Value, value: mlua::Value| builtins.raw_set(name, value))?;
+        Ok(Self { kit: Kit::new(lua)?, builtins, chunks: RefCell::default(), pending: RefCell::default() })
     }
 
     /// Drops the edits that failed to apply to files that are `gone`, by name, so that they hold up no others.
@@ -105,11 +98,9 @@ impl Reloader {
     /// Compiles a chunk for one run.
     pub fn compile(&self, lua: &Lua, source: &Source) -> mlua::Result<Function> {
         let runs = self.runs_of(source);
-        let known =
-            runs.last().filter(|run| run.has_text(&source.text)).and_then(|run| run.current());
-        let outline = known
-            .map(|version| version.outline.clone())
-            .or_else(|| Outline::parse(&source.text).map(Rc::new));
+        let known = runs.last().filter(|run| run.has_text(&source.text)).and_then(|run| run.current());
+        let outline =
+            known.map(|version| version.outline.clone()).or_else(|| Outline::parse(&source.text).map(Rc::new));
         let (chunk, function) = Chunk::new(lua, &self.kit, source, outline)?;
         let mut chunks = self.chunks.borrow_mut();
         if runs.len() >= MAX_RUNS {
@@ -156,9 +147,7 @@ impl Reloader {
                 self.pending.replace(sources);
                 Err(match (error, game_error.take()) {
                     (mlua::Error::SyntaxError { message, .. }, _) => Failure::Syntax(message),
-                    (error, Some(cause))
-                        if error.downcast_ref::<session::GameFailed>().is_some() =>
-                    {
+                    (error, Some(cause)) if error.downcast_ref::<session::GameFailed>().is_some() => {
                         Failure::Run(cause)
                     }
                     (error, _) => Failure::Internal(error),
@@ -172,43 +161,29 @@ impl Reloader {
     }
 
     /// Compiles the new text of every chunk that has any, and pairs it with the old. `None` if there is none.
-    fn revise(
-        &self,
-        lua: &Lua,
-        sources: &[Source],
-        report: &mut Report,
-    ) -> mlua::Result<Option<Vec<File>>> {
+    fn revise(&self, lua: &Lua, sources: &[Source], report: &mut Report) -> mlua::Result<Option<Vec<File>>> {
         let chunks = self.chunks.borrow().clone();
         let mut files = Vec::new();
         for (index, chunk) in chunks.iter().enumerate() {
             let is_latest = chunks[index + 1..].iter().all(|later| later.id != chunk.id);
-            let source = sources
-                .iter()
-                .find(|source| source.id == chunk.id && !chunk.has_text(&source.text));
+            let source = sources.iter().find(|source| source.id == chunk.id && !chunk.has_text(&source.text));
             let revision = source.and_then(|source| {
                 let (old, outline) = (chunk.current()?, Rc::new(Outline::parse(&source.text)?));
                 let pairing = Pairing::new(&old.outline, &outline);
-                Some((
-                    Rc::new(chunk.revise(lua, &self.kit, &old, outline, &pairing).ok()?),
-                    pairing,
-                ))
+                Some((Rc::new(chunk.revise(lua, &self.kit, &old, outline, &pairing).ok()?), pairing))
             });
             match source {
                 Some(source) if revision.is_none() => {
                     compile_plain(lua, &source.name, &source.text)?;
-                    report.notes.push(format!(
-                        "{}:1: this file is too close to Lua's limits to be reloaded",
-                        chunk.name
-                    ));
+                    report
+                        .notes
+                        .push(format!("{}:1: this file is too close to Lua's limits to be reloaded", chunk.name));
                 }
-                Some(_) if !report.applied.contains(&chunk.name) => {
-                    report.applied.push(chunk.name.clone())
-                }
+                Some(_) if !report.applied.contains(&chunk.name) => report.applied.push(chunk.name.clone()),
                 _ => {}
             }
             if let Some(old) = chunk.current() {
-                let (new, pairing) =
-                    revision.unwrap_or_else(|| (old.clone(), Pairing::identity(&old.outline)));
+                let (new, pairing) = revision.unwrap_or_else(|| (old.clone(), Pairing::identity(&old.outline)));
                 files.push(File { chunk: chunk.clone(), old, new, pairing, is_latest });
             }
         }

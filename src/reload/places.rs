@@ -26,17 +26,9 @@ impl Session<'_> {
     }
 
     /// Follows a path, showing `visit` each place that is read on the way to the last.
-    fn trace(
-        &self,
-        site: Site,
-        path: &Path,
-        when: When,
-        visit: &mut dyn FnMut(&Place),
-    ) -> Result<Option<Place>> {
+    fn trace(&self, site: Site, path: &Path, when: When, visit: &mut dyn FnMut(&Place)) -> Result<Option<Place>> {
         let mut place = match &path.root {
-            Root::Local(local) => {
-                Place::cell(site.chunk.cell(self.kit, site.version.ids.locals[*local])?)
-            }
+            Root::Local(local) => Place::cell(site.chunk.cell(self.kit, site.version.ids.locals[*local])?),
             Root::Module(name) => Place::field(&self.loaded_modules()?, self.module_key(name)?),
         };
         for key in &path.keys {
@@ -59,8 +51,7 @@ impl Session<'_> {
                 When::Now => place.get()?,
                 _ => self.journal.original(&place)?,
             };
-            let metatable =
-                place.holder.as_table().filter(|_| value.is_nil()).and_then(Table::metatable);
+            let metatable = place.holder.as_table().filter(|_| value.is_nil()).and_then(Table::metatable);
             match metatable.map(|metatable| metatable.raw_get("__index")).transpose()? {
                 Some(parent @ Value::Table(_)) => place.holder = parent,
                 _ => return Ok(value),
@@ -92,8 +83,7 @@ impl Session<'_> {
     /// A module's key in `package.loaded`, which may be spelled with dots or with slashes.
     fn module_key(&self, name: &[u8]) -> Result<Value> {
         let loaded = self.loaded_modules()?;
-        let respell =
-            |from, to| name.iter().map(|byte| if *byte == from { to } else { *byte }).collect();
+        let respell = |from, to| name.iter().map(|byte| if *byte == from { to } else { *byte }).collect();
         let spellings = [name.to_vec(), respell(b'/', b'.'), respell(b'.', b'/')];
         for spelling in spellings {
             let key = Value::String(self.lua.create_string(spelling)?);
@@ -108,14 +98,8 @@ impl Session<'_> {
     pub fn module_file(&self, name: &[u8]) -> Option<usize> {
         let path = String::from_utf8_lossy(name).replace('.', "/");
         let endings = [format!("/{path}.lua"), format!("/{path}/init.lua")];
-        let matches = |name: &str| {
-            endings.iter().any(|ending| name == &ending[1..] || name.ends_with(ending))
-        };
-        let files = self
-            .files
-            .iter()
-            .enumerate()
-            .filter(|(_, file)| file.is_latest && matches(&file.chunk.name));
+        let matches = |name: &str| endings.iter().any(|ending| name == &ending[1..] || name.ends_with(ending));
+        let files = self.files.iter().enumerate().filter(|(_, file)| file.is_latest && matches(&file.chunk.name));
         files.min_by_key(|(_, file)| file.chunk.name.len()).map(|(index, _)| index)
     }
 
@@ -134,12 +118,7 @@ impl Session<'_> {
         self.follows_any(site, code, code.reads.iter())
     }
 
-    pub fn follows_any<'r>(
-        &self,
-        site: Site,
-        code: &Code,
-        reads: impl Iterator<Item = &'r Read>,
-    ) -> Result<bool> {
+    pub fn follows_any<'r>(&self, site: Site, code: &Code, reads: impl Iterator<Item = &'r Read>) -> Result<bool> {
         for read in reads.take_while(|_| self.journal.has_changes()) {
             if self.has_changed(site, read)? {
                 if code.has_effects {
@@ -180,9 +159,7 @@ impl Session<'_> {
     fn wrote(&self, place: &Place, before: &Value) -> Result<()> {
         let value = place.get()?;
         // `Enemy = Enemy or {}` and `self.__index = self` change nothing.
-        if matches!(value, Value::Table(_) | Value::Function(_))
-            && super::journal::same(before, &value)
-        {
+        if matches!(value, Value::Table(_) | Value::Function(_)) && super::journal::same(before, &value) {
             return Ok(());
         }
         self.journal.mark(place, Change::Defined);

@@ -17,11 +17,7 @@ impl Version {
 
     /// Whether a later statement gives a variable a value that owes nothing to the one before.
     pub fn is_reset_after(&self, variable: &Path, statement: usize) -> bool {
-        let mut later = self
-            .definitions(variable)
-            .iter()
-            .rev()
-            .take_while(|definition| **definition > statement);
+        let mut later = self.definitions(variable).iter().rev().take_while(|definition| **definition > statement);
         later.any(|definition| !self.outline.statements[*definition].accumulates())
     }
 }
@@ -36,8 +32,7 @@ pub struct Rewound {
 impl Session<'_> {
     /// What a statement gave its variable, if that is a reused one.
     pub fn recorded_value(&self, site: Site, statement: usize) -> Result<Option<Value>> {
-        let record: Option<Table> =
-            site.chunk.records("values")?.raw_get(site.version.ids.statements[statement])?;
+        let record: Option<Table> = site.chunk.records("values")?.raw_get(site.version.ids.statements[statement])?;
         record.map(|record| record.raw_get(1)).transpose()
     }
 
@@ -48,16 +43,9 @@ impl Session<'_> {
     }
 
     /// What a reused variable held when a statement first ran.
-    pub fn earlier_value(
-        &self,
-        site: Site,
-        variable: &Path,
-        statement: usize,
-    ) -> Result<Option<Value>> {
+    pub fn earlier_value(&self, site: Site, variable: &Path, statement: usize) -> Result<Option<Value>> {
         let definitions = site.version.definitions(variable);
-        match definitions[..definitions.partition_point(|definition| *definition < statement)]
-            .last()
-        {
+        match definitions[..definitions.partition_point(|definition| *definition < statement)].last() {
             Some(definition) => self.recorded_value(site, *definition),
             None => Ok(None),
         }

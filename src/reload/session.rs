@@ -113,18 +113,14 @@ impl<'a> Session<'a> {
         let mut swap = Swap::new(lua)?;
         let mut outcome = session.swap_functions(&mut swap);
         if outcome.is_ok() {
-            outcome = session
-                .survey()
-                .and_then(|()| session.delete())
-                .and_then(|()| session.visit_files());
+            outcome = session.survey().and_then(|()| session.delete()).and_then(|()| session.visit_files());
             if outcome.is_err() {
                 session.journal.undo()?;
                 swap.exchange()?;
             }
         }
         for file in files.iter().filter(|file| file.is_edited()) {
-            let (gone, kept) =
-                if outcome.is_ok() { (&file.old, &file.new) } else { (&file.new, &file.old) };
+            let (gone, kept) = if outcome.is_ok() { (&file.old, &file.new) } else { (&file.new, &file.old) };
             file.chunk.forget(&gone.ids, &kept.ids)?;
             file.chunk.state.replace(State::Followed(kept.clone()));
         }
@@ -156,26 +152,16 @@ impl<'a> Session<'a> {
     }
 
     /// Runs a span at its true line, with the file's locals. `value` is what the recorder holds for the fragment.
-    pub fn run(
-        &self,
-        site: Site,
-        span: &Span,
-        fragment: Fragment,
-        value: Value,
-    ) -> Result<MultiValue> {
+    pub fn run(&self, site: Site, span: &Span, fragment: Fragment, value: Value) -> Result<MultiValue> {
         let scope = self.scope(site, span)?;
-        let names = scope
-            .pairs()
-            .map(|pair| pair.map(|(name, _): (String, Value)| name))
-            .collect::<Result<Vec<_>>>()?;
+        let names =
+            scope.pairs().map(|pair| pair.map(|(name, _): (String, Value)| name)).collect::<Result<Vec<_>>>()?;
         let emitted = site.version.outline.emit_fragment(&site.version.ids, span, &names, fragment);
         let body = site.chunk.compile(self.lua, self.kit, &emitted, &scope)?;
 
         let recorder = &site.chunk.recorder;
         let arguments = match recorder.raw_get::<Option<Table>>("arguments")? {
-            Some(list) => (1..=list.raw_get::<usize>("n")?)
-                .map(|n| list.raw_get::<Value>(n))
-                .collect::<Result<_>>()?,
+            Some(list) => (1..=list.raw_get::<usize>("n")?).map(|n| list.raw_get::<Value>(n)).collect::<Result<_>>()?,
             None => MultiValue::new(),
         };
         recorder.raw_set("value", value)?;

@@ -38,17 +38,10 @@ impl Session<'_> {
             return Ok(());
         }
         let finished = file.chunk.records("finished")?;
-        let chunk_counts: Vec<Option<usize>> = file
-            .old
-            .ids
-            .statements
-            .iter()
-            .map(|id| finished.raw_get(*id))
-            .collect::<Result<_>>()?;
+        let chunk_counts: Vec<Option<usize>> =
+            file.old.ids.statements.iter().map(|id| finished.raw_get(*id)).collect::<Result<_>>()?;
         let stop = chunk_counts.iter().position(Option::is_none);
-        if stop.is_some_and(|stop| {
-            !file.old.outline.statements[..=stop].iter().any(|each| each.may_return)
-        }) {
+        if stop.is_some_and(|stop| !file.old.outline.statements[..=stop].iter().any(|each| each.may_return)) {
             return Ok(()); // An error ended its run, and `require` will run it afresh.
         }
 
@@ -56,17 +49,12 @@ impl Session<'_> {
         let mut has_written = false;
         for (index, statement) in file.new.outline.statements.iter().enumerate() {
             let found = file.pairing.statements[index];
-            let returned_here = found.is_some_and(|found| Some(found.old) == stop && !found.edited)
-                && statement.may_return;
+            let returned_here =
+                found.is_some_and(|found| Some(found.old) == stop && !found.edited) && statement.may_return;
             let count = found.and_then(|found| chunk_counts[found.old]);
-            if let Some(count) =
-                count.filter(|count| *count > loaded && found.is_some_and(|found| !found.moved))
-            {
-                let inside =
-                    |other: &usize| (loaded..count).contains(&self.files[*other].chunk.serial);
-                (0..self.files.len())
-                    .filter(inside)
-                    .try_for_each(|other| self.visit_file(other))?;
+            if let Some(count) = count.filter(|count| *count > loaded && found.is_some_and(|found| !found.moved)) {
+                let inside = |other: &usize| (loaded..count).contains(&self.files[*other].chunk.serial);
+                (0..self.files.len()).filter(inside).try_for_each(|other| self.visit_file(other))?;
                 loaded = count;
             }
             if file.is_edited() || matches!(statement.action, Action::Return) {
@@ -112,15 +100,11 @@ impl Session<'_> {
             Key::Path(_) | Key::Computed(_) => true,
         };
         let in_path = |path: &Path| {
-            path.keys.iter().any(in_key)
-                || matches!(path.root, Root::Module(_)) && self.has_changed_module.get()
+            path.keys.iter().any(in_key) || matches!(path.root, Root::Module(_)) && self.has_changed_module.get()
         };
-        let in_code = |code: &Code| {
-            code.reads.iter().any(|read| read.usage == Usage::Contents || in_path(&read.path))
-        };
-        let in_table = |table: &Constructor| {
-            table.values().any(in_code) || table.fields.iter().any(|field| in_key(&field.key))
-        };
+        let in_code = |code: &Code| code.reads.iter().any(|read| read.usage == Usage::Contents || in_path(&read.path));
+        let in_table =
+            |table: &Constructor| table.values().any(in_code) || table.fields.iter().any(|field| in_key(&field.key));
         let outline = &file.new.outline;
         self.journal.has_changes()
             && (in_code(&statement.code)
@@ -153,9 +137,7 @@ impl Session<'_> {
     fn run_statement(&self, step: Step) -> Result<ControlFlow<()>> {
         let Step { file, statement, .. } = step;
         for local in &statement.writes {
-            self.journal.expect_write(&Place::cell(
-                file.chunk.cell(self.kit, file.new.ids.locals[*local])?,
-            ))?;
+            self.journal.expect_write(&Place::cell(file.chunk.cell(self.kit, file.new.ids.locals[*local])?))?;
         }
         file.chunk.recorder.raw_set("returned", false)?;
         self.run(file.after(), &statement.code.span, Fragment::Statement, Value::Nil)?;
@@ -172,9 +154,8 @@ impl Session<'_> {
         let loaded = self.loaded_modules()?;
         let mut names = Vec::new();
         loaded.for_each(|name: Value, _: Value| {
-            let is_this = name
-                .as_string()
-                .is_some_and(|name| self.module_file(&name.as_bytes()) == Some(step.file_index));
+            let is_this =
+                name.as_string().is_some_and(|name| self.module_file(&name.as_bytes()) == Some(step.file_index));
             names.extend(is_this.then_some(name));
             Ok(())
         })?;

@@ -33,10 +33,8 @@ impl Session<'_> {
         if self.journal.original(&Place::field(&file.chunk.records("finished")?, id))?.is_nil() {
             return Ok(None);
         }
-        let paths =
-            file.old.outline.statements[old].targets().iter().map(|target| target.path.as_ref());
-        let places =
-            paths.map(|path| path.map_or(Ok(None), |path| self.old_place(file, old, path)));
+        let paths = file.old.outline.statements[old].targets().iter().map(|target| target.path.as_ref());
+        let places = paths.map(|path| path.map_or(Ok(None), |path| self.old_place(file, old, path)));
         let places: Vec<Option<Place>> = places.collect::<Result<_>>()?;
         self.surveyed.borrow_mut().insert(position, places.clone());
         Ok(Some(places))
@@ -66,9 +64,7 @@ impl Session<'_> {
         let mut definers: HashMap<Spot, Vec<Position>> = HashMap::new();
         for (index, file) in self.files.iter().enumerate() {
             let kept = file.pairing.statements.iter().flatten().map(|found| found.old);
-            for old in kept
-                .filter(|old| file.old.outline.statements[*old].defined_paths().next().is_some())
-            {
+            for old in kept.filter(|old| file.old.outline.statements[*old].defined_paths().next().is_some()) {
                 for place in self.old_places((index, old))?.into_iter().flatten().flatten() {
                     definers.entry(place.spot()).or_default().push((index, old));
                 }

@@ -56,27 +56,15 @@ impl Session<'_> {
     }
 
     /// The values of some code. If its value is a constructor that has built a table, that table is kept.
-    pub fn evaluate(
-        &self,
-        file: &File,
-        site: Site,
-        code: &Code,
-        current: &Value,
-    ) -> Result<MultiValue> {
+    pub fn evaluate(&self, file: &File, site: Site, code: &Code, current: &Value) -> Result<MultiValue> {
         if code.span.is_empty() {
             return Ok(MultiValue::new());
         }
-        if let Some(table) = file
-            .new
-            .outline
-            .principal_table(code)
-            .filter(|table| file.pairing.tables[*table].is_some())
+        if let Some(table) =
+            file.new.outline.principal_table(code).filter(|table| file.pairing.tables[*table].is_some())
         {
             let builds = self.builds(file, file.new.ids.tables[table])?;
-            if let Some(build) = builds
-                .iter()
-                .find(|build| current.as_table() == Some(&build.table))
-                .or(builds.last())
+            if let Some(build) = builds.iter().find(|build| current.as_table() == Some(&build.table)).or(builds.last())
             {
                 return self.run(
                     site,
@@ -108,16 +96,10 @@ impl Session<'_> {
                 Some(found) if !found.edited => self.follows(file.after(), code),
                 _ => Ok(true),
             };
-            let fields =
-                new.fields.iter().map(|field| &field.value).zip(&pairing.fields).map(is_stale);
+            let fields = new.fields.iter().map(|field| &field.value).zip(&pairing.fields).map(is_stale);
             let entries = new.entries.iter().zip(&pairing.entries).map(is_stale);
-            let (fields, entries) =
-                (fields.collect::<Result<_>>()?, entries.collect::<Result<_>>()?);
-            self.patch(
-                &Patch { file, old, new, pairing, fields, entries },
-                file.new.ids.tables[table],
-                has_calls,
-            )?;
+            let (fields, entries) = (fields.collect::<Result<_>>()?, entries.collect::<Result<_>>()?);
+            self.patch(&Patch { file, old, new, pairing, fields, entries }, file.new.ids.tables[table], has_calls)?;
         }
         Ok(())
     }
@@ -125,8 +107,7 @@ impl Session<'_> {
     fn patch(&self, patch: &Patch, id: Id, has_calls: bool) -> Result<()> {
         let file = patch.file;
         let changes_list = patch.changes_list();
-        let is_changed =
-            changes_list || patch.fields.contains(&true) || !patch.deleted_fields().is_empty();
+        let is_changed = changes_list || patch.fields.contains(&true) || !patch.deleted_fields().is_empty();
         let mut is_affected = false;
         for field in patch.new.fields.iter().take_while(|_| self.journal.has_changes()) {
             is_affected |= self.has_key_changed(file.after(), field)? || self.may_be_vacated(field);
@@ -148,11 +129,7 @@ impl Session<'_> {
                 );
             }
             Some(_) if builds.is_empty() && is_changed => {
-                self.note(
-                    &file.chunk,
-                    line,
-                    "the game no longer holds the table that was built here",
-                );
+                self.note(&file.chunk, line, "the game no longer holds the table that was built here");
             }
             _ => {}
         }
@@ -169,19 +146,14 @@ impl Session<'_> {
 
     fn has_key_changed(&self, site: Site, field: &Field) -> Result<bool> {
         match &field.key {
-            Key::Path(path) => {
-                self.has_changed(site, &Read { path: path.clone(), usage: Usage::Value })
-            }
+            Key::Path(path) => self.has_changed(site, &Read { path: path.clone(), usage: Usage::Value }),
             _ => Ok(false),
         }
     }
 
     fn may_be_vacated(&self, field: &Field) -> bool {
         let Key::String(name) = &field.key else { return false };
-        self.vacated
-            .borrow()
-            .iter()
-            .any(|spot| matches!(&spot.1, Identity::String(key) if key == name))
+        self.vacated.borrow().iter().any(|spot| matches!(&spot.1, Identity::String(key) if key == name))
     }
 
     fn patch_fields(&self, patch: &Patch, site: Site, table: &Table) -> Result<()> {
@@ -190,11 +162,7 @@ impl Session<'_> {
         for field in patch.deleted_fields().into_iter().map(|old| &patch.old.fields[old]) {
             let key = self.key(old_site, &field.key, When::BeforeReload)?;
             if !key.is_nil() {
-                self.remove(
-                    file,
-                    file.old.outline.sole_part(&field.value),
-                    &Place::field(table, key),
-                )?;
+                self.remove(file, file.old.outline.sole_part(&field.value), &Place::field(table, key))?;
             }
         }
         self.move_fields(patch, site, table)?;
@@ -203,17 +171,12 @@ impl Session<'_> {
                 continue;
             }
             let key = match &field.key {
-                Key::Computed(span) => {
-                    first(self.run(site, span, Fragment::Values { keep: None }, Value::Nil)?)
-                }
+                Key::Computed(span) => first(self.run(site, span, Fragment::Values { keep: None }, Value::Nil)?),
                 key => self.key(site, key, When::Now)?,
             };
             if key.is_nil() {
                 let line = file.new.outline.line(&field.value.span);
-                return Err(mlua::Error::runtime(format!(
-                    "{}:{line}: table index is nil",
-                    file.chunk.name
-                )));
+                return Err(mlua::Error::runtime(format!("{}:{line}: table index is nil", file.chunk.name)));
             }
             let place = Place::field(table, key);
             let is_vacated = self.vacated.borrow().contains(&place.spot());
@@ -234,18 +197,10 @@ impl Session<'_> {
             if let Some(found) = found
                 && self.has_key_changed(site, field)?
             {
-                let from = self.key(
-                    patch.file.before(),
-                    &patch.old.fields[found.old].key,
-                    When::BeforeReload,
-                )?;
+                let from = self.key(patch.file.before(), &patch.old.fields[found.old].key, When::BeforeReload)?;
                 let to = self.key(site, &field.key, When::Now)?;
                 if !from.is_nil() && !to.is_nil() && !same(&from, &to) {
-                    moves.push((
-                        table.raw_get::<Value>(&from)?,
-                        Place::field(table, from),
-                        Place::field(table, to),
-                    ));
+                    moves.push((table.raw_get::<Value>(&from)?, Place::field(table, from), Place::field(table, to)));
                 }
             }
         }

@@ -38,13 +38,7 @@ impl Canvas {
     }
 
     fn over(extent: Extent, backdrop: Backdrop) -> Self {
-        Self {
-            extent,
-            backdrop,
-            list: List::default(),
-            chain: Default::default(),
-            cleared_this_frame: false,
-        }
+        Self { extent, backdrop, list: List::default(), chain: Default::default(), cleared_this_frame: false }
     }
 
     /// In pixels.
@@ -76,12 +70,7 @@ impl Canvas {
             self.cleared_this_frame = true;
         } else {
             self.list.settle();
-            self.list.push(Command {
-                bounds,
-                blend: Blend::Normal,
-                depth: 0.0,
-                kind: Kind::Clear(color.to_pixel()),
-            });
+            self.list.push(Command { bounds, blend: Blend::Normal, depth: 0.0, kind: Kind::Clear(color.to_pixel()) });
             self.list.settle();
             self.enforce_limit();
         }
@@ -98,8 +87,7 @@ impl Canvas {
 
     /// The canvas as it is now, without rasterising it.
     pub fn picture(&mut self) -> Picture {
-        if let (Backdrop::Picture(picture), true) = (&self.backdrop, self.list.commands.is_empty())
-        {
+        if let (Backdrop::Picture(picture), true) = (&self.backdrop, self.list.commands.is_empty()) {
             return picture.clone();
         }
         self.forget_rasterised_chain();
@@ -136,8 +124,7 @@ impl Canvas {
     /// A box, in the pen's own coordinates, around everything that it could touch.
     pub fn visible(&self, pen: &Pen) -> Option<Rect> {
         let clip = self.clip_bounds(pen.clip)?;
-        let pixels =
-            Rect::new(clip.left.into(), clip.top.into(), clip.width() as f64, clip.height() as f64);
+        let pixels = Rect::new(clip.left.into(), clip.top.into(), clip.width() as f64, clip.height() as f64);
         let to_pen = self.to_pixels(&pen.matrix).inverse()?;
         Some(Rect::around(&pixels.corners().map(|corner| to_pen.apply(corner))))
     }
@@ -155,8 +142,7 @@ impl Canvas {
         let whole = Bounds::of_size(self.width(), self.height());
         let Some(clip) = clip else { return Some(whole) };
         let to_pixels = self.to_pixels(&Affine::IDENTITY);
-        let corner =
-            |corner: [f64; 2]| to_pixels.apply(corner.map(|v| v.clamp(-1e9, 1e9))).map(snap);
+        let corner = |corner: [f64; 2]| to_pixels.apply(corner.map(|v| v.clamp(-1e9, 1e9))).map(snap);
         let [first, _, opposite, _] = clip.corners().map(corner);
         Bounds::around(&[first, opposite], 0.0).intersect(whole)
     }
@@ -190,8 +176,7 @@ impl Canvas {
 
     fn rasterise(&mut self) {
         self.list.settle();
-        let image =
-            mem::replace(&mut self.backdrop, Backdrop::Solid(0)).render(self.extent, &self.list);
+        let image = mem::replace(&mut self.backdrop, Backdrop::Solid(0)).render(self.extent, &self.list);
         self.list.clear();
         self.set_backdrop(Backdrop::Image(image));
     }

@@ -4,9 +4,7 @@ use std::io::Cursor;
 
 use ::image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use ::image::metadata::Orientation;
-use ::image::{
-    DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
-};
+use ::image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
 
 use super::{Color, Image, ImageError};
 
@@ -19,8 +17,7 @@ fn open(data: &[u8]) -> Result<(impl ImageDecoder, usize), ImageError> {
     let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = ::image::guess_format(data) else {
         return Err(ImageError::Format);
     };
-    let decoder =
-        ImageReader::with_format(Cursor::new(data), format).into_decoder().map_err(damaged)?;
+    let decoder = ImageReader::with_format(Cursor::new(data), format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     Ok((decoder, Image::check_size(width.into(), height.into())?))
 }

@@ -37,8 +37,7 @@ impl Convex {
         let (mut left, mut right) = (i32::MAX, i32::MIN);
         for side in &self.0 {
             if side.rows[0] <= y && y < side.rows[1] {
-                let x =
-                    first_pixel(side.upper[0] + (f64::from(y) + 0.5 - side.upper[1]) * side.slope);
+                let x = first_pixel(side.upper[0] + (f64::from(y) + 0.5 - side.upper[1]) * side.slope);
                 (left, right) = (left.min(x), right.max(x));
             }
         }

@@ -38,13 +38,7 @@ pub struct Circle {
 impl Disc {
     /// Lengths are in the target's pixels, and `scale` takes the stroke's width to those.
     #[inline]
-    pub fn new(
-        centre: Point,
-        radius: f64,
-        bounds: Bounds,
-        paint: &Paint,
-        scale: f64,
-    ) -> Option<Self> {
+    pub fn new(centre: Point, radius: f64, bounds: Bounds, paint: &Paint, scale: f64) -> Option<Self> {
         let first = bounds.first_centre();
         let centre = [(centre[0] - first[0]) as f32, (centre[1] - first[1]) as f32];
         let circle = |radius: f64| {
@@ -54,14 +48,8 @@ impl Disc {
                 peak: 128.0 * radius as f32 + 128.0,
             })
         };
-        let inner =
-            if paint.inset() > 0.0 { Some(circle(radius - paint.inset() * scale)?) } else { None };
-        Some(Self {
-            outer: circle(radius)?,
-            inner,
-            fill: paint.fill.to_pixel(),
-            stroke: paint.stroke.to_pixel(),
-        })
+        let inner = if paint.inset() > 0.0 { Some(circle(radius - paint.inset() * scale)?) } else { None };
+        Some(Self { outer: circle(radius)?, inner, fill: paint.fill.to_pixel(), stroke: paint.stroke.to_pixel() })
     }
 }
 

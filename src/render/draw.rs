@@ -23,13 +23,7 @@ pub struct Pen {
 
 impl Default for Pen {
     fn default() -> Self {
-        Self {
-            matrix: Affine::IDENTITY,
-            clip: None,
-            blend: Blend::Normal,
-            smooth: true,
-            depth: 0.0,
-        }
+        Self { matrix: Affine::IDENTITY, clip: None, blend: Blend::Normal, smooth: true, depth: 0.0 }
     }
 }
 
@@ -70,9 +64,7 @@ impl Canvas {
         let on_grid = || corners.as_flattened().iter().all(|&v| v == f64::from(v as i32));
         if upright && paint.inset() == 0.0 && within_reach(&corners) && (!pen.smooth || on_grid()) {
             let clip = self.clip_bounds(pen.clip);
-            if let Some(bounds) =
-                clip.and_then(|clip| Bounds::around(&corners, 0.0).intersect(clip))
-            {
+            if let Some(bounds) = clip.and_then(|clip| Bounds::around(&corners, 0.0).intersect(clip)) {
                 self.push(pen, bounds, Kind::Fill(paint.fill.to_pixel()));
             }
         } else {
@@ -83,13 +75,7 @@ impl Canvas {
     /// A radius over half the shorter side counts as half.
     pub fn rounded_rect(&mut self, pen: &Pen, rect: Rect, radius: f64, paint: &Paint) {
         if radius > 0.0 {
-            self.shape(
-                pen,
-                &self.to_pixels(&pen.matrix),
-                Form::Rounded(radius as f32),
-                rect,
-                paint,
-            );
+            self.shape(pen, &self.to_pixels(&pen.matrix), Form::Rounded(radius as f32), rect, paint);
         } else {
             self.rect(pen, rect, paint);
         }
@@ -101,8 +87,7 @@ impl Canvas {
         let keeps_circles = (a == -d && b == c) || (a == d && b == -c);
         if pen.smooth && keeps_circles && rect.width.abs() == rect.height.abs() {
             let scale = length(a, b);
-            let centre @ [x, y] =
-                matrix.apply([rect.x + rect.width / 2.0, rect.y + rect.height / 2.0]);
+            let centre @ [x, y] = matrix.apply([rect.x + rect.width / 2.0, rect.y + rect.height / 2.0]);
             let radius = rect.width.abs() / 2.0 * scale;
             let clip = self.clip_bounds(pen.clip).filter(|_| within_reach(&[centre]));
             let around = Bounds::around(&[[x - radius, y - radius], [x + radius, y + radius]], 0.5);
@@ -137,14 +122,12 @@ impl Canvas {
     pub fn polygon(&mut self, pen: &Pen, points: &[Point], paint: &Paint) -> bool {
         const MAX_WORK: u64 = 1 << 32;
         let matrix = self.to_pixels(&pen.matrix);
-        let points: Vec<Point> =
-            points.iter().map(|&point| matrix.apply(point).map(snap)).collect();
+        let points: Vec<Point> = points.iter().map(|&point| matrix.apply(point).map(snap)).collect();
         if points.len() < 3 || !within_reach(&points) {
             return true;
         }
         let clip = self.clip_bounds(pen.clip);
-        let Some(bounds) = clip.and_then(|clip| Bounds::around(&points, 0.5).intersect(clip))
-        else {
+        let Some(bounds) = clip.and_then(|clip| Bounds::around(&points, 0.5).intersect(clip)) else {
             return true;
         };
         let path = Path {
@@ -167,8 +150,7 @@ impl Canvas {
             return;
         }
         let clip = self.clip_bounds(pen.clip);
-        let Some(bounds) = clip.and_then(|clip| Bounds::around(&corners, 0.5).intersect(clip))
-        else {
+        let Some(bounds) = clip.and_then(|clip| Bounds::around(&corners, 0.5).intersect(clip)) else {
             return;
         };
         if let Some(shape) = Shape::new(form, rect, matrix, bounds, paint, pen.smooth) {

@@ -102,24 +102,14 @@ impl Image {
     }
 
     fn blank(width: u32, height: u32) -> Self {
-        Self {
-            padded: Arc::new(Storage(vec![0; Self::padded_len(width, height)])),
-            width,
-            height,
-            scale: 1,
-        }
+        Self { padded: Arc::new(Storage(vec![0; Self::padded_len(width, height)])), width, height, scale: 1 }
     }
 
     /// An image of any pixels at all, for a caller that will replace every one.
     pub(super) fn recycled(width: u32, height: u32) -> Self {
         let mut spare = SPARE.lock().unwrap_or_else(PoisonError::into_inner);
         if spare.len() == Self::padded_len(width, height) {
-            return Self {
-                padded: Arc::new(Storage(std::mem::take(&mut spare))),
-                width,
-                height,
-                scale: 1,
-            };
+            return Self { padded: Arc::new(Storage(std::mem::take(&mut spare))), width, height, scale: 1 };
         }
         drop(spare);
         Self::blank(width, height)

@@ -74,9 +74,7 @@ impl Command {
     fn cost(&self) -> Cost {
         let area = self.bounds.area();
         let (bytes, work) = match &self.kind {
-            Kind::Clear(_) | Kind::Fill(_) | Kind::Sprite(_) | Kind::Shape(_) | Kind::Disc(_) => {
-                (0, area)
-            }
+            Kind::Clear(_) | Kind::Fill(_) | Kind::Sprite(_) | Kind::Shape(_) | Kind::Disc(_) => (0, area),
             Kind::Patch(_) => (size_of::<Patch>(), area),
             Kind::Path(path) => (path.bytes(), path.work(self.bounds)),
             Kind::Label { label, .. } => (label.bytes(), area),
@@ -137,8 +135,7 @@ impl List {
         self.unweighed += image.bytes();
         if self.unweighed > WEIGH_EVERY {
             // An image that its owner still holds costs nothing extra; one since changed or dropped does.
-            let orphaned =
-                self.images.iter().filter(|image| !image.is_shared()).map(Image::bytes).sum();
+            let orphaned = self.images.iter().filter(|image| !image.is_shared()).map(Image::bytes).sum();
             self.cost.bytes = self.cost.bytes - self.orphaned + orphaned;
             (self.orphaned, self.unweighed) = (orphaned, 0);
         }

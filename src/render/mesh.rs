@@ -55,10 +55,7 @@ impl Shading {
         Self::Gradient([0, 8, 16, 24].map(|shift| {
             let values = colors.map(|color| [f64::from((color >> shift) & 255), 0.0]);
             let plane = to_weights.then(&Affine::onto(values));
-            Plane(
-                [plane.apply(bounds.first_centre())[0] + 0.5, plane.a, plane.c]
-                    .map(|value| value as f32),
-            )
+            Plane([plane.apply(bounds.first_centre())[0] + 0.5, plane.a, plane.c].map(|value| value as f32))
         }))
     }
 }
@@ -69,8 +66,7 @@ impl Canvas {
         let matrix = self.to_pixels(&pen.matrix);
         let corners = vertices.map(|vertex| matrix.apply(vertex.position).map(snap));
         let clip = self.clip_bounds(pen.clip).filter(|_| within_reach(&corners));
-        let Some(bounds) = clip.and_then(|clip| Bounds::around(&corners, 0.0).intersect(clip))
-        else {
+        let Some(bounds) = clip.and_then(|clip| Bounds::around(&corners, 0.0).intersect(clip)) else {
             return;
         };
         let Some(to_weights) = Affine::onto(corners).inverse() else { return };
@@ -79,8 +75,7 @@ impl Canvas {
             let held = |value: f64| {
                 if value.is_nan() { 0.0 } else { value.clamp(-TEXEL_RANGE, TEXEL_RANGE) }
             };
-            let texels =
-                vertices.map(|Vertex { uv: [u, v], .. }| [u * width, (1.0 - v) * height].map(held));
+            let texels = vertices.map(|Vertex { uv: [u, v], .. }| [u * width, (1.0 - v) * height].map(held));
             let source = Source { id: self.list.image_id(image), stride: image.width() };
             Texture::new(
                 source,
@@ -90,13 +85,8 @@ impl Canvas {
                 pen.smooth,
             )
         });
-        let shading =
-            Shading::new(vertices.map(|vertex| vertex.color.to_pixel()), &to_weights, bounds);
-        self.push(
-            pen,
-            bounds,
-            Kind::Patch(Box::new(Patch { outline: Convex::new(&corners), texture, shading })),
-        );
+        let shading = Shading::new(vertices.map(|vertex| vertex.color.to_pixel()), &to_weights, bounds);
+        self.push(pen, bounds, Kind::Patch(Box::new(Patch { outline: Convex::new(&corners), texture, shading })));
     }
 }
 

@@ -41,30 +41,24 @@ impl Mask {
         let width = bounds.width();
         let mut cells = vec![0i32; (width + 2) * bounds.height()];
         for &[from, to] in edges {
-            let (upper, lower, sign) =
-                if from[1] < to[1] { (from, to, FULL) } else { (to, from, -FULL) };
+            let (upper, lower, sign) = if from[1] < to[1] { (from, to, FULL) } else { (to, from, -FULL) };
             let slope = (lower[0] - upper[0]) / (lower[1] - upper[1]);
             if !slope.is_finite() {
                 continue;
             }
-            let rows = first_pixel(upper[1] - 0.5).max(bounds.top)
-                ..first_pixel(lower[1] + 0.5).min(bounds.bottom);
-            let (start, height_per_column) =
-                (upper[0] - f64::from(bounds.left), sign / slope.abs());
+            let rows = first_pixel(upper[1] - 0.5).max(bounds.top)..first_pixel(lower[1] + 0.5).min(bounds.bottom);
+            let (start, height_per_column) = (upper[0] - f64::from(bounds.left), sign / slope.abs());
             for y in rows {
                 let (top, bottom) = (greater(upper[1], y.into()), lesser(lower[1], (y + 1).into()));
                 if top < bottom {
                     let row = &mut cells[(y - bounds.top) as usize * (width + 2)..][..width + 2];
-                    let ends =
-                        [start + (top - upper[1]) * slope, start + (bottom - upper[1]) * slope];
+                    let ends = [start + (top - upper[1]) * slope, start + (bottom - upper[1]) * slope];
                     accumulate(row, ends, (bottom - top) * sign, height_per_column);
                 }
             }
         }
         let mut mask = Self::empty(bounds);
-        for (values, cells) in
-            mask.values.chunks_exact_mut(width).zip(cells.chunks_exact(width + 2))
-        {
+        for (values, cells) in mask.values.chunks_exact_mut(width).zip(cells.chunks_exact(width + 2)) {
             let mut sum = 0i32;
             for (value, &cell) in values.iter_mut().zip(cells) {
                 sum = sum.wrapping_add(cell);
@@ -88,8 +82,8 @@ impl Mask {
                 let mut columns = near.columns();
                 if spread.is_finite() {
                     let crossing = from[0] + py * dx / dy;
-                    columns = first_pixel(crossing - spread).max(near.left)
-                        ..first_pixel(crossing + spread).min(near.right);
+                    columns =
+                        first_pixel(crossing - spread).max(near.left)..first_pixel(crossing + spread).min(near.right);
                 }
                 for x in columns {
                     let px = f64::from(x) + 0.5 - from[0];
@@ -130,17 +124,12 @@ fn accumulate(row: &mut [i32], [x0, x1]: [f64; 2], height: f64, height_per_colum
         // The area of this pixel that is right of the piece: a trapezium, and then a rectangle.
         let (start, end) = (f64::from(x), f64::from(x + 1));
         let (from, to) = (lesser(greater(left, start), end), lesser(greater(right, start), end));
-        let crossing = if to > from {
-            (to - from) * ((from + to) * 0.5 - left) * height_per_column
-        } else {
-            0.0
-        };
+        let crossing = if to > from { (to - from) * ((from + to) * 0.5 - left) * height_per_column } else { 0.0 };
         let total = (crossing + (end - to) * height) as i32;
         row[x as usize] = row[x as usize].wrapping_add(total.wrapping_sub(added));
         added = total;
     }
-    row[last as usize + 1] =
-        row[last as usize + 1].wrapping_add((height as i32).wrapping_sub(added));
+    row[last as usize + 1] = row[last as usize + 1].wrapping_add((height as i32).wrapping_sub(added));
 }
 
 /// A filled outline with a stroke inside it, in the target's pixels.
@@ -162,11 +151,8 @@ impl Path {
         const SLOWDOWN: f64 = 8.0;
         let (area, across) = (bounds.area() as f64, 2.0 * self.stroke_width + 1.0);
         let longest = (bounds.width() + bounds.height()) as f64;
-        let along = |[from, to]: &[Point; 2]| {
-            lesser((to[0] - from[0]).abs() + (to[1] - from[1]).abs(), longest)
-        };
-        let edges: f64 =
-            self.edges.iter().map(|edge| lesser((along(edge) + across) * across, area)).sum();
+        let along = |[from, to]: &[Point; 2]| lesser((to[0] - from[0]).abs() + (to[1] - from[1]).abs(), longest);
+        let edges: f64 = self.edges.iter().map(|edge| lesser((along(edge) + across) * across, area)).sum();
         ((edges + area) * SLOWDOWN) as usize
     }
 

@@ -26,9 +26,7 @@ impl Backdrop {
     /// Draws `list` over the backdrop, in place if nothing else shares its pixels.
     pub fn render(self, extent: Extent, list: &List) -> Image {
         let (mut image, clear) = match self {
-            Self::Solid(pixel) => {
-                (Image::recycled(extent.width, extent.height).with_scale(extent.scale), Some(pixel))
-            }
+            Self::Solid(pixel) => (Image::recycled(extent.width, extent.height).with_scale(extent.scale), Some(pixel)),
             Self::Image(image) => (image, None),
             Self::Picture(picture) => (picture.into_image(), None),
         };

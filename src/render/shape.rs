@@ -83,18 +83,10 @@ pub struct Shape {
 impl Shape {
     /// `matrix` takes `rect` to the target's pixels. `None` if that leaves it no area.
     #[inline]
-    pub fn new(
-        form: Form,
-        rect: Rect,
-        matrix: &Affine,
-        bounds: Bounds,
-        paint: &Paint,
-        smooth: bool,
-    ) -> Option<Self> {
+    pub fn new(form: Form, rect: Rect, matrix: &Affine, bounds: Bounds, paint: &Paint, smooth: bool) -> Option<Self> {
         let inverse = matrix.inverse()?;
         let [x, y] = bounds.first_centre();
-        let origin =
-            inverse.apply(if smooth { [x, y] } else { [x + TIE_BREAK[0], y + TIE_BREAK[1]] });
+        let origin = inverse.apply(if smooth { [x, y] } else { [x + TIE_BREAK[0], y + TIE_BREAK[1]] });
         let gradients = [[inverse.a, inverse.c], [inverse.b, inverse.d]];
         let sides = [(rect.x, rect.width), (rect.y, rect.height)];
         let (mut axes, mut outer, mut inner) = ([[0.0; 2]; 2], [[0.0; 2]; 2], [[0.0; 2]; 2]);
@@ -102,8 +94,7 @@ impl Shape {
         for axis in 0..2 {
             let ([dx, dy], (start, size)) = (gradients[axis], sides[axis]);
             let pixels = 1.0 / length(dx, dy);
-            let (centre, half) =
-                ((start + size / 2.0 - origin[axis]) * pixels, size.abs() / 2.0 * pixels);
+            let (centre, half) = ((start + size / 2.0 - origin[axis]) * pixels, size.abs() / 2.0 * pixels);
             if !(half > TINY && half + centre.abs() < 1e13) {
                 return None;
             }
@@ -115,8 +106,7 @@ impl Shape {
             (halves[axis], insets[axis]) = (half, inset);
         }
         let square = (axes[0][0] * axes[1][0] + axes[0][1] * axes[1][1]).abs() < 1e-6;
-        let round =
-            square && (halves[0] - halves[1]).abs() < TINY && (insets[0] - insets[1]).abs() < TINY;
+        let round = square && (halves[0] - halves[1]).abs() < TINY && (insets[0] - insets[1]).abs() < TINY;
         let form = match form {
             Form::Ellipse if round => Form::Circle,
             Form::Rounded(radius) => {
@@ -127,16 +117,7 @@ impl Shape {
         };
         let (stroke, stroked) = (paint.stroke.to_pixel(), hollow && paint.inset() > 0.0);
         let fill = if hollow { paint.fill.to_pixel() } else { stroke };
-        Some(Self {
-            form,
-            axes,
-            outer,
-            inner: if stroked { inner } else { outer },
-            stroked,
-            smooth,
-            fill,
-            stroke,
-        })
+        Some(Self { form, axes, outer, inner: if stroked { inner } else { outer }, stroked, smooth, fill, stroke })
     }
 
     /// The formula for one of the shape's two edges.
@@ -149,14 +130,7 @@ impl Shape {
             Form::Capsule => half[1],
             _ => 0.0,
         };
-        Edge {
-            axes: self.axes,
-            limits,
-            centre,
-            half,
-            corner,
-            steepness: if self.smooth { 1.0 } else { HARD },
-        }
+        Edge { axes: self.axes, limits, centre, half, corner, steepness: if self.smooth { 1.0 } else { HARD } }
     }
 }
 
@@ -182,8 +156,7 @@ impl Edge {
         let covered = match form {
             Form::Box => {
                 let (u, v) = (x * ux + y * uy, x * vx + y * vy);
-                (self.ramp(u - u_low) - self.ramp(u - u_high))
-                    * (self.ramp(v - v_low) - self.ramp(v - v_high))
+                (self.ramp(u - u_low) - self.ramp(u - u_high)) * (self.ramp(v - v_low) - self.ramp(v - v_high))
             }
             Form::Rounded(_) => {
                 // How far inside the box through the corners' centres the pixel is, on each axis.

@@ -105,8 +105,7 @@ impl Texture {
     #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> [i32; 2] {
         let along = |axis: usize| {
-            let moved =
-                self.step_x[axis].wrapping_mul(x).wrapping_add(self.step_y[axis].wrapping_mul(y));
+            let moved = self.step_x[axis].wrapping_mul(x).wrapping_add(self.step_y[axis].wrapping_mul(y));
             self.origin[axis].wrapping_add(moved)
         };
         [along(0), along(1)]
@@ -143,23 +142,17 @@ fn place(
     let (columns, rows) = (f64::from(sprite.region.width), f64::from(sprite.region.height));
 
     if matrix.b == 0.0 && matrix.c == 0.0 && !flips.diagonal {
-        let bounds = Bounds::around(&[origin, opposite], 0.0)
-            .intersect(clip)
-            .filter(|_| within_reach(&[origin, opposite]))?;
+        let bounds =
+            Bounds::around(&[origin, opposite], 0.0).intersect(clip).filter(|_| within_reach(&[origin, opposite]))?;
         let (a, d) = (columns / (opposite[0] - origin[0]), rows / (opposite[1] - origin[1]));
         let to_texels = Affine { a, b: 0.0, c: 0.0, d, tx: -origin[0] * a, ty: -origin[1] * d };
-        return Some((
-            bounds,
-            Kind::Sprite(Texture::new(source(), sprite, &to_texels, bounds, smooth)),
-        ));
+        return Some((bounds, Kind::Sprite(Texture::new(source(), sprite, &to_texels, bounds, smooth))));
     }
     let (along, below) = (corner(right, top), corner(left, bottom));
     let (along, below) = if flips.diagonal { (below, along) } else { (along, below) };
     let corners = [origin, along, opposite, below];
-    let bounds =
-        Bounds::around(&corners, 0.0).intersect(clip).filter(|_| within_reach(&corners))?;
-    let to_texels =
-        Affine::onto([origin, along, below]).inverse()?.then(&Affine::scaling(columns, rows));
+    let bounds = Bounds::around(&corners, 0.0).intersect(clip).filter(|_| within_reach(&corners))?;
+    let to_texels = Affine::onto([origin, along, below]).inverse()?.then(&Affine::scaling(columns, rows));
     let texture = Texture::new(source(), sprite, &to_texels, bounds, smooth);
     Some((
         bounds,
@@ -190,9 +183,7 @@ impl TileBatch {
 
     /// Supposes that the tiles are all the size of the first.
     pub fn work(&self, bounds: Bounds) -> usize {
-        let area = |tile: &Tile| {
-            (tile.rect.width * tile.rect.height * self.matrix.determinant()).abs() as usize
-        };
+        let area = |tile: &Tile| (tile.rect.width * tile.rect.height * self.matrix.determinant()).abs() as usize;
         self.tiles.first().map_or(0, area).min(bounds.area()).saturating_mul(self.tiles.len())
     }
 
@@ -205,12 +196,8 @@ impl TileBatch {
         self.tiles.iter().filter_map(move |tile| {
             let id = *self.sources.get(tile.image as usize)?;
             let image = &images[id as usize];
-            let sprite =
-                Sprite { tint: tile.tint, ..Sprite::new(image.trim(tile.region)?, tile.rect) };
-            place(&self.matrix, &sprite, tile.flips, clip, self.smooth, || Source {
-                id,
-                stride: image.width(),
-            })
+            let sprite = Sprite { tint: tile.tint, ..Sprite::new(image.trim(tile.region)?, tile.rect) };
+            place(&self.matrix, &sprite, tile.flips, clip, self.smooth, || Source { id, stride: image.width() })
         })
     }
 }
@@ -219,15 +206,12 @@ impl Canvas {
     /// Stretches the part of the sprite's region that is inside the image over its rectangle.
     #[inline]
     pub fn sprite(&mut self, pen: &Pen, image: &Image, sprite: &Sprite) {
-        let (Some(clip), Some(region)) = (self.clip_bounds(pen.clip), image.trim(sprite.region))
-        else {
+        let (Some(clip), Some(region)) = (self.clip_bounds(pen.clip), image.trim(sprite.region)) else {
             return;
         };
         let (matrix, sprite) = (self.to_pixels(&pen.matrix), Sprite { region, ..*sprite });
         let source = || Source { id: self.list.image_id(image), stride: image.width() };
-        if let Some((bounds, kind)) =
-            place(&matrix, &sprite, Flips::default(), clip, pen.smooth, source)
-        {
+        if let Some((bounds, kind)) = place(&matrix, &sprite, Flips::default(), clip, pen.smooth, source) {
             self.push(pen, bounds, kind);
         }
     }
@@ -236,8 +220,7 @@ impl Canvas {
     pub fn tiles(&mut self, pen: &Pen, images: &[Image], tiles: Vec<Tile>) {
         let Some(clip) = self.clip_bounds(pen.clip).filter(|_| !tiles.is_empty()) else { return };
         let sources = images.iter().map(|image| self.list.image_id(image)).collect();
-        let batch =
-            TileBatch { matrix: self.to_pixels(&pen.matrix), smooth: pen.smooth, sources, tiles };
+        let batch = TileBatch { matrix: self.to_pixels(&pen.matrix), smooth: pen.smooth, sources, tiles };
         self.push(pen, clip, Kind::Tiles(Box::new(batch)));
     }
 }

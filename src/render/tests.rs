@@ -29,42 +29,24 @@ fn shapes_cover_their_true_areas_at_any_angle() {
     let (white, paint) = (Color::WHITE, Paint::fill(Color::WHITE));
     let outline = Paint { fill: Color::CLEAR, stroke: white, stroke_width: 3.0 };
     for pen in [0.0, 0.4, 2.0].map(|angle| turned(angle, 1.0, [150.3, 149.6])) {
-        let centred =
-            |width: f64, height: f64| Rect::new(-width / 2.0, -height / 2.0, width, height);
+        let centred = |width: f64, height: f64| Rect::new(-width / 2.0, -height / 2.0, width, height);
         let ends = [[-20.0, 0.0], [20.0, 0.0]];
         let cases = [
             (area(|c| c.rect(&pen, centred(40.5, 20.25), &paint)), 40.5 * 20.25),
             (area(|c| c.rect(&pen, centred(40.0, 20.0), &outline)), 800.0 - 34.0 * 14.0),
-            (
-                area(|c| c.rounded_rect(&pen, centred(40.0, 20.0), 8.0, &paint)),
-                800.0 - (4.0 - PI) * 64.0,
-            ),
+            (area(|c| c.rounded_rect(&pen, centred(40.0, 20.0), 8.0, &paint)), 800.0 - (4.0 - PI) * 64.0),
             (area(|c| c.ellipse(&pen, centred(32.0, 32.0), &paint)), PI * 256.0),
             (area(|c| c.ellipse(&pen, centred(32.0, 32.0), &outline)), PI * (256.0 - 169.0)),
-            (
-                area(|c| c.ellipse(&pen, centred(280.0, 280.0), &outline)),
-                PI * (140.0 * 140.0 - 137.0 * 137.0),
-            ),
+            (area(|c| c.ellipse(&pen, centred(280.0, 280.0), &outline)), PI * (140.0 * 140.0 - 137.0 * 137.0)),
             (area(|c| c.ellipse(&pen, centred(120.0, 30.0), &paint)), PI * 900.0),
             (area(|c| c.line(&pen, ends, 8.0, Cap::Square, white)), 320.0),
             (area(|c| c.line(&pen, ends, 8.0, Cap::Project, white)), 384.0),
             (area(|c| c.line(&pen, ends, 8.0, Cap::Round, white)), 320.0 + PI * 16.0),
-            (
-                area(|c| {
-                    assert!(c.polygon(&pen, &[[0.0, 0.0], [50.0, 0.0], [10.0, 30.0]], &paint))
-                }),
-                750.0,
-            ),
-            (
-                area(|c| assert!(c.polygon(&pen, &centred(40.0, 20.0).corners(), &outline))),
-                800.0 - 34.0 * 14.0,
-            ),
+            (area(|c| assert!(c.polygon(&pen, &[[0.0, 0.0], [50.0, 0.0], [10.0, 30.0]], &paint))), 750.0),
+            (area(|c| assert!(c.polygon(&pen, &centred(40.0, 20.0).corners(), &outline))), 800.0 - 34.0 * 14.0),
         ];
         for (index, (drawn, expected)) in cases.into_iter().enumerate() {
-            assert!(
-                (drawn / expected - 1.0).abs() < 0.01,
-                "case {index}: {drawn}, not {expected}, under {pen:?}"
-            );
+            assert!((drawn / expected - 1.0).abs() < 0.01, "case {index}: {drawn}, not {expected}, under {pen:?}");
         }
     }
 }
@@ -82,17 +64,8 @@ fn tiles_neither_part_nor_overlap_nor_bleed() {
         let tile = |index: i32| Tile {
             image: 0,
             region: Region::new(8, 8, 8, 8),
-            rect: Rect::new(
-                f64::from(index % 30 - 15) * 8.0,
-                f64::from(index / 30 - 15) * 8.0,
-                8.0,
-                8.0,
-            ),
-            flips: Flips {
-                horizontal: index & 1 != 0,
-                vertical: index & 2 != 0,
-                diagonal: index & 4 != 0,
-            },
+            rect: Rect::new(f64::from(index % 30 - 15) * 8.0, f64::from(index / 30 - 15) * 8.0, 8.0, 8.0),
+            flips: Flips { horizontal: index & 1 != 0, vertical: index & 2 != 0, diagonal: index & 4 != 0 },
             tint: Color::WHITE,
         };
         let mut canvas = Canvas::new(41, 37).unwrap();
@@ -105,20 +78,13 @@ fn tiles_neither_part_nor_overlap_nor_bleed() {
 fn a_picture_stays_as_it_was_and_is_rasterised_only_on_demand() {
     let mut canvas = Canvas::new(4, 4).unwrap();
     let mut stamp = solid(4, 4, Color::WHITE);
-    canvas.sprite(
-        &Pen::default(),
-        &stamp,
-        &Sprite::new(stamp.whole(), Rect::new(0.0, 0.0, 4.0, 4.0)),
-    );
+    canvas.sprite(&Pen::default(), &stamp, &Sprite::new(stamp.whole(), Rect::new(0.0, 0.0, 4.0, 4.0)));
     let first = canvas.picture();
     stamp.set(0, 0, MAGENTA);
     canvas.clear(Color::BLACK, None);
     assert_eq!(canvas.picture().image().get(0, 0), Some(Color::BLACK));
     assert!(!first.is_rasterised());
-    assert_eq!(
-        std::thread::spawn(move || first.image().get(0, 0)).join().unwrap(),
-        Some(Color::WHITE)
-    );
+    assert_eq!(std::thread::spawn(move || first.image().get(0, 0)).join().unwrap(), Some(Color::WHITE));
 }
 
 #[test]
@@ -127,11 +93,7 @@ fn the_result_does_not_depend_on_when_it_is_rasterised() {
         let mut canvas = Canvas::new(40, 40).unwrap();
         for frame in 0..200u8 {
             let pen = Pen { depth: -f32::from(frame), ..turned(frame.into(), 1.0, [20.0, 20.0]) };
-            canvas.rect(
-                &pen,
-                Rect::new(0.0, 0.0, 15.0, 4.0),
-                &Paint::fill(Color::new(frame, 90, 0, 70)),
-            );
+            canvas.rect(&pen, Rect::new(0.0, 0.0, 15.0, 4.0), &Paint::fill(Color::new(frame, 90, 0, 70)));
             canvas.end_frame();
             between_frames(&mut canvas);
         }
@@ -153,19 +115,14 @@ fn a_canvas_that_is_never_cleared_holds_a_bounded_list() {
             canvas.sprite(&Pen::default(), &image, &Sprite::new(image.whole(), dot));
         }
         canvas.end_frame();
-        assert!(
-            canvas.pending_bytes() <= 1 << 20 && canvas.list.images.len() <= 20,
-            "frame {frame}"
-        );
+        assert!(canvas.pending_bytes() <= 1 << 20 && canvas.list.images.len() <= 20, "frame {frame}");
     }
 }
 
 #[test]
 fn every_translucent_pixel_survives_a_png() {
     let mut image = Image::new(256, 256).unwrap();
-    (0..=255).for_each(|a| {
-        (0..=255).for_each(|r| image.set(r.into(), a.into(), Color::new(r, 255 - r, 7, a)))
-    });
+    (0..=255).for_each(|a| (0..=255).for_each(|r| image.set(r.into(), a.into(), Color::new(r, 255 - r, 7, a))));
     assert!(Image::decode(&image.to_png()).unwrap() == image);
 }
 
@@ -192,13 +149,11 @@ fn a_damaged_font_is_refused_or_draws_without_a_panic() {
         let mut data = original.to_vec();
         data.iter_mut().skip(300).step_by(stride).for_each(|byte| *byte = !*byte);
         let Some(font) = Font::from_bytes(data) else { continue };
-        let layout = TextStyle { wrap_width: 90.0, ..TextStyle::new(font, 14.0) }
-            .layout("Quick jigs, naïve waltz: 0123");
+        let layout =
+            TextStyle { wrap_width: 90.0, ..TextStyle::new(font, 14.0) }.layout("Quick jigs, naïve waltz: 0123");
         for angle in [0.0, 0.3] {
             drawn += usize::from(
-                area(|c| {
-                    c.text(&turned(angle, 1.0, [50.0, 50.0]), &layout, [0.0, 0.0], Color::WHITE)
-                }) > 0.0,
+                area(|c| c.text(&turned(angle, 1.0, [50.0, 50.0]), &layout, [0.0, 0.0], Color::WHITE)) > 0.0,
             );
         }
     }

@@ -27,7 +27,7 @@ use std::rc::Rc;
 
 use mlua::{FromLua, Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
 
-use super::raw::{self, Binding, ENGINE_CHUNK, Outcome};
+use super::raw::{self, Binding, Body, ENGINE_CHUNK, Outcome};
 use super::{Call, Fast, Fault, Hook, Kind, Result, Returns, Runtime};
 use crate::input::Event;
 use crate::project::GamePath;
@@ -65,24 +65,16 @@ impl<'a> Api<'a> {
         Ok(())
     }
 
-    pub fn function<R: Returns>(
-        &self,
-        name: &str,
-        body: impl Fn(&Call) -> Result<R> + 'static,
-    ) -> Result<()> {
+    pub fn function<R: Returns>(&self, name: &str, body: impl Fn(&Call) -> Result<R> + 'static) -> Result<()> {
         self.value(name, self.native(name, body)?)
     }
 
     /// A function that is not put anywhere. `name` is what its errors call it.
-    pub fn native<R: Returns>(
-        &self,
-        name: &str,
-        body: impl Fn(&Call) -> Result<R> + 'static,
-    ) -> Result<Function> {
+    pub fn native<R: Returns>(&self, name: &str, body: impl Fn(&Call) -> Result<R> + 'static) -> Result<Function> {
         self.boxed(name, Box::new(move |call| body(call)?.finish(call.lua, call.stack)))
     }
 
-    fn boxed(&self, name: &str, body: Box<dyn Fn(&Call) -> Result<Outcome>>) -> Result<Function> {
+    fn boxed(&self, name: &str, body: Body) -> Result<Function> {
         let binding = Binding { name: name.into(), runtime: Rc::downgrade(self.runtime), body };
         Ok(raw::create_function(self.lua, binding, &self.runtime.binding_metatable)?)
     }
@@ -93,19 +85,13 @@ impl<'a> Api<'a> {
     /// becomes part of the API. `_G` is the game's own globals. It blames its caller with `error(message, 2)`, or with
     /// plain `error(message)`: reports never show the engine's frames.
     pub fn script(&self, name: &str, source: &str, arguments: impl IntoLuaMulti) -> Result<Value> {
-        let export = self.native("export", |call| {
-            Api::new(call.runtime).value(&call.string(2)?, call.value(3))
-        })?;
+        let export = self.native("export", |call| Api::new(call.runtime).value(&call.string(2)?, call.value(3)))?;
         let metatable = self.lua.create_table()?;
         metatable.raw_set("__index", self.runtime.builtins())?;
         metatable.raw_set("__newindex", export)?;
         let environment = self.lua.create_table()?;
         environment.set_metatable(Some(metatable))?;
-        let chunk = self
-            .lua
-            .load(source)
-            .set_name(format!("={ENGINE_CHUNK}{name}"))
-            .set_environment(environment);
+        let chunk = self.lua.load(source).set_name(format!("={ENGINE_CHUNK}{name}")).set_environment(environment);
         self.runtime.call(&chunk.into_function()?, arguments)
     }
 
@@ -116,15 +102,7 @@ impl<'a> Api<'a> {
         metatable.raw_set("__gc", raw::object_finaliser(self.lua)?)?;
         self.lua.set_named_registry_value(std::any::type_name::<T>(), &metatable)?;
         let (getters, setters) = Default::default();
-        Ok(Class {
-            api: self,
-            metatable,
-            getters,
-            setters,
-            index: None,
-            new_index: None,
-            failure: None,
-        })
+        Ok(Class { api: self, metatable, getters, setters, index: None, new_index: None, failure: None })
     }
 
     /// Makes the metatable of a value type.
@@ -144,10 +122,7 @@ impl<'a> Api<'a> {
     }
 
     /// Calls `action` during a reload with each changed file that the game has read. It says whether it used the file.
-    pub fn on_file_changed(
-        &self,
-        action: impl Fn(&Rc<Runtime>, &GamePath) -> Result<bool> + 'static,
-    ) {
+    pub fn on_file_changed(&self, action: impl Fn(&Rc<Runtime>, &GamePath) -> Result<bool> + 'static) {
         self.runtime.hooks.borrow_mut().files.push(Rc::new(action));
     }
 }
@@ -195,11 +170,7 @@ impl<T: Object> FromLua for Handle<T> {
 }
 
 pub(super) fn mismatch(value: &Value, expected: &str) -> mlua::Error {
-    mlua::Error::FromLuaConversionError {
-        from: value.type_name(),
-        to: expected.into(),
-        message: None,
-    }
+    mlua::Error::FromLuaConversionError { from: value.type_name(), to: expected.into(), message: None }
 }
 
 /// A value's type, which for the engine's userdata is a name such as `vec2`.
@@ -231,17 +202,9 @@ fn member<T, R: Returns>(body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static) ->
 
 impl<T: Object> Class<'_, T> {
     /// A method, or a metamethod such as `__len`.
-    pub fn method<R: Returns>(
-        mut self,
-        name: &str,
-        body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static,
-    ) -> Self {
-        let function = self
-            .api
-            .native(&format!("{}:{name}", T::NAME), move |call| body(call, &call.object(1)?));
-        if let Err(fault) =
-            function.and_then(|function| Ok(self.metatable.raw_set(name, function)?))
-        {
+    pub fn method<R: Returns>(mut self, name: &str, body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static) -> Self {
+        let function = self.api.native(&format!("{}:{name}", T::NAME), move |call| body(call, &call.object(1)?));
+        if let Err(fault) = function.and_then(|function| Ok(self.metatable.raw_set(name, function)?)) {
             self.failure = Some(fault);
         }
         self
@@ -257,20 +220,13 @@ impl<T: Object> Class<'_, T> {
     }
 
     /// The new value is argument 3.
-    pub fn setter(
-        mut self,
-        name: &'static str,
-        body: impl Fn(&Call, &Rc<T>) -> Result<()> + 'static,
-    ) -> Self {
+    pub fn setter(mut self, name: &'static str, body: impl Fn(&Call, &Rc<T>) -> Result<()> + 'static) -> Self {
         self.setters.insert(name.as_bytes(), member(body));
         self
     }
 
     /// Reads every key, argument 2, that is not a getter or a method.
-    pub fn index<R: Returns>(
-        mut self,
-        body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static,
-    ) -> Self {
+    pub fn index<R: Returns>(mut self, body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static) -> Self {
         self.index = Some(member(body));
         self
     }
@@ -299,9 +255,7 @@ impl<T: Object> Class<'_, T> {
         };
         let write = move |call: &Call| {
             let key = call.as_bytes(2).unwrap_or_default();
-            let refuse = |why: &str| {
-                Fault::plain(format!("{}.{} {why}", T::NAME, String::from_utf8_lossy(key)))
-            };
+            let refuse = |why: &str| Fault::plain(format!("{}.{} {why}", T::NAME, String::from_utf8_lossy(key)));
             let setter = match (setters.get(key), &new_index) {
                 (Some(setter), _) => setter,
                 _ if readable.contains(&key) => return Err(refuse("is read-only")),
@@ -309,9 +263,7 @@ impl<T: Object> Class<'_, T> {
                 (None, None) => return Err(refuse("is not a field that can be set")),
             };
             setter(call, &call.object(1)?).map_err(|fault| match *fault.0 {
-                super::fault::Cause::Argument(3, problem) => {
-                    refuse(&format!("cannot be set: {problem}"))
-                }
+                super::fault::Cause::Argument(3, problem) => refuse(&format!("cannot be set: {problem}")),
                 _ => fault,
             })
         };

@@ -84,9 +84,6 @@ impl Budget {
     }
 
     pub fn exceeded(&self) -> String {
-        format!(
-            "out of memory: the game needs more than its {} MB (memory_mb in game.toml)",
-            self.limit >> 20
-        )
+        format!("out of memory: the game needs more than its {} MB (memory_mb in game.toml)", self.limit >> 20)
     }
 }

@@ -92,10 +92,7 @@ impl<'a> Call<'a> {
         if let Some(bytes) = self.stack.bytes(position) {
             return Ok(bytes.into());
         }
-        let text = self
-            .lua
-            .coerce_string(self.value(position))?
-            .ok_or_else(|| self.expected(position, "string"))?;
+        let text = self.lua.coerce_string(self.value(position))?.ok_or_else(|| self.expected(position, "string"))?;
         Ok(text.as_bytes().to_vec().into())
     }
 
@@ -124,12 +121,7 @@ impl<'a> Call<'a> {
 
     /// Changes one component of a value type in place.
     #[inline]
-    pub fn set_component<T: Packed>(
-        &self,
-        position: usize,
-        index: usize,
-        value: f64,
-    ) -> Result<()> {
+    pub fn set_component<T: Packed>(&self, position: usize, index: usize, value: f64) -> Result<()> {
         let done = self.stack.set_component(position, T::KIND, index, value);
         if done { Ok(()) } else { Err(self.expected(position, T::KIND.name())) }
     }
@@ -137,17 +129,10 @@ impl<'a> Call<'a> {
     /// A colour in any of Codea's forms, from here on: a `color`; grey; grey, alpha; r, g, b; or r, g, b, a.
     pub fn color(&self, position: usize) -> Result<Color> {
         let Some(first) = self.as_number(position) else {
-            return self
-                .as_packed(position)
-                .ok_or_else(|| self.expected(position, "color or number"));
+            return self.as_packed(position).ok_or_else(|| self.expected(position, "color or number"));
         };
         if self.is_nil(position + 2) {
-            return Ok(Color([
-                first,
-                first,
-                first,
-                self.opt_number(position + 1)?.unwrap_or(255.0),
-            ]));
+            return Ok(Color([first, first, first, self.opt_number(position + 1)?.unwrap_or(255.0)]));
         }
         let alpha = self.opt_number(position + 3)?.unwrap_or(255.0);
         Ok(Color([first, self.number(position + 1)?, self.number(position + 2)?, alpha]))
@@ -209,11 +194,7 @@ impl<'a> Call<'a> {
     }
 
     #[inline]
-    fn optional<T>(
-        &self,
-        position: usize,
-        read: fn(&Self, usize) -> Result<T>,
-    ) -> Result<Option<T>> {
+    fn optional<T>(&self, position: usize, read: fn(&Self, usize) -> Result<T>) -> Result<Option<T>> {
         if self.is_nil(position) { Ok(None) } else { read(self, position).map(Some) }
     }
 
@@ -236,15 +217,11 @@ impl<'a> Call<'a> {
             Cause::Argument(position, problem) => {
                 // As in Lua's own messages, a method's object is not counted.
                 let position = position - usize::from(name.contains(':'));
-                let parameter = crate::api::stubs::parameter_name(name, position)
-                    .map(|parameter| format!("{parameter}: "));
-                format!(
-                    "bad argument #{position} to '{name}' ({}{problem})",
-                    parameter.unwrap_or_default()
-                )
+                let parameter =
+                    crate::api::stubs::parameter_name(name, position).map(|parameter| format!("{parameter}: "));
+                format!("bad argument #{position} to '{name}' ({}{problem})", parameter.unwrap_or_default())
             }
         };
-        self.place()
-            .map_or(message.clone(), |place| format!("{}:{}: {message}", place.file, place.line))
+        self.place().map_or(message.clone(), |place| format!("{}:{}: {message}", place.file, place.line))
     }
 }

@@ -46,9 +46,7 @@ impl std::fmt::Display for Fault {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match &*self.0 {
             Cause::Script(error) => f.write_str(&error.headline()),
-            Cause::Message(text) | Cause::Plain(text) | Cause::Argument(_, text) => {
-                f.write_str(text)
-            }
+            Cause::Message(text) | Cause::Plain(text) | Cause::Argument(_, text) => f.write_str(text),
         }
     }
 }
@@ -83,13 +81,10 @@ impl From<mlua::Error> for Fault {
         match error {
             SyntaxError { message, .. } => super::report::from_text(&message, &[]).into(),
             MemoryError(_) => Fault::plain(super::report::OUT_OF_MEMORY),
-            RuntimeError(text) => {
-                Fault::plain(text.split("\nstack traceback:").next().unwrap_or_default())
-            }
+            RuntimeError(text) => Fault::plain(text.split("\nstack traceback:").next().unwrap_or_default()),
             FromLuaConversionError { from, to, .. } => {
                 let from = if from == "integer" { "number" } else { from };
-                let is_number = to.starts_with(['f', 'i', 'u']) && to[1..].parse::<u8>().is_ok()
-                    || to == "usize";
+                let is_number = to.starts_with(['f', 'i', 'u']) && to[1..].parse::<u8>().is_ok() || to == "usize";
                 match (is_number, from) {
                     (true, "number") => "a number is out of range".into(),
                     (true, _) => format!("number expected, got {from}").into(),

@@ -11,30 +11,13 @@ const LINE_WIDTH: usize = 80;
 
 /// The whole of a value, within reason, over several lines if it needs them. Strings are quoted.
 pub fn readable(lua: &Lua, value: &Value) -> String {
-    Printer {
-        lua,
-        depth: 5,
-        entries: 100,
-        budget: 2000,
-        text: 2000,
-        runs_code: true,
-        open: Vec::new(),
-    }
-    .print(value)
+    Printer { lua, depth: 5, entries: 100, budget: 2000, text: 2000, runs_code: true, open: Vec::new() }.print(value)
 }
 
 /// A value on one short line. Runs none of the game's code.
 pub fn brief(lua: &Lua, value: &Value) -> String {
-    let text = Printer {
-        lua,
-        depth: 2,
-        entries: 8,
-        budget: 24,
-        text: 80,
-        runs_code: false,
-        open: Vec::new(),
-    }
-    .print(value);
+    let text =
+        Printer { lua, depth: 2, entries: 8, budget: 24, text: 80, runs_code: false, open: Vec::new() }.print(value);
     let line = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     line.char_indices().nth(200).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }
@@ -76,22 +59,16 @@ impl Printer<'_> {
     }
 
     fn own_text(&self, value: &Value, table: &Table) -> Option<String> {
-        table
-            .metatable()
-            .filter(|_| self.runs_code)?
-            .raw_get::<mlua::Function>("__tostring")
-            .ok()?;
+        table.metatable().filter(|_| self.runs_code)?.raw_get::<mlua::Function>("__tostring").ok()?;
         value.to_string().ok()
     }
 
     fn userdata(&self, value: &Value) -> String {
         fn packed<T: Packed>(lua: &Lua, value: &Value) -> Option<String> {
-            let components: Vec<String> =
-                T::of(lua, value)?.components().iter().map(f64::to_string).collect();
+            let components: Vec<String> = T::of(lua, value)?.components().iter().map(f64::to_string).collect();
             Some(format!("{}({})", T::KIND.name(), components.join(", ")))
         }
-        let kinds =
-            [packed::<Vec2>, packed::<Vec3>, packed::<Vec4>, packed::<Color>, packed::<Matrix>];
+        let kinds = [packed::<Vec2>, packed::<Vec3>, packed::<Vec4>, packed::<Color>, packed::<Matrix>];
         let packed = kinds.iter().find_map(|kind| kind(self.lua, value));
         let own = || self.runs_code.then(|| value.to_string().ok()).flatten();
         packed.or_else(own).unwrap_or_else(|| super::bind::type_name(self.lua, value))
@@ -141,8 +118,7 @@ fn first_entries(table: &Table, limit: usize) -> (Vec<(Value, Value)>, usize) {
     let mut total = 0;
     for (key, value) in table.pairs::<Value, Value>().flatten() {
         total += 1;
-        let is_listed =
-            matches!(key, Value::Integer(index) if (1..=listed as i64).contains(&index));
+        let is_listed = matches!(key, Value::Integer(index) if (1..=listed as i64).contains(&index));
         // Each value held takes a slot on a stack of limited size, so a huge table is sampled.
         if !is_listed && entries.len() < 20 * limit {
             entries.push((key, value));

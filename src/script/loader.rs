@@ -20,7 +20,12 @@ pub struct Loader {
 
 impl Loader {
     pub(super) fn new(reloadable: bool) -> Loader {
-        Loader { reloadable, reloader: OnceCell::new(), compiled: RefCell::default(), spec_environment: OnceCell::new() }
+        Loader {
+            reloadable,
+            reloader: OnceCell::new(),
+            compiled: RefCell::default(),
+            spec_environment: OnceCell::new(),
+        }
     }
 
     /// There is one once a reloadable game has loaded some code.
@@ -53,7 +58,8 @@ pub fn read_text(runtime: &Runtime, path: &GamePath) -> Result<String> {
 pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
     let text = read_text(runtime, path)?;
     let name = path.to_string();
-    let is_project = matches!(&runtime.project().layout, Layout::Single(file) if path.root() == Root::Project && *file == name);
+    let is_project =
+        matches!(&runtime.project().layout, Layout::Single(file) if path.root() == Root::Project && *file == name);
     if !is_project {
         return Ok(vec![Source { id: name.clone(), name, text: text.into_bytes() }]);
     }

@@ -58,8 +58,7 @@ impl Output {
         if let Some(captured) = self.captured.borrow_mut().as_mut() {
             captured.extend_from_slice(bytes);
             if captured.len() > 2 * MAX_CAPTURED {
-                captured
-                    .splice(..captured.len() - MAX_CAPTURED, "(earlier output left out)\n".bytes());
+                captured.splice(..captured.len() - MAX_CAPTURED, "(earlier output left out)\n".bytes());
             }
         } else {
             // A closed pipe is no reason to stop a game.

@@ -27,9 +27,7 @@ pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
             traceback: if inner.traceback.is_empty() { error.traceback } else { inner.traceback },
             ..inner
         };
-    } else if let Some((_, mut inner)) =
-        raw::take_failed_coroutine().filter(|(cause, _)| text.ends_with(cause))
-    {
+    } else if let Some((_, mut inner)) = raw::take_failed_coroutine().filter(|(cause, _)| text.ends_with(cause)) {
         inner.traceback.append(&mut error.traceback);
         error = inner;
     }
@@ -38,14 +36,11 @@ pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
 
 /// Replaces Lua's terse words for a limit with ones that name it.
 pub fn explain_limits(runtime: &Runtime, mut error: ScriptError) -> ScriptError {
-    if let Some(reason) = runtime.watchdog.reason().filter(|_| error.message.ends_with(INTERRUPTED))
-    {
+    if let Some(reason) = runtime.watchdog.reason().filter(|_| error.message.ends_with(INTERRUPTED)) {
         error.message = reason;
     } else if error.message == OUT_OF_MEMORY {
         error.message = runtime.budget.exceeded();
-        if let Some((file, line)) =
-            super::vm::take_out_of_memory_place(&runtime.lua).filter(|_| error.file.is_none())
-        {
+        if let Some((file, line)) = super::vm::take_out_of_memory_place(&runtime.lua).filter(|_| error.file.is_none()) {
             (error.file, error.line) = (Some(file), Some(line));
         }
     } else if error.message.ends_with("stack overflow") {
@@ -67,11 +62,7 @@ pub fn capture(lua: &Lua, stack: Stack, text: &str) -> ScriptError {
             continue;
         }
         locals.get_or_insert_with(|| visible_locals(lua, &frame));
-        traceback.push(StackFrame {
-            function: describe(lua, &mut frame),
-            file: place.file,
-            line: place.line,
-        });
+        traceback.push(StackFrame { function: describe(lua, &mut frame), file: place.file, line: place.line });
         if traceback.len() == MAX_FRAMES {
             break;
         }
@@ -96,13 +87,7 @@ pub fn from_text(text: &str, traceback: &[StackFrame]) -> ScriptError {
         }
     }
     let (file, line) = place.unzip();
-    ScriptError {
-        message: message.into(),
-        file,
-        line,
-        traceback: traceback.to_vec(),
-        locals: Vec::new(),
-    }
+    ScriptError { message: message.into(), file, line, traceback: traceback.to_vec(), locals: Vec::new() }
 }
 
 /// Splits `chunk:line: message`.
@@ -115,10 +100,8 @@ fn split_place(text: &str) -> Option<(&str, u32, &str)> {
 }
 
 fn visible_locals(lua: &Lua, frame: &RawFrame) -> Vec<(String, String)> {
-    let named = frame
-        .locals(lua)
-        .into_iter()
-        .filter(|(name, _)| !name.starts_with('(') && !name.starts_with("__sconce"));
+    let named =
+        frame.locals(lua).into_iter().filter(|(name, _)| !name.starts_with('(') && !name.starts_with("__sconce"));
     named.map(|(name, value)| (name, inspect::brief(lua, &value))).collect()
 }
 
@@ -130,12 +113,8 @@ fn describe(lua: &Lua, frame: &mut RawFrame) -> String {
     let name = frame.name().or_else(|| {
         let function = frame.function(lua);
         let globals = lua.globals();
-        let holders =
-            globals.pairs::<Value, Value>().flatten().filter(|(_, value)| *value == function);
+        let holders = globals.pairs::<Value, Value>().flatten().filter(|(_, value)| *value == function);
         holders.filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy())).min()
     });
-    name.map_or_else(
-        || format!("the function at line {}", frame.line_defined()),
-        |name| format!("function '{name}'"),
-    )
+    name.map_or_else(|| format!("the function at line {}", frame.line_defined()), |name| format!("function '{name}'"))
 }

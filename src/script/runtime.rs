@@ -4,9 +4,7 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
-use mlua::{
-    FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value,
-};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 
 use super::budget::Budget;
 use super::loader::Loader;
@@ -96,12 +94,7 @@ pub struct Runtime {
 
 impl Runtime {
     /// A state with the standard libraries and no API.
-    pub fn new(
-        files: Files,
-        settings: Settings,
-        output: Rc<Output>,
-        watchdog: Watchdog,
-    ) -> Result<Rc<Runtime>> {
+    pub fn new(files: Files, settings: Settings, output: Rc<Output>, watchdog: Watchdog) -> Result<Rc<Runtime>> {
         let lua = Lua::new_with(StdLib::NONE, LuaOptions::default())?;
         let builtins = sandbox::reset_globals(&lua)?;
         let runtime = Rc::new(Runtime {
@@ -128,8 +121,7 @@ impl Runtime {
         runtime.budget.limit_lua(&runtime.lua);
         let handler = Api::new(&runtime).native("error", |call| {
             let runtime = call.runtime;
-            let error =
-                runtime.with_headroom(|| report::on_error(runtime, call.stack, &call.value(1)));
+            let error = runtime.with_headroom(|| report::on_error(runtime, call.stack, &call.value(1)));
             runtime.reported.set(Some(error));
             Ok(true)
         })?;
@@ -191,23 +183,14 @@ impl Runtime {
 
     #[inline]
     fn find_state<T: 'static>(&self) -> Option<&RefCell<T>> {
-        self.states
-            .iter()
-            .map_while(OnceCell::get)
-            .find(|(id, _)| *id == TypeId::of::<T>())?
-            .1
-            .downcast_ref()
+        self.states.iter().map_while(OnceCell::get).find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast_ref()
     }
 
     pub(super) fn set_state<T: 'static>(&self, state: T) {
         if let Some(existing) = self.find_state() {
             existing.replace(state);
         } else {
-            let free = self
-                .states
-                .iter()
-                .find(|slot| slot.get().is_none())
-                .expect("there is a slot for every area");
+            let free = self.states.iter().find(|slot| slot.get().is_none()).expect("there is a slot for every area");
             free.get_or_init(|| (TypeId::of::<T>(), Box::new(RefCell::new(state))));
         }
     }
@@ -234,14 +217,9 @@ impl Runtime {
     }
 
     /// Calls Lua, reporting any error with its traceback and locals. No area's state may be borrowed meanwhile.
-    pub fn call<R: FromLuaMulti>(
-        &self,
-        callee: impl mlua::IntoLua,
-        arguments: impl IntoLuaMulti,
-    ) -> Result<R> {
+    pub fn call<R: FromLuaMulti>(&self, callee: impl mlua::IntoLua, arguments: impl IntoLuaMulti) -> Result<R> {
         let was_in_binding = self.in_binding.replace(false);
-        let outcome =
-            self.xpcall.call::<(bool, MultiValue)>((callee, self.handler.get(), arguments));
+        let outcome = self.xpcall.call::<(bool, MultiValue)>((callee, self.handler.get(), arguments));
         self.in_binding.set(was_in_binding);
         let text = match outcome {
             Ok((true, results)) => return Ok(R::from_lua_multi(results, &self.lua)?),
@@ -270,10 +248,7 @@ impl Runtime {
 
     pub fn run_hooks(self: &Rc<Self>, hook: Hook) -> Result<()> {
         let next = |index: usize| self.hooks.borrow().timed.get(index).cloned();
-        (0..)
-            .map_while(next)
-            .filter(|(when, _)| *when == hook)
-            .try_for_each(|(_, action)| action(self))
+        (0..).map_while(next).filter(|(when, _)| *when == hook).try_for_each(|(_, action)| action(self))
     }
 
     pub fn deliver(self: &Rc<Self>, event: &Event) -> Result<()> {
@@ -292,12 +267,7 @@ impl Runtime {
     pub fn classes(&self) -> Vec<(&'static str, Vec<String>)> {
         let members = |(name, metatable, getters): &(&'static str, Table, Vec<&[u8]>)| {
             let methods = metatable.pairs::<String, Value>().flatten().map(|(method, _)| method);
-            (
-                *name,
-                methods
-                    .chain(getters.iter().map(|getter| String::from_utf8_lossy(getter).into()))
-                    .collect(),
-            )
+            (*name, methods.chain(getters.iter().map(|getter| String::from_utf8_lossy(getter).into())).collect())
         };
         self.hooks.borrow().classes.iter().map(members).collect()
     }

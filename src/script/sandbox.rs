@@ -5,8 +5,7 @@ use mlua::{Lua, Table, Value};
 use super::{Result, raw};
 
 /// All that is kept of these libraries. The API adds its own `os.time`, `os.remove` and so on.
-const KEPT: [(&str, &[&str]); 2] =
-    [("debug", &["getinfo", "traceback"]), ("os", &["date", "difftime", "time"])];
+const KEPT: [(&str, &[&str]); 2] = [("debug", &["getinfo", "traceback"]), ("os", &["date", "difftime", "time"])];
 /// The API replaces these with ones that read through the game's files.
 const REMOVED: [&str; 2] = ["dofile", "loadfile"];
 
@@ -20,10 +19,7 @@ pub fn reset_globals(lua: &Lua) -> Result<Table> {
     for (name, kept) in KEPT {
         let library: Table = globals.raw_get(name)?;
         let functions = kept.iter().map(|name| Ok((*name, library.raw_get(*name)?)));
-        globals.raw_set(
-            name,
-            lua.create_table_from(functions.collect::<mlua::Result<Vec<(&str, Value)>>>()?)?,
-        )?;
+        globals.raw_set(name, lua.create_table_from(functions.collect::<mlua::Result<Vec<(&str, Value)>>>()?)?)?;
     }
     for name in REMOVED {
         globals.raw_remove(name)?;

@@ -9,8 +9,7 @@ use super::{Api, Call, Fault, Result, Runtime};
 use crate::suggest;
 
 /// A game may set these, or ask whether it has, at any time.
-const CALLBACKS: [&str; 7] =
-    ["setup", "draw", "touched", "keyboard", "reloaded", "focusChanged", "willClose"];
+const CALLBACKS: [&str; 7] = ["setup", "draw", "touched", "keyboard", "reloaded", "focusChanged", "willClose"];
 
 #[derive(Default)]
 struct Strict {
@@ -27,29 +26,21 @@ pub fn install(api: &Api) -> Result<()> {
     }
     let read = api.native("_G", |call| check(call, "is not declared", ""))?;
     let write = api.native("_G", |call| {
-        check(
-            call,
-            "cannot be created after setup",
-            ": use a local, or declare it at the top of a file",
-        )?;
+        check(call, "cannot be created after setup", ": use a local, or declare it at the top of a file")?;
         if let Some(name) = call.as_bytes(2) {
             call.state::<Strict>().declared.insert(String::from_utf8_lossy(name).into());
         }
         Ok(call.table(1)?.raw_set(call.value(2), call.value(3))?)
     })?;
-    Ok(api.lua.globals().set_metatable(Some(
-        api.lua.create_table_from([("__index", read), ("__newindex", write)])?,
-    ))?)
+    Ok(api.lua.globals().set_metatable(Some(api.lua.create_table_from([("__index", read), ("__newindex", write)])?))?)
 }
 
 /// Declares every global that exists now, and refuses any others from here on.
 pub fn enforce(runtime: &Rc<Runtime>) {
     if runtime.project().config.strict {
         let globals = runtime.lua.globals();
-        let names = globals
-            .pairs::<Value, Value>()
-            .flatten()
-            .filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy()));
+        let names =
+            globals.pairs::<Value, Value>().flatten().filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy()));
         let names: Vec<String> = names.collect();
         let mut strict = runtime.state::<Strict>();
         strict.declared.extend(names);
@@ -77,8 +68,7 @@ pub fn is_game_code(file: &str) -> bool {
 
 fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
     let strict = call.state::<Strict>();
-    let Some(name) = call.as_bytes(2).filter(|_| strict.enforced).map(String::from_utf8_lossy)
-    else {
+    let Some(name) = call.as_bytes(2).filter(|_| strict.enforced).map(String::from_utf8_lossy) else {
         return Ok(());
     };
     if strict.declared.contains(&*name)
@@ -86,11 +76,7 @@ fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
     {
         return Ok(());
     }
-    let locals =
-        call.stack.frame(1).map(|mut frame| frame.names_in_scope(call.lua)).unwrap_or_default();
+    let locals = call.stack.frame(1).map(|mut frame| frame.names_in_scope(call.lua)).unwrap_or_default();
     let hint = suggest::hint(&name, strict.declared.iter().chain(&locals));
-    Err(Fault::plain(format!(
-        "global '{name}' {problem}{}",
-        if hint.is_empty() { advice } else { &hint }
-    )))
+    Err(Fault::plain(format!("global '{name}' {problem}{}", if hint.is_empty() { advice } else { &hint })))
 }

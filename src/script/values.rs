@@ -54,10 +54,7 @@ impl<T: Packed> From<T> for Fast {
     #[inline]
     fn from(value: T) -> Fast {
         const { assert!(T::KIND.size() <= 4) };
-        Fast::Small(
-            T::KIND,
-            std::array::from_fn(|index| value.components().get(index).copied().unwrap_or_default()),
-        )
+        Fast::Small(T::KIND, std::array::from_fn(|index| value.components().get(index).copied().unwrap_or_default()))
     }
 }
 

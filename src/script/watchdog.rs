@@ -50,10 +50,7 @@ impl State {
         let overrun = |limit: &Limit| {
             let seconds = limit.allowed.as_secs_f64();
             let plural = if seconds == 1.0 { "" } else { "s" };
-            format!(
-                "{} ran for more than {seconds} second{plural} and was stopped. Is this loop endless?",
-                limit.what
-            )
+            format!("{} ran for more than {seconds} second{plural} and was stopped. Is this loop endless?", limit.what)
         };
         self.overrun().map(overrun).or(self.stopped.then(|| "the game was stopped".into()))
     }
@@ -67,10 +64,7 @@ impl Watchdog {
     pub fn start() -> Watchdog {
         let state = Arc::default();
         let watched = Arc::downgrade(&state);
-        std::thread::Builder::new()
-            .name("watchdog".into())
-            .spawn(move || watch(&watched))
-            .expect("a thread can start");
+        std::thread::Builder::new().name("watchdog".into()).spawn(move || watch(&watched)).expect("a thread can start");
         Watchdog(state)
     }
 
@@ -150,8 +144,7 @@ fn watch(watched: &Weak<Mutex<State>>) {
             state.limits.iter_mut().for_each(|limit| limit.used += TICK);
             state.update_flag();
         }
-        let stuck =
-            state.overrun().filter(|limit| limit.used > limit.allowed + GRACE).and(state.reason());
+        let stuck = state.overrun().filter(|limit| limit.used > limit.allowed + GRACE).and(state.reason());
         let handler = stuck.and_then(|reason| Some((state.on_stuck.take()?, reason)));
         drop(state);
         drop(watchdog);

@@ -21,8 +21,7 @@ const VERSION: usize = 26;
 const GAME: u8 = b'G';
 
 static STAMP: Stamp = {
-    let text =
-        concat!("\u{1}sconce\u{2}runtime\u{3}stamp\u{4}\u{5}\u{6}E?", env!("CARGO_PKG_VERSION"));
+    let text = concat!("\u{1}sconce\u{2}runtime\u{3}stamp\u{4}\u{5}\u{6}E?", env!("CARGO_PKG_VERSION"));
     let mut stamp = [0; STAMP_BYTES];
     stamp.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
     stamp[FORMAT] = package::FORMAT;
@@ -62,8 +61,7 @@ pub struct Executable {
 impl Executable {
     /// A copy of the running program.
     pub fn own() -> Result<Executable, String> {
-        let file = std::env::current_exe()
-            .map_err(|error| format!("cannot find this program's own file: {error}"))?;
+        let file = std::env::current_exe().map_err(|error| format!("cannot find this program's own file: {error}"))?;
         Ok(Executable { suffix: EXE_SUFFIX, ..Self::read(&file)? })
     }
 
@@ -73,8 +71,7 @@ impl Executable {
             return Err(format!("there is no file {}", file.display()));
         }
         let bytes = fs::read(file).map_err(cannot("read", file))?;
-        let mut executable =
-            Self::stamp(bytes).map_err(|fault| format!("{} {fault}", file.display()))?;
+        let mut executable = Self::stamp(bytes).map_err(|fault| format!("{} {fault}", file.display()))?;
         if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe")) {
             executable.suffix = ".exe";
         }
@@ -84,8 +81,7 @@ impl Executable {
     fn stamp(mut bytes: Vec<u8>) -> Result<Executable, &'static str> {
         let own = own_stamp();
         let is_stamp = |found: &[u8]| found[0] == own[0] && found[..ROLE] == own[..ROLE];
-        let start =
-            bytes.windows(STAMP_BYTES).position(is_stamp).ok_or("is not a Sconce executable")?;
+        let start = bytes.windows(STAMP_BYTES).position(is_stamp).ok_or("is not a Sconce executable")?;
         let mut stamp = bytes[start..][..STAMP_BYTES].to_vec();
         if stamp[FORMAT] < package::FORMAT {
             return Err("is a Sconce too old to read this one's games");

@@ -73,15 +73,12 @@ impl Excluded {
         let mut set = GlobSetBuilder::new();
         for pattern in patterns {
             if pattern.starts_with('!') {
-                return Err(format!(
-                    "game.toml: exclude: '{pattern}': a pattern cannot be negated"
-                ));
+                return Err(format!("game.toml: exclude: '{pattern}': a pattern cannot be negated"));
             }
             let pattern = pattern.replace('\\', "/");
             let pattern = pattern.trim_end_matches('/');
             let from_top = pattern.trim_start_matches("./").trim_start_matches('/');
-            let glob =
-                if pattern.contains('/') { from_top.into() } else { format!("**/{pattern}") };
+            let glob = if pattern.contains('/') { from_top.into() } else { format!("**/{pattern}") };
             set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(problem)?);
         }
         set.build().map(Excluded).map_err(problem)

@@ -14,8 +14,7 @@ use crate::storage::Store;
 use crate::tiles::{aseprite, tiled};
 
 /// The kinds of file that a string may name without its extension.
-const MEDIA: [&str; 12] =
-    ["png", "jpg", "jpeg", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff", "tmx", "tmj"];
+const MEDIA: [&str; 12] = ["png", "jpg", "jpeg", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff", "tmx", "tmj"];
 
 /// What a mention turned out to mean.
 pub enum Target {
@@ -37,17 +36,9 @@ impl Lookup {
         let mut project = project.clone();
         project.specs = None;
         let size = project.config.size;
-        let settings = Settings {
-            mode: Mode::Shipped,
-            seed: 1,
-            date: 0,
-            size,
-            reloadable: false,
-            has_window: false,
-        };
+        let settings = Settings { mode: Mode::Shipped, seed: 1, date: 0, size, reloadable: false, has_window: false };
         let files = Files::new(project, Store::in_memory(Default::default()));
-        let runtime =
-            Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start())?;
+        let runtime = Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start())?;
         lifecycle::install(&runtime)?;
         let index = runtime.lua.load("local key, name = ... return key[name]").into_function()?;
         Ok(Lookup { runtime, index })
@@ -68,13 +59,10 @@ impl Lookup {
             }
             Spelling::Text(text) => (assets::parse(text)?, text.clone()),
             Spelling::Key { members, joined } => match (self.key(members)?, joined) {
-                ((key, true), Some(joined)) => {
-                    (key.join(joined.trim_start_matches('/'))?, joined.clone())
-                }
+                ((key, true), Some(joined)) => (key.join(joined.trim_start_matches('/'))?, joined.clone()),
                 ((key, true), None) => (key, String::new()),
                 ((key, false), Some(joined))
-                    if members.last().is_some_and(|last| last == "path")
-                        && joined.starts_with('/') =>
+                    if members.last().is_some_and(|last| last == "path") && joined.starts_with('/') =>
                 {
                     (key.join(joined.trim_start_matches('/'))?, joined.clone())
                 }
@@ -94,13 +82,8 @@ impl Lookup {
     fn key(&self, members: &[String]) -> Result<(GamePath, bool), String> {
         let mut path = GamePath::top(Root::Project);
         for member in members {
-            let next = self
-                .runtime
-                .call::<Value>(&self.index, (assets::new_key(path.clone()), member.as_str()));
-            match Handle::<AssetKey>::of(
-                &self.runtime.lua,
-                &next.map_err(|fault| fault.into_script_error().message)?,
-            ) {
+            let next = self.runtime.call::<Value>(&self.index, (assets::new_key(path.clone()), member.as_str()));
+            match Handle::<AssetKey>::of(&self.runtime.lua, &next.map_err(|fault| fault.into_script_error().message)?) {
                 Some(key) => path = key.0.clone(),
                 None => return Ok((path, false)),
             }
@@ -114,27 +97,17 @@ impl Lookup {
         let is_named = |file: &GamePath| {
             let name = file.name().replace("@2x.", ".").replace("@3x.", ".");
             let may_complete = !media_only || MEDIA.contains(&file.extension().as_str());
-            [file.name(), &name]
-                .iter()
-                .any(|name| *name == path.name() || may_complete && stem(name) == path.name())
+            [file.name(), &name].iter().any(|name| *name == path.name() || may_complete && stem(name) == path.name())
         };
-        let mut found: Vec<GamePath> =
-            self.entries(&path.parent(), false).filter(is_named).collect();
+        let mut found: Vec<GamePath> = self.entries(&path.parent(), false).filter(is_named).collect();
         if found.is_empty() {
-            found.extend(
-                Some(assets::complete(self.files(), path, &MEDIA))
-                    .filter(|file| self.files().is_file(file)),
-            );
+            found.extend(Some(assets::complete(self.files(), path, &MEDIA)).filter(|file| self.files().is_file(file)));
         }
         found
     }
 
     /// The folders in a folder, or else its files.
-    pub fn entries(
-        &self,
-        folder: &GamePath,
-        folders: bool,
-    ) -> impl Iterator<Item = GamePath> + use<> {
+    pub fn entries(&self, folder: &GamePath, folders: bool) -> impl Iterator<Item = GamePath> + use<> {
         let entries = self.files().list(folder);
         let wanted = entries.iter().filter(|entry| entry.is_folder == folders);
         wanted.map(|entry| folder.child(&entry.name)).collect::<Vec<_>>().into_iter()
@@ -155,14 +128,12 @@ impl Lookup {
     pub fn module_paths(&self, name: &str, templates: &[String]) -> Vec<GamePath> {
         let dotted = name.strip_prefix("./").unwrap_or(name).replace(['.', '\\'], "/");
         let spellings = name.contains('/').then_some(name).into_iter().chain([dotted.as_str()]);
-        let texts = spellings.flat_map(|spelling| {
-            templates.iter().map(move |template| template.replace('?', spelling))
-        });
+        let texts =
+            spellings.flat_map(|spelling| templates.iter().map(move |template| template.replace('?', spelling)));
         let complete = |path: GamePath| {
             let stem = strip_extension(path.name(), "lua")
                 .map(|stem| self.files().complete(&path.parent().child(stem), &["lua"]));
-            stem.filter(|file| file.extension() == "lua" && !self.files().is_file(&path))
-                .unwrap_or(path)
+            stem.filter(|file| file.extension() == "lua" && !self.files().is_file(&path)).unwrap_or(path)
         };
         texts.filter_map(|text| GamePath::parse(&text).ok()).map(complete).collect()
     }
@@ -184,24 +155,17 @@ impl Lookup {
         }
         let text = self.files().read_text(file).unwrap_or_default();
         if let Ok(sheet) = aseprite::parse(&text) {
-            let beside =
-                || file.parent().child(sheet.image.rsplit(['/', '\\']).next().unwrap_or_default());
+            let beside = || file.parent().child(sheet.image.rsplit(['/', '\\']).next().unwrap_or_default());
             let image = file.parent().join(&sheet.image).unwrap_or_else(|_| beside());
             let found = self.files_named(&image, true);
-            let result = if found.is_empty() {
-                Err(format!("{file}: {}", self.files().missing(&image)))
-            } else {
-                Ok(())
-            };
+            let result =
+                if found.is_empty() { Err(format!("{file}: {}", self.files().missing(&image))) } else { Ok(()) };
             return (found, result);
         }
-        if extension == "json"
-            && !(text.contains("\"tilesets\"") && text.contains("\"orientation\""))
-        {
+        if extension == "json" && !(text.contains("\"tilesets\"") && text.contains("\"orientation\"")) {
             return (Vec::new(), Ok(()));
         }
-        let mut reader =
-            MapReader { lookup: self, top: GamePath::top(file.root()), read: Vec::new() };
+        let mut reader = MapReader { lookup: self, top: GamePath::top(file.root()), read: Vec::new() };
         let result = tiled::load(file.relative(), &mut reader).map(drop);
         (reader.read, result)
     }
@@ -234,8 +198,7 @@ impl tiled::Files for MapReader<'_> {
     }
 
     fn image(&mut self, path: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {
-        let image =
-            Image::decode(&self.bytes(path)?).map_err(|cause| format!("'{path}': {cause}"))?;
+        let image = Image::decode(&self.bytes(path)?).map_err(|cause| format!("'{path}': {cause}"))?;
         Ok([image.width(), image.height()])
     }
 }

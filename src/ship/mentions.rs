@@ -79,13 +79,8 @@ pub struct Scan {
 
 pub fn scan(text: &[u8]) -> Scan {
     let tokens = lexer::tokenize(text).unwrap_or_default();
-    let mut scanner = Scanner {
-        text,
-        tokens: &tokens,
-        scopes: Scopes::new(text, &tokens),
-        call: None,
-        scan: Scan::default(),
-    };
+    let mut scanner =
+        Scanner { text, tokens: &tokens, scopes: Scopes::new(text, &tokens), call: None, scan: Scan::default() };
     (0..tokens.len()).for_each(|at| scanner.step(at));
     scanner.scan
 }
@@ -134,8 +129,7 @@ impl<'a> Scanner<'a> {
 
     fn call(&mut self, at: usize, global: &'a str) {
         let field = self.scopes.name(at + 2).filter(|_| self.scopes.fixed(at + 1) == ".");
-        let (name, after) =
-            field.map_or((global.into(), at + 1), |field| (format!("{global}.{field}"), at + 3));
+        let (name, after) = field.map_or((global.into(), at + 1), |field| (format!("{global}.{field}"), at + 3));
         let Some(&(_, mut used)) = FILE_FUNCTIONS.iter().find(|(known, _)| *known == name) else {
             return;
         };
@@ -143,8 +137,7 @@ impl<'a> Scanner<'a> {
         if name == "io.open" && self.opens_to_write(argument) {
             used = Use::Written;
         }
-        let is_spelt_out =
-            self.string(argument).is_some() || self.scopes.name(argument) == Some("asset");
+        let is_spelt_out = self.string(argument).is_some() || self.scopes.name(argument) == Some("asset");
         self.scan.writes_unknown_files |= used == Use::Written && !is_spelt_out;
         self.scan.saves_images |= name == "saveImage";
         if argument > after || self.string(argument).is_some() {
@@ -157,13 +150,10 @@ impl<'a> Scanner<'a> {
         let mut depth = 0;
         let ends_argument = |at: &usize| {
             let symbol = self.scopes.fixed(*at);
-            depth += i32::from(matches!(symbol, "(" | "[" | "{"))
-                - i32::from(matches!(symbol, ")" | "]" | "}"));
+            depth += i32::from(matches!(symbol, "(" | "[" | "{")) - i32::from(matches!(symbol, ")" | "]" | "}"));
             depth < 0 || depth == 0 && symbol == ","
         };
-        let comma = (argument..self.tokens.len())
-            .find(ends_argument)
-            .filter(|at| self.scopes.fixed(*at) == ",");
+        let comma = (argument..self.tokens.len()).find(ends_argument).filter(|at| self.scopes.fixed(*at) == ",");
         comma.is_some_and(|comma| !self.string(comma + 1).is_some_and(|mode| mode.starts_with('r')))
     }
 
@@ -188,14 +178,11 @@ impl<'a> Scanner<'a> {
         // After `..` a key is being made into text, and what follows it is no part of its name.
         let is_in_text = self.scopes.fixed(start.wrapping_sub(1)) == "..";
         let mut joined: Option<String> = None;
-        while let Some(piece) =
-            self.string(at + 1).filter(|_| !is_in_text && self.scopes.fixed(at) == "..")
-        {
+        while let Some(piece) = self.string(at + 1).filter(|_| !is_in_text && self.scopes.fixed(at) == "..") {
             joined.get_or_insert_default().push_str(&piece);
             at += 2;
         }
-        let is_prefix =
-            self.scopes.fixed(at) == "[" || !is_in_text && self.scopes.fixed(at) == "..";
+        let is_prefix = self.scopes.fixed(at) == "[" || !is_in_text && self.scopes.fixed(at) == "..";
         self.add(start, Spelling::Key { members, joined }, is_prefix);
     }
 
@@ -208,12 +195,10 @@ impl<'a> Scanner<'a> {
 
     fn add(&mut self, at: usize, spelling: Spelling, is_prefix: bool) {
         let call = self.call.filter(|(argument, ..)| *argument == at);
-        let (used, function) =
-            call.map_or((Use::Unknown, ""), |(_, used, function)| (used, function));
+        let (used, function) = call.map_or((Use::Unknown, ""), |(_, used, function)| (used, function));
         self.scan.writes_unknown_files |= used == Use::Written && is_prefix;
         self.scan.mentions.push(Mention {
-            through: if matches!(spelling, Spelling::Key { .. }) { "asset" } else { function }
-                .into(),
+            through: if matches!(spelling, Spelling::Key { .. }) { "asset" } else { function }.into(),
             spelling,
             line: self.tokens[at].line,
             used,

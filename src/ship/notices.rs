@@ -18,25 +18,13 @@ pub fn text() -> String {
 mod tests {
     #[test]
     fn every_locked_package_has_a_notice_or_is_known_not_to_be_linked() {
-        let lock =
-            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.lock")).unwrap();
+        let lock = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.lock")).unwrap();
         let lock: toml::Table = toml::from_str(&lock).unwrap();
         let known = super::text() + include_str!("notices/not-linked.txt");
-        let is_known =
-            |package: &String| known.lines().any(|line| line.split(" <").next() == Some(package));
-        let others = lock["package"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|package| package.get("source").is_some());
+        let is_known = |package: &String| known.lines().any(|line| line.split(" <").next() == Some(package));
+        let others = lock["package"].as_array().unwrap().iter().filter(|package| package.get("source").is_some());
         let unknown: Vec<String> = others
-            .map(|package| {
-                format!(
-                    "* {} {}",
-                    package["name"].as_str().unwrap(),
-                    package["version"].as_str().unwrap()
-                )
-            })
+            .map(|package| format!("* {} {}", package["name"].as_str().unwrap(), package["version"].as_str().unwrap()))
             .filter(|package| !is_known(package))
             .collect();
         assert!(unknown.is_empty(), "run .ci/update-notices, to cover {unknown:?}");

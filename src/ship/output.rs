@@ -16,8 +16,7 @@ const STAGE: &str = ".sconce-shipping";
 
 /// Whether `ship` made this folder.
 pub fn is_shipped_folder(folder: &Path) -> bool {
-    package::is_package(&folder.join(package::FILE))
-        || folder.join(package::FILE).is_file() && has_our_notices(folder)
+    package::is_package(&folder.join(package::FILE)) || folder.join(package::FILE).is_file() && has_our_notices(folder)
 }
 
 fn has_our_notices(folder: &Path) -> bool {
@@ -37,9 +36,7 @@ impl Output {
     /// Writes nothing.
     pub fn claim(folder: &Path, executable: &str, zip: bool) -> Result<Output, String> {
         if [package::FILE, notices::FILE].iter().any(|name| name.eq_ignore_ascii_case(executable)) {
-            return Err(format!(
-                "a shipped game cannot be called {executable}: give it another name in game.toml"
-            ));
+            return Err(format!("a shipped game cannot be called {executable}: give it another name in game.toml"));
         }
         let shown = folder.display();
         let is_empty = match fs::read_dir(folder) {
@@ -54,29 +51,22 @@ impl Output {
             ));
         }
 
-        let earlier_executable =
-            Package::read(&data).ok().map(|package| package.executable).filter(|name| {
-                let game = name.strip_suffix(".exe").unwrap_or(name);
-                usable_name(game) == game && Executable::read(&folder.join(name)).is_ok()
-            });
+        let earlier_executable = Package::read(&data).ok().map(|package| package.executable).filter(|name| {
+            let game = name.strip_suffix(".exe").unwrap_or(name);
+            usable_name(game) == game && Executable::read(&folder.join(name)).is_ok()
+        });
         let is_in_the_way = |name: &str| folder.join(name).is_dir();
         let target = folder.join(executable);
         let is_ours = || {
             Package::read(&data).is_ok_and(|package| package.executable == executable)
                 || Executable::read(&target).is_ok()
         };
-        let blocked =
-            [executable, package::FILE, notices::FILE].into_iter().find(|name| is_in_the_way(name));
+        let blocked = [executable, package::FILE, notices::FILE].into_iter().find(|name| is_in_the_way(name));
         if let Some(name) = blocked.or((target.exists() && !is_ours()).then_some(executable)) {
             return Err(not_ours(&folder.join(name)));
         }
         let archive = zip.then(|| archive_beside(folder)).transpose()?;
-        Ok(Output {
-            folder: folder.into(),
-            executable: executable.into(),
-            earlier_executable,
-            archive,
-        })
+        Ok(Output { folder: folder.into(), executable: executable.into(), earlier_executable, archive })
     }
 
     pub fn archive(&self) -> Option<&Path> {
@@ -84,12 +74,7 @@ impl Output {
     }
 
     /// Writes the new files where they replace nothing yet.
-    pub fn stage(
-        &self,
-        executable: &Executable,
-        data: &[u8],
-        notices: &str,
-    ) -> Result<Stage<'_>, String> {
+    pub fn stage(&self, executable: &Executable, data: &[u8], notices: &str) -> Result<Stage<'_>, String> {
         let missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
         let made = self.folder.ancestors().take_while(missing).map(PathBuf::from).collect();
         let stage = Stage { output: self, folder: self.folder.join(STAGE), made };
@@ -98,18 +83,14 @@ impl Output {
         fs::create_dir_all(&stage.folder).map_err(cannot("write to", &self.folder))?;
         executable.write(&stage.executable())?;
         for (name, bytes) in [(package::FILE, data), (notices::FILE, notices.as_bytes())] {
-            fs::write(stage.folder.join(name), bytes)
-                .map_err(cannot("write", &self.folder.join(name)))?;
+            fs::write(stage.folder.join(name), bytes).map_err(cannot("write", &self.folder.join(name)))?;
         }
         Ok(stage)
     }
 }
 
 fn not_ours(path: &Path) -> String {
-    format!(
-        "{} is in the way, and sconce ship did not make it: move it, or choose another --out",
-        path.display()
-    )
+    format!("{} is in the way, and sconce ship did not make it: move it, or choose another --out", path.display())
 }
 
 /// `dist.zip` for `dist`.
@@ -148,30 +129,22 @@ impl Stage<'_> {
         let write_beside = |(path, bytes): (&Path, &[u8])| {
             let beside = path.parent().unwrap_or(Path::new("."));
             let file = tempfile::Builder::new().make_in(beside, |path| File::create_new(path));
-            file.and_then(|mut file| file.write_all(bytes).map(|()| file))
-                .map_err(cannot("write", path))
+            file.and_then(|mut file| file.write_all(bytes).map(|()| file)).map_err(cannot("write", path))
         };
         let new_archive = self.output.archive().zip(archive).map(write_beside).transpose()?;
 
         // The executable goes first: it is the one that Windows refuses to replace while the game is running.
         for name in [executable.as_str(), package::FILE, notices::FILE] {
-            fs::rename(self.folder.join(name), folder.join(name))
-                .map_err(cannot("replace", &folder.join(name)))?;
+            fs::rename(self.folder.join(name), folder.join(name)).map_err(cannot("replace", &folder.join(name)))?;
         }
         // Where letter case does not count, a name that differs only so is the file that was just written.
         let is_other_file = |earlier: &&String| {
             let listed = |name: &str| {
-                fs::read_dir(folder)
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .any(|entry| entry.file_name() == name)
+                fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() == name)
             };
             *earlier != executable && listed(earlier) && listed(executable)
         };
-        if let Some(earlier) =
-            earlier_executable.as_ref().filter(is_other_file).map(|name| folder.join(name))
-        {
+        if let Some(earlier) = earlier_executable.as_ref().filter(is_other_file).map(|name| folder.join(name)) {
             fs::remove_file(&earlier).map_err(cannot("remove", &earlier))?;
         }
         if let Some((file, path)) = new_archive.zip(self.output.archive()) {

@@ -64,9 +64,7 @@ impl Package {
     pub fn read(file: &Path) -> Result<Package, String> {
         let shown = file.display();
         match std::fs::read(file) {
-            Ok(data) => {
-                Self::decode(&data).map_err(|fault| format!("the game's data file {shown} {fault}"))
-            }
+            Ok(data) => Self::decode(&data).map_err(|fault| format!("the game's data file {shown} {fault}")),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(format!(
                 "the game's data file {shown} is missing. It must stay in the same folder as the program; \
                  if the game came in a zip file, unpack all of it first."
@@ -108,8 +106,7 @@ impl Package {
             let files = self.files.extract_if(.., |path, _| path.root() == root);
             Volume::memory(files.map(|(path, bytes)| (path.relative().into(), Cow::Owned(bytes))))
         };
-        let (source, dependencies, packs) =
-            (volume(Root::Project), volume(Root::Dependencies), volume(Root::Packs));
+        let (source, dependencies, packs) = (volume(Root::Project), volume(Root::Dependencies), volume(Root::Packs));
         let mut project = Project::new(&self.name, self.layout, source)?;
         project.dependencies = Some(dependencies);
         project.packs = Some(packs).filter(|packs| !packs.list("").is_empty());
@@ -152,10 +149,7 @@ mod tests {
             let mut changed = FIXTURE.to_vec();
             changed[at] ^= 3;
             for data in [&changed[..], &FIXTURE[..at]] {
-                assert!(
-                    Package::decode(data).is_err_and(|fault| fault.contains("damaged")),
-                    "at {at}"
-                );
+                assert!(Package::decode(data).is_err_and(|fault| fault.contains("damaged")), "at {at}");
             }
         }
     }
@@ -168,8 +162,7 @@ mod tests {
         };
         assert!(fault("sconce game 2\n").contains("newer"));
         for file in [r#"["/project/main.lua",99]"#, r#"["/project/../main.lua",1]"#] {
-            let index =
-                format!(r#"{{"name":"a","executable":"a","layout":"tabs","files":[{file}]}}"#);
+            let index = format!(r#"{{"name":"a","executable":"a","layout":"tabs","files":[{file}]}}"#);
             assert!(fault(&format!("sconce game 1\n{index}\nx")).contains("damaged"));
         }
     }

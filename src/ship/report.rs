@@ -23,8 +23,7 @@ pub struct Reporter {
 impl Reporter {
     /// There is one only for a shipped game.
     pub fn of(game: &Game) -> Option<Reporter> {
-        let folder =
-            game.save_folder().filter(|_| game.runtime().settings().mode == Mode::Shipped)?;
+        let folder = game.save_folder().filter(|_| game.runtime().settings().mode == Mode::Shipped)?;
         Some(Reporter { folder, heading: heading(game.runtime().project()) })
     }
 
@@ -53,8 +52,7 @@ impl Reporter {
 }
 
 fn heading(project: &Project) -> String {
-    let version =
-        project.config.version.as_ref().map_or(String::new(), |version| format!(" {version}"));
+    let version = project.config.version.as_ref().map_or(String::new(), |version| format!(" {version}"));
     let game = format!("{}{version}", project.title()).replace('\n', " ");
     format!("{game}, on Sconce {} for {OS} {ARCH}", env!("CARGO_PKG_VERSION"))
 }

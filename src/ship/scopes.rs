@@ -39,10 +39,8 @@ impl<'a> Scopes<'a> {
     pub fn global(&self, at: usize) -> Option<&'a str> {
         let name = self.name(at)?;
         let is_field = matches!(self.fixed(at.wrapping_sub(1)), "." | ":" | "::" | "goto");
-        let is_key =
-            self.fixed(at + 1) == "=" && self.open.last().is_some_and(|scope| scope.is_table);
-        let is_local = self.open.iter().any(|scope| scope.locals.contains(&name))
-            || self.pending.contains(&name);
+        let is_key = self.fixed(at + 1) == "=" && self.open.last().is_some_and(|scope| scope.is_table);
+        let is_local = self.open.iter().any(|scope| scope.locals.contains(&name)) || self.pending.contains(&name);
         (!is_field && !is_key && !is_local).then_some(name)
     }
 
@@ -55,28 +53,21 @@ impl<'a> Scopes<'a> {
     pub fn step(&mut self, at: usize) {
         match self.fixed(at) {
             "(" => {
-                let is_protected_call =
-                    matches!(self.name(at.wrapping_sub(1)), Some("pcall" | "xpcall"));
+                let is_protected_call = matches!(self.name(at.wrapping_sub(1)), Some("pcall" | "xpcall"));
                 self.open.push(Scope { is_protected_call, ..Scope::default() });
             }
             "{" => self.open.push(Scope { is_table: true, ..Scope::default() }),
             "[" | "if" | "repeat" => self.open.push(Scope::default()),
-            "do" => self
-                .open
-                .push(Scope { locals: std::mem::take(&mut self.pending), ..Scope::default() }),
+            "do" => self.open.push(Scope { locals: std::mem::take(&mut self.pending), ..Scope::default() }),
             "function" => {
-                let bracket =
-                    (at..self.tokens.len()).find(|at| self.fixed(*at) == "(").unwrap_or(at);
+                let bracket = (at..self.tokens.len()).find(|at| self.fixed(*at) == "(").unwrap_or(at);
                 self.open.push(Scope { locals: self.names_from(bracket + 1), ..Scope::default() });
             }
             ")" | "}" | "]" | "end" | "until" => drop(self.open.pop()),
-            "else" | "elseif" => {
-                self.open.last_mut().into_iter().for_each(|scope| scope.locals.clear())
-            }
+            "else" | "elseif" => self.open.last_mut().into_iter().for_each(|scope| scope.locals.clear()),
             "for" => self.pending = self.names_from(at + 1),
             "local" => {
-                let names =
-                    self.names_from(if self.fixed(at + 1) == "function" { at + 2 } else { at + 1 });
+                let names = self.names_from(if self.fixed(at + 1) == "function" { at + 2 } else { at + 1 });
                 self.open.last_mut().into_iter().for_each(|scope| scope.locals.extend(&names));
             }
             _ => {}

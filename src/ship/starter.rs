@@ -39,9 +39,7 @@ pub fn create(folder: &Path) -> Result<(), String> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(format!("cannot use {} as a folder: {error}", folder.display())),
     }
-    let real = fs::create_dir_all(folder)
-        .and_then(|()| folder.canonicalize())
-        .map_err(cannot("make", folder))?;
+    let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(cannot("make", folder))?;
     // A usable name has no quote, backslash or line break, so it is safe inside a string of TOML or Lua.
     let name = usable_name(&real.file_name().unwrap_or_default().to_string_lossy());
 
@@ -60,7 +58,6 @@ pub fn create(folder: &Path) -> Result<(), String> {
             Err(_) => write(&path, &bytes)?,
         }
     }
-    stubs::files()
-        .try_for_each(|(file, text)| write(&format!("{STUBS}/{file}"), text.as_bytes()))?;
+    stubs::files().try_for_each(|(file, text)| write(&format!("{STUBS}/{file}"), text.as_bytes()))?;
     SETTINGS.iter().try_for_each(|(path, text)| write(path, text.as_bytes()))
 }

@@ -24,18 +24,14 @@ pub fn run(executable: &Path) -> Result<String, String> {
     if ended.status.success() {
         return Ok(said);
     }
-    let why =
-        report::read_error(scratch.path()).unwrap_or_else(|| format!("{said}({})", ended.status));
-    Err(format!(
-        "the shipped copy failed in its first {FRAMES} frames (with --seed 1 and no saves):\n{why}"
-    ))
+    let why = report::read_error(scratch.path()).unwrap_or_else(|| format!("{said}({})", ended.status));
+    Err(format!("the shipped copy failed in its first {FRAMES} frames (with --seed 1 and no saves):\n{why}"))
 }
 
 /// As [`run`] with this system's engine, for data that goes with an executable for another.
 pub fn run_data(data: &[u8]) -> Result<String, String> {
     let (scratch, engine) = (scratch_folder()?, Executable::own()?);
-    let (executable, data_file) =
-        (scratch.path().join(engine.file_name("game")), scratch.path().join(package::FILE));
+    let (executable, data_file) = (scratch.path().join(engine.file_name("game")), scratch.path().join(package::FILE));
     engine.write(&executable)?;
     fs::write(&data_file, data).map_err(cannot("write", &data_file))?;
     run(&executable)

@@ -70,9 +70,7 @@ impl Contents {
     }
 
     pub fn replace_shelf(&mut self, shelf: Shelf, entries: Entries) {
-        let weight = |entries: &Entries| {
-            entries.iter().map(|(key, value)| entry_weight(key, value)).sum::<usize>()
-        };
+        let weight = |entries: &Entries| entries.iter().map(|(key, value)| entry_weight(key, value)).sum::<usize>();
         self.total += weight(&entries);
         self.total -= self.shelves.insert(shelf, entries).as_ref().map_or(0, weight);
     }
@@ -134,10 +132,7 @@ impl Contents {
         if new > MAX_FILE_BYTES {
             Err(format!("it is over the limit of {} MB for one save", MAX_FILE_BYTES >> 20))
         } else if new > old && total > MAX_TOTAL_BYTES {
-            Err(format!(
-                "the game's saves would be over their limit of {} MB",
-                MAX_TOTAL_BYTES >> 20
-            ))
+            Err(format!("the game's saves would be over their limit of {} MB", MAX_TOTAL_BYTES >> 20))
         } else {
             Ok(total)
         }

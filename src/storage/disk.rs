@@ -59,20 +59,14 @@ impl Disk {
             }
             None => None,
         };
-        let outcome =
-            if recovered.is_some() { "using the last good save" } else { "starting without it" };
+        let outcome = if recovered.is_some() { "using the last good save" } else { "starting without it" };
         let notice = self.set_aside(&self.path(name), &fault, recovered.as_ref());
         notices.push(format!("{notice}; {outcome}"));
         recovered
     }
 
     /// Keeps an unreadable save under a new name, puts `replacement` in its place, and says so.
-    fn set_aside(
-        &mut self,
-        path: &Path,
-        fault: &Unreadable,
-        replacement: Option<&Entries>,
-    ) -> String {
+    fn set_aside(&mut self, path: &Path, fault: &Unreadable, replacement: Option<&Entries>) -> String {
         let label = if matches!(fault, Unreadable::Newer(_)) { "newer" } else { "damaged" };
         let mut number = 1;
         let aside = loop {
@@ -90,15 +84,10 @@ impl Disk {
         }
         let subject = format!("the save {} {fault}", path.display());
         match moved {
-            Ok(()) => format!(
-                "{subject} and was set aside as {}",
-                aside.file_name().unwrap_or_default().display()
-            ),
+            Ok(()) => format!("{subject} and was set aside as {}", aside.file_name().unwrap_or_default().display()),
             Err(error) => {
                 self.protected.push(path.to_owned());
-                format!(
-                    "{subject} and cannot be set aside ({error}), so nothing will be saved over it"
-                )
+                format!("{subject} and cannot be set aside ({error}), so nothing will be saved over it")
             }
         }
     }
@@ -135,11 +124,7 @@ impl Disk {
         self.refuse_links(path)?;
         let folder = path.parent().unwrap_or(&self.dir);
         fs::create_dir_all(folder)?;
-        let lock = fs::File::options()
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(self.dir.join(LOCK))?;
+        let lock = fs::File::options().write(true).create(true).truncate(false).open(self.dir.join(LOCK))?;
         // Some network file systems have no locks; a lone copy of the game needs none.
         let _ = lock.lock();
 
@@ -157,10 +142,7 @@ impl Disk {
 
     fn refuse_links(&self, path: &Path) -> io::Result<()> {
         match self.folders_above(path).find(|folder| folder.is_symlink()) {
-            Some(link) => Err(io::Error::other(format!(
-                "{} is a link out of the save folder",
-                link.display()
-            ))),
+            Some(link) => Err(io::Error::other(format!("{} is a link out of the save folder", link.display()))),
             None => Ok(()),
         }
     }
@@ -179,9 +161,7 @@ fn backup_name(name: &str) -> String {
 fn read_shelf(path: &Path) -> Option<Result<Entries, Unreadable>> {
     match fs::read(path) {
         Ok(bytes) => Some(format::decode(&bytes)),
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            None
-        }
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
         Err(error) => Some(Err(Unreadable::Damaged(error.to_string()))),
     }
 }

@@ -34,10 +34,7 @@ impl Display for Unreadable {
         match self {
             Unreadable::Damaged(cause) => write!(f, "is damaged ({cause})"),
             Unreadable::Newer(version) => {
-                write!(
-                    f,
-                    "is from a newer Sconce (save format {version}; this one reads {VERSION})"
-                )
+                write!(f, "is from a newer Sconce (save format {version}; this one reads {VERSION})")
             }
         }
     }
@@ -57,8 +54,7 @@ pub fn encode(entries: &Entries) -> Vec<u8> {
 pub fn decode(bytes: &[u8]) -> Result<Entries, Unreadable> {
     let damaged = |cause: &str| Unreadable::Damaged(cause.to_owned());
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
-    let lines: Vec<&str> =
-        text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    let lines: Vec<&str> = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect();
 
     let first = lines.first().ok_or_else(|| damaged("it is empty"))?;
     match first.strip_prefix(MAGIC).and_then(|version| version.parse().ok()) {
@@ -80,8 +76,7 @@ pub fn decode(bytes: &[u8]) -> Result<Entries, Unreadable> {
 
     let mut entries = Entries::new();
     for (index, line) in covered.iter().enumerate().skip(1) {
-        let (key, value) = parse::entry(line)
-            .ok_or_else(|| damaged(&format!("line {} is malformed", index + 1)))?;
+        let (key, value) = parse::entry(line).ok_or_else(|| damaged(&format!("line {} is malformed", index + 1)))?;
         entries.insert(key, Arc::new(value));
     }
     Ok(entries)

@@ -28,9 +28,7 @@ pub fn check(name: &str) -> Result<(), String> {
 pub fn clash(name: &str, other: &str) -> Option<&'static str> {
     match name.split('/').zip(other.split('/')).find(|(ours, theirs)| ours != theirs) {
         None => Some("one would be both a file and a folder"),
-        Some((ours, theirs)) => {
-            folded(ours).eq(folded(theirs)).then_some("the names differ only in case")
-        }
+        Some((ours, theirs)) => folded(ours).eq(folded(theirs)).then_some("the names differ only in case"),
     }
 }
 
@@ -76,11 +74,6 @@ fn is_device(part: &str) -> bool {
     let stem = part.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     matches!(
         stem.as_bytes(),
-        b"CON"
-            | b"PRN"
-            | b"AUX"
-            | b"NUL"
-            | [b'C', b'O', b'M', b'0'..=b'9']
-            | [b'L', b'P', b'T', b'0'..=b'9']
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'0'..=b'9'] | [b'L', b'P', b'T', b'0'..=b'9']
     )
 }

@@ -29,11 +29,7 @@ impl<'a> Parser<'a> {
     /// A name or a number.
     fn word(&mut self) -> Option<&'a str> {
         self.rest = self.rest.trim_ascii_start();
-        let length = self
-            .rest
-            .iter()
-            .take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte))
-            .count();
+        let length = self.rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
         str::from_utf8(self.rest.split_off(..length)?).ok()
     }
 
@@ -51,11 +47,7 @@ impl<'a> Parser<'a> {
             "vec3" => self.components().map(Value::Vec3),
             "vec4" => self.components().map(Value::Vec4),
             "color" => self.components().map(Value::Color),
-            number => number
-                .parse()
-                .map(Value::Integer)
-                .or_else(|_| number.parse().map(Value::Float))
-                .ok(),
+            number => number.parse().map(Value::Integer).or_else(|_| number.parse().map(Value::Float)).ok(),
         }
     }
 
@@ -77,8 +69,7 @@ impl<'a> Parser<'a> {
                 b'"' => return Some(bytes),
                 b'\\' => match *self.rest.split_off_first()? {
                     b'n' => b'\n',
-                    b'x' => u8::from_str_radix(str::from_utf8(self.rest.split_off(..2)?).ok()?, 16)
-                        .ok()?,
+                    b'x' => u8::from_str_radix(str::from_utf8(self.rest.split_off(..2)?).ok()?, 16).ok()?,
                     escaped @ (b'"' | b'\\') => escaped,
                     _ => return None,
                 },

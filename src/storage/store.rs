@@ -71,18 +71,11 @@ impl Store {
     }
 
     fn new(state: State, disk: Option<Disk>) -> Store {
-        Store(Arc::new(Owner(Arc::new(Shared {
-            state: Mutex::new(state),
-            disk,
-            writing: Mutex::new(()),
-        }))))
+        Store(Arc::new(Owner(Arc::new(Shared { state: Mutex::new(state), disk, writing: Mutex::new(()) }))))
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        self.list()
-            .into_iter()
-            .filter_map(|name| self.read(&name).map(|bytes| (name, bytes)))
-            .collect()
+        self.list().into_iter().filter_map(|name| self.read(&name).map(|bytes| (name, bytes))).collect()
     }
 
     /// The names of all files, sorted.
@@ -98,15 +91,10 @@ impl Store {
         let path = self.shared().disk.as_ref().map(|disk| disk.path(name)).unwrap_or_default();
         let read = match file {
             File::InMemory(bytes) => Ok(bytes.to_vec()),
-            File::OnDisk { size } if size > MAX_FILE_BYTES => {
-                Err(io::ErrorKind::FileTooLarge.into())
-            }
+            File::OnDisk { size } if size > MAX_FILE_BYTES => Err(io::ErrorKind::FileTooLarge.into()),
             File::OnDisk { .. } => fs::read(&path),
         };
-        read.inspect_err(|error| {
-            self.notice(format!("cannot read the save {}: {error}", path.display()))
-        })
-        .ok()
+        read.inspect_err(|error| self.notice(format!("cannot read the save {}: {error}", path.display()))).ok()
     }
 
     /// Replaces a file. An error is about the name or the size; the disk's come later, as notices.
@@ -145,11 +133,7 @@ impl Store {
 
     /// The keys on a shelf, sorted.
     pub fn keys(&self, shelf: Shelf) -> Vec<Vec<u8>> {
-        self.state()
-            .contents
-            .shelf(shelf)
-            .map(|entries| entries.keys().cloned().collect())
-            .unwrap_or_default()
+        self.state().contents.shelf(shelf).map(|entries| entries.keys().cloned().collect()).unwrap_or_default()
     }
 
     /// Sets a key, or deletes it. After an error the old value is still there.
@@ -195,10 +179,7 @@ impl Store {
         if !state.writer_alive {
             let shared = Arc::clone(self.shared());
             // If no thread can start, the change waits for the next one or for a flush.
-            state.writer_alive = thread::Builder::new()
-                .name("saves".into())
-                .spawn(move || shared.run_writer())
-                .is_ok();
+            state.writer_alive = thread::Builder::new().name("saves".into()).spawn(move || shared.run_writer()).is_ok();
         }
     }
 
@@ -236,9 +217,7 @@ impl Shared {
             let mut state = lock(&self.state);
             if let Err(error) = written {
                 if state.failed.insert(name.clone()) {
-                    state
-                        .notices
-                        .push(format!("cannot save {}: {error}", disk.path(&name).display()));
+                    state.notices.push(format!("cannot save {}: {error}", disk.path(&name).display()));
                 }
             } else {
                 state.failed.remove(&name);
@@ -253,23 +232,18 @@ impl Shared {
         let pending = mem::take(&mut state.pending);
         let (mut writes, mut removals) = (Vec::new(), Vec::new());
         for name in pending.union(&state.failed).cloned() {
-            let shelf =
-                Shelf::named(&name).and_then(|shelf| Some((shelf, state.contents.shelf(shelf)?)));
+            let shelf = Shelf::named(&name).and_then(|shelf| Some((shelf, state.contents.shelf(shelf)?)));
             match (shelf, state.contents.file(&name)) {
-                (Some((shelf, entries)), _) => {
-                    writes.push((name, Change::Shelf(shelf, entries.clone())))
-                }
-                (None, Some(File::InMemory(bytes))) => {
-                    writes.push((name, Change::File(Arc::clone(bytes))))
-                }
+                (Some((shelf, entries)), _) => writes.push((name, Change::Shelf(shelf, entries.clone()))),
+                (None, Some(File::InMemory(bytes))) => writes.push((name, Change::File(Arc::clone(bytes)))),
                 (None, Some(File::OnDisk { .. })) => {}
                 (None, None) => removals.push((name, Change::Removal)),
             }
         }
         drop(state);
-        let (first, last): (Vec<_>, Vec<_>) = removals.into_iter().partition(|(removed, _)| {
-            writes.iter().any(|(written, _)| names::clash(removed, written).is_some())
-        });
+        let (first, last): (Vec<_>, Vec<_>) = removals
+            .into_iter()
+            .partition(|(removed, _)| writes.iter().any(|(written, _)| names::clash(removed, written).is_some()));
         first.into_iter().chain(writes).chain(last).collect()
     }
 }

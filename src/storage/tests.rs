@@ -28,10 +28,7 @@ fn version_1_entries() -> Entries {
     let entries = [
         ("best", Value::Integer(9_007_199_254_740_993)),
         ("bytes", Value::String(b"\0\xff\"\\\n\r\xc3\xa9".into())),
-        (
-            "floats",
-            list([1.0, -0.0, 0.1, 1e300, f64::INFINITY, f64::NEG_INFINITY].map(Value::Float)),
-        ),
+        ("floats", list([1.0, -0.0, 0.1, 1e300, f64::INFINITY, f64::NEG_INFINITY].map(Value::Float))),
         ("hero", hero),
         ("vectors", list([Value::Vec3([1.0, 2.0, 3.0]), Value::Vec4([1.0, 2.0, 3.0, 4.0])])),
     ];
@@ -62,11 +59,8 @@ fn version_1_reads_and_is_still_what_is_written() {
 #[test]
 fn a_save_reads_after_an_editor_has_changed_its_encoding() {
     let text = String::from_utf8(format::encode(&version_1_entries())).unwrap();
-    let utf16: Vec<u8> =
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for variant in
-        [text.replace('\n', "\r\n").into_bytes(), format!("\u{feff}{text}\n").into_bytes(), utf16]
-    {
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for variant in [text.replace('\n', "\r\n").into_bytes(), format!("\u{feff}{text}\n").into_bytes(), utf16] {
         assert_eq!(format::decode(&variant), Ok(version_1_entries()));
     }
 }
@@ -75,10 +69,7 @@ fn a_save_reads_after_an_editor_has_changed_its_encoding() {
 fn no_cut_and_no_changed_byte_reads_as_other_data() {
     let whole = format::encode(&version_1_entries());
     for index in 0..whole.len() - 1 {
-        assert!(
-            matches!(format::decode(&whole[..index]), Err(Unreadable::Damaged(_))),
-            "cut at {index}"
-        );
+        assert!(matches!(format::decode(&whole[..index]), Err(Unreadable::Damaged(_))), "cut at {index}");
         let mut changed = whole.clone();
         changed[index] ^= 0x10;
         assert!(format::decode(&changed).is_err(), "changed at {index}");
@@ -124,10 +115,7 @@ fn a_damaged_save_is_set_aside_and_the_last_good_one_is_used() {
         let store = Store::on_disk(path);
         assert_eq!(score(&store), Some(Value::Integer(7)));
         let [notice] = store.take_notices().try_into().unwrap();
-        assert!(
-            notice.contains("is damaged") && notice.ends_with("using the last good save"),
-            "{notice}"
-        );
+        assert!(notice.contains("is damaged") && notice.ends_with("using the last good save"), "{notice}");
         assert_eq!(read(path, &format!("local.sav.damaged-{number}")), damage);
     }
     let mended = Store::on_disk(path);
@@ -178,10 +166,7 @@ fn a_snapshot_carries_everything_and_leaves_the_folder_alone() {
     Store::on_disk(folder.path()).write("files/maps/a.txt", "map").unwrap();
     let copy = Store::in_memory(Store::on_disk(folder.path()).snapshot());
     assert_eq!(copy.list(), ["files/maps/a.txt", "local.sav"]);
-    assert_eq!(
-        (score(&copy), copy.read("files/maps/a.txt")),
-        (Some(Value::Integer(7)), Some(b"map".into()))
-    );
+    assert_eq!((score(&copy), copy.read("files/maps/a.txt")), (Some(Value::Integer(7)), Some(b"map".into())));
     copy.set(Shelf::Local, b"score", Some(Value::Integer(8))).unwrap();
     copy.flush();
     assert_eq!(score(&Store::on_disk(folder.path())), Some(Value::Integer(7)));
@@ -204,17 +189,8 @@ fn names_that_windows_refuses_are_escaped_and_come_back() {
 #[test]
 fn names_that_leave_the_folder_or_clash_are_refused() {
     let store = Store::in_memory([("files/dir/a".into(), Vec::new())].into());
-    let refused = [
-        "../x",
-        "/x",
-        "x",
-        "files/../x",
-        "files//x",
-        "files/dir",
-        "files/dir/a/b",
-        "files/dir/A",
-        "files/DIR/b",
-    ];
+    let refused =
+        ["../x", "/x", "x", "files/../x", "files//x", "files/dir", "files/dir/a/b", "files/dir/A", "files/DIR/b"];
     for name in refused {
         assert!(store.write(name, "").is_err(), "{name}");
     }
@@ -236,9 +212,7 @@ fn a_file_can_take_the_place_of_a_folder() {
 fn a_value_over_the_limit_leaves_the_old_one() {
     let store = Store::in_memory(Default::default());
     store.set(Shelf::Local, b"score", Some(Value::Integer(1))).unwrap();
-    let error = store
-        .set(Shelf::Local, b"score", Some(Value::String(vec![0; MAX_FILE_BYTES])))
-        .unwrap_err();
+    let error = store.set(Shelf::Local, b"score", Some(Value::String(vec![0; MAX_FILE_BYTES]))).unwrap_err();
     assert_eq!(
         (error.as_str(), score(&store)),
         ("it is over the limit of 64 MB for one save", Some(Value::Integer(1)))

@@ -17,7 +17,8 @@ pub fn begin(runtime: &Rc<Runtime>, whole_game: bool) {
     lines::begin(&runtime.lua);
     let project = runtime.project();
     if whole_game && !matches!(project.layout, Layout::Single(_)) {
-        let files = project.source.walk(&|_, entry| !entry.name.starts_with('.') && !(entry.is_folder && entry.name == "spec"));
+        let files =
+            project.source.walk(&|_, entry| !(entry.name.starts_with('.') || entry.is_folder && entry.name == "spec"));
         for file in files.iter().filter(|file| strip_extension(file, "lua").is_some() && strict::is_game_code(file)) {
             // A file that does not compile has no lines to count.
             let _ = loader::count_lines(runtime, &GamePath::top(Root::Project).child(file));
@@ -38,7 +39,8 @@ impl Coverage {
     }
 
     pub fn table(&self) -> String {
-        let mut rows: Vec<(&str, usize, usize)> = self.0.iter().map(|(file, lines)| (file.as_str(), reached(lines), lines.len())).collect();
+        let mut rows: Vec<(&str, usize, usize)> =
+            self.0.iter().map(|(file, lines)| (file.as_str(), reached(lines), lines.len())).collect();
         rows.push(("Total", rows.iter().map(|row| row.1).sum(), rows.iter().map(|row| row.2).sum()));
         let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or_default();
         let mut table = format!("{:width$}  {:>6}  {:>6}  {:>7}\n", "File", "Lines", "Run", "Covered");

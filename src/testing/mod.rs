@@ -96,6 +96,12 @@ pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite
 }
 
 fn spec_files(project: &Project) -> Vec<GamePath> {
-    let files = project.specs.iter().flat_map(|specs| specs.walk(&|path, entry| path != "support" && !entry.name.starts_with('.')));
-    files.filter(|file| strip_extension(file, "lua").is_some()).map(|file| GamePath::top(Root::Specs).child(&file)).collect()
+    let files = project
+        .specs
+        .iter()
+        .flat_map(|specs| specs.walk(&|path, entry| path != "support" && !entry.name.starts_with('.')));
+    files
+        .filter(|file| strip_extension(file, "lua").is_some())
+        .map(|file| GamePath::top(Root::Specs).child(&file))
+        .collect()
 }

@@ -61,7 +61,16 @@ impl Outcome {
     /// An error that belongs to no test.
     pub fn error(name: &str, error: ScriptError, output: String) -> Outcome {
         let verdict = Verdict::Failed(vec![error.into()]);
-        Outcome { feature: String::new(), name: name.into(), file: None, line: None, spec: None, verdict, output, time: Duration::ZERO }
+        Outcome {
+            feature: String::new(),
+            name: name.into(),
+            file: None,
+            line: None,
+            spec: None,
+            verdict,
+            output,
+            time: Duration::ZERO,
+        }
     }
 
     pub fn title(&self) -> String {
@@ -82,7 +91,9 @@ impl Outcome {
             text += &indented(heading.trim_end(), "  ");
             text += &indented(&problem.detail, "    ");
         }
-        if let Some(own_place) = own_place.filter(|_| problems.iter().all(|p| p.file.is_some() && p.file != self.file && !p.is_error)) {
+        if let Some(own_place) =
+            own_place.filter(|_| problems.iter().all(|p| p.file.is_some() && p.file != self.file && !p.is_error))
+        {
             let _ = writeln!(text, "  in the test at {own_place}");
         }
         if let Some(spec) = self.spec.as_ref().filter(|spec| !text.contains(*spec)) {

@@ -50,12 +50,16 @@ impl Snapshots {
 
         let expected = match expected {
             None => return Err(format!("there is no spec/{file} yet: run with --update-snapshots to make it")),
-            Some(Err(error)) => return Err(format!("spec/{file} cannot be read ({error}): --update-snapshots replaces it")),
+            Some(Err(error)) => {
+                return Err(format!("spec/{file} cannot be read ({error}): --update-snapshots replaces it"));
+            }
             Some(Ok(expected)) => expected,
         };
         let (picture, mut reason) = difference(&expected, actual);
         if let Some(revision) = stored.as_deref().and_then(revision_of).filter(|revision| *revision != REVISION) {
-            reason += &format!("\nIt was made by revision {revision} of Sconce's rasteriser, and this is revision {REVISION}.");
+            reason += &format!(
+                "\nIt was made by revision {revision} of Sconce's rasteriser, and this is revision {REVISION}."
+            );
         }
         write(&specs, &actual_file, &actual.to_png())?;
         write(&specs, &diff_file, &picture.to_png())?;
@@ -91,7 +95,8 @@ fn difference(expected: &Image, actual: &Image) -> (Image, String) {
 
 fn with_revision(mut png: Vec<u8>) -> Vec<u8> {
     let body = [b"tEXt", KEYWORD, REVISION.to_string().as_bytes()].concat();
-    let chunk = [&(body.len() as u32 - 4).to_be_bytes(), body.as_slice(), &crc32fast::hash(&body).to_be_bytes()].concat();
+    let chunk =
+        [&(body.len() as u32 - 4).to_be_bytes(), body.as_slice(), &crc32fast::hash(&body).to_be_bytes()].concat();
     png.splice(PNG_HEADER..PNG_HEADER, chunk);
     png
 }

@@ -74,7 +74,8 @@ fn run_tests(runtime: &Rc<Runtime>, spec: Option<&GamePath>) -> Result<()> {
             return runner(runtime, "runGame", runtime.project().layout.is_codea().then_some(setup));
         };
         let name = spec.to_string();
-        let load = api.native("spec", move |call| call.runtime.call::<()>(loader::compile_file(call.runtime, &spec)?, ()))?;
+        let load =
+            api.native("spec", move |call| call.runtime.call::<()>(loader::compile_file(call.runtime, &spec)?, ()))?;
         runner(runtime, "runSpec", (name, load))
     })
 }

@@ -63,8 +63,8 @@ impl Frame {
     pub fn trim(&self) -> Option<[f64; 4]> {
         let (kept, whole) = (self.sprite_source_size?, self.source_size?);
         // Inner padding makes the part of the image larger than what was kept, by the same amount on each side.
-        let padding = [(self.frame.w, kept.w), (self.frame.h, kept.h)]
-            .map(|(a, b)| (f64::from(a) - f64::from(b)) / 2.0);
+        let padding =
+            [(self.frame.w, kept.w), (self.frame.h, kept.h)].map(|(a, b)| (f64::from(a) - f64::from(b)) / 2.0);
         let left = f64::from(kept.x) - padding[0];
         let bottom = f64::from(whole.h) - f64::from(kept.y) - f64::from(kept.h) - padding[1];
         let is_whole = (left, bottom, self.frame.w, self.frame.h) == (0.0, 0.0, whole.w, whole.h);
@@ -75,11 +75,7 @@ impl Frame {
 impl Tag {
     /// The frames that it starts and ends with, from 0.
     pub fn ends(&self) -> (usize, usize) {
-        if self.direction.ends_with("reverse") {
-            (self.to, self.from)
-        } else {
-            (self.from, self.to)
-        }
+        if self.direction.ends_with("reverse") { (self.to, self.from) } else { (self.from, self.to) }
     }
 
     pub fn is_ping_pong(&self) -> bool {
@@ -94,32 +90,23 @@ impl Tag {
 }
 
 pub fn parse(text: &str) -> Result<Sheet, String> {
-    let Document { frames, meta } =
-        serde_json::from_str(text).map_err(|error| match error.is_data() {
-            true => format!("this is not a sprite sheet's JSON from Aseprite: {error}"),
-            false => format!("the JSON is damaged: {error}"),
-        })?;
+    let Document { frames, meta } = serde_json::from_str(text).map_err(|error| match error.is_data() {
+        true => format!("this is not a sprite sheet's JSON from Aseprite: {error}"),
+        false => format!("the JSON is damaged: {error}"),
+    })?;
     let frames = match frames {
         Value::Array(list) if !list.is_empty() => list,
-        Value::Object(hash) if !hash.is_empty() => {
-            hash.into_iter().map(|(_, frame)| frame).collect()
-        }
+        Value::Object(hash) if !hash.is_empty() => hash.into_iter().map(|(_, frame)| frame).collect(),
         _ => return Err("it has no frames".to_owned()),
     };
     let read = |(number, frame): (usize, Value)| match serde_json::from_value::<Frame>(frame) {
-        Ok(frame) if frame.rotated => {
-            Err(format!("frame {number} is rotated; export the sheet without rotation"))
-        }
+        Ok(frame) if frame.rotated => Err(format!("frame {number} is rotated; export the sheet without rotation")),
         Ok(frame) if frame.duration == 0 => Err(format!("frame {number} lasts no time")),
         frame => frame.map_err(|error| format!("frame {number}: {error}")),
     };
     let frames: Vec<Frame> = (1..).zip(frames).map(read).collect::<Result<_, _>>()?;
     if let Some(tag) = meta.tags.iter().find(|tag| tag.from.max(tag.to) >= frames.len()) {
-        return Err(format!(
-            "the tag \"{}\" goes past the last of its {} frames",
-            tag.name,
-            frames.len()
-        ));
+        return Err(format!("the tag \"{}\" goes past the last of its {} frames", tag.name, frames.len()));
     }
     Ok(Sheet { image: meta.image, frames, tags: meta.tags })
 }

@@ -41,10 +41,7 @@ impl Sweep {
     fn touched(&self, time: f64) -> (i32, i32) {
         let low = self.start + self.distance * time - self.origin;
         let clamp = |index: f64| index.clamp(-1.0, f64::from(self.cells)) as i32;
-        (
-            clamp((low / self.cell + SLACK).floor()),
-            clamp(((low + self.length) / self.cell - SLACK).floor()),
-        )
+        (clamp((low / self.cell + SLACK).floor()), clamp(((low + self.length) / self.cell - SLACK).floor()))
     }
 
     /// The map's cells that the box is in at a time, with any that its leading edge has only just entered.
@@ -98,10 +95,7 @@ impl Terrain<'_> {
                 let solid = |x| self.solidity(Cell::new(x, up.next)) >= stopper;
                 up.enter(across.span(time_up).any(solid));
             } else {
-                return (
-                    [across.start + across.distance, up.start + up.distance],
-                    [across.hit, up.hit],
-                );
+                return ([across.start + across.distance, up.start + up.distance], [across.hit, up.hit]);
             }
         }
     }

@@ -105,12 +105,7 @@ pub(super) enum Saved {
 
 impl TileGrid {
     pub(super) fn new(size: Size) -> Self {
-        Self {
-            size,
-            cells: vec![Placed::default(); size.count()],
-            tints: Vec::new(),
-            saved: Saved::NoFile,
-        }
+        Self { size, cells: vec![Placed::default(); size.count()], tints: Vec::new(), saved: Saved::NoFile }
     }
 
     #[inline]

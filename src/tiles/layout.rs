@@ -75,16 +75,12 @@ impl Layout {
         let (cell_size, pitch) = match orientation {
             Orientation::Orthogonal { .. } => (whole, whole),
             Orientation::Isometric => (whole, whole.map(|length| length / 2.0)),
-            Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger) => {
-                stagger.measure(tile)
-            }
+            Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger) => stagger.measure(tile),
         };
         let mut extent = [0, 1].map(|axis| (counts[axis] - 1.0) * pitch[axis] + cell_size[axis]);
         match orientation {
             Orientation::Orthogonal { .. } => {}
-            Orientation::Isometric => {
-                extent = pitch.map(|length| ((counts[0] + counts[1]) * length).floor())
-            }
+            Orientation::Isometric => extent = pitch.map(|length| ((counts[0] + counts[1]) * length).floor()),
             Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger) => {
                 let across = usize::from(stagger.columns);
                 if counts[1 - across] > 1.0 {
@@ -92,14 +88,7 @@ impl Layout {
                 }
             }
         }
-        Self {
-            orientation,
-            size,
-            tile,
-            bounds: Rect::new(0.0, 0.0, extent[0], extent[1]),
-            cell_size,
-            pitch,
-        }
+        Self { orientation, size, tile, bounds: Rect::new(0.0, 0.0, extent[0], extent[1]), cell_size, pitch }
     }
 
     /// The distance between neighbouring columns and rows; for an isometric map, half a cell.
@@ -117,21 +106,18 @@ impl Layout {
     #[inline]
     pub fn corner(&self, cell: Cell) -> [f64; 2] {
         let row = self.flip(cell.y);
-        let [mut right, mut down] =
-            [f64::from(cell.x) * self.pitch[0], f64::from(row) * self.pitch[1]];
+        let [mut right, mut down] = [f64::from(cell.x) * self.pitch[0], f64::from(row) * self.pitch[1]];
         match self.orientation {
             Orientation::Orthogonal { .. } => {}
             Orientation::Isometric => {
                 right += f64::from(cell.y) * self.pitch[0];
                 down += f64::from(cell.x) * self.pitch[1];
             }
-            Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger) => {
-                match stagger.columns {
-                    true if stagger.shifts(cell.x) => down += self.cell_size[1] / 2.0,
-                    false if stagger.shifts(row) => right += self.cell_size[0] / 2.0,
-                    _ => {}
-                }
-            }
+            Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger) => match stagger.columns {
+                true if stagger.shifts(cell.x) => down += self.cell_size[1] / 2.0,
+                false if stagger.shifts(row) => right += self.cell_size[0] / 2.0,
+                _ => {}
+            },
         }
         [self.bounds.x + right, self.bounds.top() - down - self.cell_size[1]]
     }
@@ -150,15 +136,11 @@ impl Layout {
             Orientation::Orthogonal { .. } => Cell::new(whole(across), whole(up)),
             Orientation::Isometric => {
                 let from_top_corner = across - f64::from(self.size.height());
-                Cell::new(
-                    whole((down + from_top_corner) / 2.0),
-                    self.flip(whole((down - from_top_corner) / 2.0)),
-                )
+                Cell::new(whole((down + from_top_corner) / 2.0), self.flip(whole((down - from_top_corner) / 2.0)))
             }
             Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger) => {
                 let guess = Cell::new(whole(across), self.flip(whole(down)));
-                let around = [(0, 0), (-1, 0), (0, 1), (-1, 1)]
-                    .map(|(dx, dy)| Cell::new(guess.x + dx, guess.y + dy));
+                let around = [(0, 0), (-1, 0), (0, 1), (-1, 1)].map(|(dx, dy)| Cell::new(guess.x + dx, guess.y + dy));
                 let outness = |cell: &Cell| self.outness(stagger, *cell, [x, y]);
                 around.into_iter().min_by(|a, b| outness(a).total_cmp(&outness(b))).unwrap_or(guess)
             }
@@ -168,8 +150,7 @@ impl Layout {
     /// How far a point is from the middle of a hexagon or diamond, where 1 is its outline.
     fn outness(&self, stagger: Stagger, cell: Cell, point: [f64; 2]) -> f64 {
         let center = self.center(cell);
-        let away = [0, 1]
-            .map(|axis| (point[axis] - center[axis]).abs() * 2.0 / self.cell_size[axis].max(1.0));
+        let away = [0, 1].map(|axis| (point[axis] - center[axis]).abs() * 2.0 / self.cell_size[axis].max(1.0));
         let pointed = usize::from(!stagger.columns);
         let slope = 1.0 - f64::from(stagger.side) / self.cell_size[pointed].max(1.0);
         away[1 - pointed].max(away[pointed] + away[1 - pointed] * slope)
@@ -179,8 +160,7 @@ impl Layout {
     #[inline]
     pub fn each_cell_in(&self, area: Rect, mut visit: impl FnMut(Cell)) {
         let across = [area.x, area.right()].map(|x| (x - self.bounds.x) / self.pitch[0]);
-        let down = [area.top(), area.y]
-            .map(|y| (self.bounds.top() - y - self.cell_size[1]) / self.pitch[1]);
+        let down = [area.top(), area.y].map(|y| (self.bounds.top() - y - self.cell_size[1]) / self.pitch[1]);
         let span = |[from, to]: [f64; 2], count: i32| whole(from).max(0)..=whole(to).min(count - 1);
         let (width, height) = (self.size.width(), self.size.height());
         let mut visit = |column, row| visit(Cell::new(column, self.flip(row)));
@@ -193,12 +173,8 @@ impl Layout {
             // The cells of one level line have the same sum of column and row.
             Orientation::Isometric => {
                 for sum in span(down, width + height - 1) {
-                    let columns = span(
-                        across.map(|steps| (steps + f64::from(sum - height + 1)) / 2.0),
-                        width,
-                    );
-                    let columns =
-                        (*columns.start()).max(sum - height + 1)..=(*columns.end()).min(sum);
+                    let columns = span(across.map(|steps| (steps + f64::from(sum - height + 1)) / 2.0), width);
+                    let columns = (*columns.start()).max(sum - height + 1)..=(*columns.end()).min(sum);
                     columns.for_each(|column| visit(column, sum - column));
                 }
             }
@@ -206,8 +182,7 @@ impl Layout {
                 let columns = span([across[0] - 1.0, across[1]], width);
                 for row in span([down[0] - 1.0, down[1]], height) {
                     let lowered = |column: &i32| stagger.columns && stagger.shifts(*column);
-                    let (higher, lower) =
-                        (columns.clone().filter(|c| !lowered(c)), columns.clone().filter(lowered));
+                    let (higher, lower) = (columns.clone().filter(|c| !lowered(c)), columns.clone().filter(lowered));
                     higher.chain(lower).for_each(|column| visit(column, row));
                 }
             }

@@ -8,8 +8,7 @@ use super::layout::Layout;
 use super::tile::multiply;
 use super::tileset::Tiles;
 use super::{
-    Animation, Content, Layer, LayerId, Object, Orientation, Properties, Rgba, Solidity, Source,
-    TileGrid, Tileset,
+    Animation, Content, Layer, LayerId, Object, Orientation, Properties, Rgba, Solidity, Source, TileGrid, Tileset,
 };
 use crate::grid::Size;
 
@@ -46,11 +45,7 @@ pub(super) struct Rules {
 
 impl Map {
     /// A map with one empty layer, whose tiles are the cells of a sheet.
-    pub fn from_sheet(
-        size: Size,
-        tile: [u32; 2],
-        cells: impl Iterator<Item = Source>,
-    ) -> Result<Self, String> {
+    pub fn from_sheet(size: Size, tile: [u32; 2], cells: impl Iterator<Item = Source>) -> Result<Self, String> {
         let mut map = Self::new(Layout::new(Orientation::PLAIN, size, tile), Tiles::default());
         map.set_sheet(cells)?;
         map.add_layer("main")?;
@@ -95,9 +90,7 @@ impl Map {
     pub fn check_room_for_layer(&self) -> Result<(), String> {
         let grids = self.layers.iter().filter_map(Layer::grid).count() + 1;
         if grids * self.layout.size.count() > MAX_TOTAL_CELLS || self.layers.len() >= MAX_LAYERS {
-            return Err(format!(
-                "a map may have at most {MAX_LAYERS} layers, with {MAX_TOTAL_CELLS} cells in all"
-            ));
+            return Err(format!("a map may have at most {MAX_LAYERS} layers, with {MAX_TOTAL_CELLS} cells in all"));
         }
         Ok(())
     }
@@ -107,12 +100,7 @@ impl Map {
         Ok(TileGrid::new(self.layout.size))
     }
 
-    pub(super) fn push_layer(
-        &mut self,
-        name: &str,
-        content: Content,
-        origin: Origin,
-    ) -> Result<&mut Layer, String> {
+    pub(super) fn push_layer(&mut self, name: &str, content: Content, origin: Origin) -> Result<&mut Layer, String> {
         if self.layers.len() >= MAX_LAYERS {
             return Err(format!("a map may have at most {MAX_LAYERS} layers"));
         }
@@ -155,15 +143,12 @@ impl Map {
 
     /// A layer, its group, that group's group, and so on.
     pub(super) fn lineage(&self, index: usize) -> impl Iterator<Item = &Layer> {
-        std::iter::successors(Some(&self.layers[index]), |layer| {
-            layer.parent.map(|parent| &self.layers[parent])
-        })
+        std::iter::successors(Some(&self.layers[index]), |layer| layer.parent.map(|parent| &self.layers[parent]))
     }
 
     /// A layer and, if it is a group, all that is in it.
     pub fn family(&self, index: usize) -> Range<usize> {
-        let inside =
-            self.layers[index + 1..].iter().take_while(|layer| layer.parent >= Some(index)).count();
+        let inside = self.layers[index + 1..].iter().take_while(|layer| layer.parent >= Some(index)).count();
         index..index + 1 + inside
     }
 
@@ -179,17 +164,10 @@ impl Map {
     }
 
     /// The objects in some layers, each with its layer and that layer's whole offset.
-    pub fn objects(
-        &self,
-        layers: Range<usize>,
-    ) -> impl Iterator<Item = (&Object, &Layer, [f64; 2])> {
+    pub fn objects(&self, layers: Range<usize>) -> impl Iterator<Item = (&Object, &Layer, [f64; 2])> {
         layers.flat_map(move |index| {
             let (layer, offset) = (&self.layers[index], self.effective(index).offset);
-            let objects = if let Content::Objects { objects, .. } = &layer.content {
-                &objects[..]
-            } else {
-                &[]
-            };
+            let objects = if let Content::Objects { objects, .. } = &layer.content { &objects[..] } else { &[] };
             objects.iter().map(move |object| (object, layer, offset))
         })
     }
@@ -214,10 +192,7 @@ impl Map {
         let Self { rules, tiles, .. } = self;
         rules.solidities.iter().for_each(|(&tile, &solidity)| tiles.set_solidity(tile, solidity));
         rules.costs.iter().for_each(|(&tile, &cost)| tiles.set_cost(tile, cost));
-        rules
-            .animations
-            .iter()
-            .for_each(|(&tile, animation)| tiles.set_animation(tile, animation.clone()));
+        rules.animations.iter().for_each(|(&tile, animation)| tiles.set_animation(tile, animation.clone()));
     }
 
     /// Roughly the memory that the map holds.
@@ -227,8 +202,6 @@ impl Map {
             Content::Objects { objects, .. } => objects.iter().map(Object::bytes).sum(),
             Content::Image { .. } | Content::Group => 0,
         };
-        self.tiles.bytes()
-            + size_of_val(&self.layers[..])
-            + self.layers.iter().map(layer_bytes).sum::<usize>()
+        self.tiles.bytes() + size_of_val(&self.layers[..]) + self.layers.iter().map(layer_bytes).sum::<usize>()
     }
 }

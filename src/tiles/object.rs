@@ -51,10 +51,7 @@ impl Object {
     pub(super) fn bytes(&self) -> usize {
         let text = if let Shape::Text(text) = &self.shape { text.len() } else { 0 };
         let words = self.name.len() + self.class.len() + text;
-        size_of::<Self>()
-            + words
-            + size_of_val(&self.points[..])
-            + properties_bytes(&self.properties)
+        size_of::<Self>() + words + size_of_val(&self.points[..]) + properties_bytes(&self.properties)
     }
 }
 

@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use super::tile::multiply;
-use super::{
-    Content, Flips, Map, Object, Orientation, Placed, Rect, Rgba, Shape, Source, TileGrid, WHITE,
-};
+use super::{Content, Flips, Map, Object, Orientation, Placed, Rect, Rgba, Shape, Source, TileGrid, WHITE};
 
 /// The most copies of a repeating image along each axis, however far the view is zoomed out.
 const MAX_REPEATS: f64 = 2048.0;
@@ -59,10 +57,7 @@ impl Map {
             match &self.layers[index].content {
                 Content::Tiles(grid) => painter.tiles(grid, &mut stamp),
                 Content::Objects { objects, drawn } => {
-                    drawn
-                        .iter()
-                        .filter_map(|&index| painter.object(&objects[index]))
-                        .for_each(&mut stamp);
+                    drawn.iter().filter_map(|&index| painter.object(&objects[index])).for_each(&mut stamp);
                 }
                 Content::Image { source: Some(source), corner, repeat } => {
                     painter.image(*source, *corner, *repeat, &mut stamp);
@@ -96,20 +91,14 @@ impl Painter<'_> {
         let cell_size = layout.tile.map(f64::from);
         // A turned tile reaches further than its longest side, but never half as far again.
         let reach = tiles.reach(cell_size) * 1.5;
-        let Rect { x, y, width, height } =
-            self.view.shifted(self.offset.map(|offset| -offset - reach));
+        let Rect { x, y, width, height } = self.view.shifted(self.offset.map(|offset| -offset - reach));
         layout.each_cell_in(Rect::new(x, y, width + 2.0 * reach, height + 2.0 * reach), |cell| {
             let placed = grid.get(cell);
             let Some(tile) = tiles.get(placed.tile()) else { return };
-            let tint = if self.tint == WHITE {
-                grid.tint(cell)
-            } else {
-                multiply(self.tint, grid.tint(cell))
-            };
+            let tint = if self.tint == WHITE { grid.tint(cell) } else { multiply(self.tint, grid.tint(cell)) };
             let (set, own_size) = (tiles.set_of(tile), tile.source.size());
             let [x, y] = layout.corner(cell);
-            let mut place =
-                Rect::new(x + self.offset[0], y + self.offset[1], own_size[0], own_size[1]);
+            let mut place = Rect::new(x + self.offset[0], y + self.offset[1], own_size[0], own_size[1]);
             let mut shift = set.offset;
             if set.fills_cell {
                 [place.width, place.height] = cell_size;
@@ -133,10 +122,8 @@ impl Painter<'_> {
             place = fitted(source.size(), place);
         }
         if let Orientation::Hexagonal(_) = self.map.layout.orientation {
-            let sixths =
-                u8::from(flips.has(Flips::DIAGONAL)) + 2 * u8::from(flips.has(Flips::HEX_TURN));
-            turn = (sixths > 0)
-                .then(|| Turn { pivot: middle(place), degrees: -60.0 * f64::from(sixths) });
+            let sixths = u8::from(flips.has(Flips::DIAGONAL)) + 2 * u8::from(flips.has(Flips::HEX_TURN));
+            turn = (sixths > 0).then(|| Turn { pivot: middle(place), degrees: -60.0 * f64::from(sixths) });
             flips = flips.without(Flips::DIAGONAL);
         } else if flips.has(Flips::DIAGONAL) {
             (place.width, place.height) = (place.height, place.width);
@@ -151,9 +138,7 @@ impl Painter<'_> {
         let (Shape::Tile(placed), true) = (&object.shape, object.visible) else { return None };
         let bounds = object.bounds.shifted(self.offset);
         let reach = 2.0 * (bounds.width.abs() + bounds.height.abs());
-        if !Rect::new(bounds.x - reach, bounds.y - reach, 2.0 * reach, 2.0 * reach)
-            .overlaps(&self.view)
-        {
+        if !Rect::new(bounds.x - reach, bounds.y - reach, 2.0 * reach, 2.0 * reach).overlaps(&self.view) {
             return None;
         }
         let mut stamp = self.tile(*placed, bounds, faded(self.tint, object.opacity))?;
@@ -162,21 +147,12 @@ impl Painter<'_> {
             let from = middle(stamp.place);
             let pivot = Turn { pivot: [bounds.x, bounds.y], degrees: object.rotation }.apply(from);
             stamp.place = stamp.place.shifted([pivot[0] - from[0], pivot[1] - from[1]]);
-            stamp.turn = Some(Turn {
-                pivot,
-                degrees: object.rotation + stamp.turn.map_or(0.0, |turn| turn.degrees),
-            });
+            stamp.turn = Some(Turn { pivot, degrees: object.rotation + stamp.turn.map_or(0.0, |turn| turn.degrees) });
         }
         Some(stamp)
     }
 
-    fn image(
-        &self,
-        source: Source,
-        corner: [f64; 2],
-        repeat: [bool; 2],
-        stamp: &mut impl FnMut(Stamp),
-    ) {
+    fn image(&self, source: Source, corner: [f64; 2], repeat: [bool; 2], stamp: &mut impl FnMut(Stamp)) {
         let size = source.size();
         let seen = [(self.view.x, self.view.right()), (self.view.y, self.view.top())];
         let copies = |axis: usize| {
@@ -191,13 +167,7 @@ impl Painter<'_> {
         for y in copies(1) {
             for x in copies(0) {
                 let place = Rect::new(x, y, size[0], size[1]);
-                stamp(Stamp {
-                    source,
-                    flips: Flips::default(),
-                    place,
-                    turn: None,
-                    tint: self.tint,
-                });
+                stamp(Stamp { source, flips: Flips::default(), place, turn: None, tint: self.tint });
             }
         }
     }

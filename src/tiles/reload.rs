@@ -11,12 +11,8 @@ impl Map {
     /// On failure nothing changes.
     pub fn take_over(&mut self, fresh: Map) -> Result<(), String> {
         let added = self.layers.iter().filter(|layer| layer.origin == Origin::Game).count();
-        if (added + fresh.layers.iter().filter_map(Layer::grid).count()) * fresh.layout.size.count()
-            > MAX_TOTAL_CELLS
-        {
-            return Err(format!(
-                "with the game's own layers, the map would have over {MAX_TOTAL_CELLS} cells"
-            ));
+        if (added + fresh.layers.iter().filter_map(Layer::grid).count()) * fresh.layout.size.count() > MAX_TOTAL_CELLS {
+            return Err(format!("with the game's own layers, the map would have over {MAX_TOTAL_CELLS} cells"));
         }
         let old = std::mem::replace(self, fresh);
         self.parallax_view = old.parallax_view;
@@ -24,8 +20,7 @@ impl Map {
         self.rules = old.rules;
         self.apply_rules();
 
-        let (added, mut loaded): (Vec<_>, Vec<_>) =
-            old.layers.into_iter().partition(|l| l.origin == Origin::Game);
+        let (added, mut loaded): (Vec<_>, Vec<_>) = old.layers.into_iter().partition(|l| l.origin == Origin::Game);
         for index in 0..self.layers.len() {
             let new_id = self.new_layer_id();
             let layer = &mut self.layers[index];
@@ -77,9 +72,7 @@ impl TileGrid {
         }
         self.tints = earlier.tints;
         if let Saved::Cells(saved) = earlier.saved {
-            for ((fresh, saved), played) in
-                self.cells_mut().iter_mut().zip(saved).zip(earlier.cells)
-            {
+            for ((fresh, saved), played) in self.cells_mut().iter_mut().zip(saved).zip(earlier.cells) {
                 *fresh = merge(saved, played, *fresh);
             }
         }

@@ -18,10 +18,7 @@ impl Map {
     /// Hidden layers count too: a layer of collision tiles is usually hidden.
     pub fn terrain(&self, layers: Range<usize>) -> Terrain<'_> {
         let layers = layers.filter_map(|index| {
-            Some((
-                &self.layers[index].grid()?.cells[..],
-                self.lineage(index).any(|layer| layer.settings.solid),
-            ))
+            Some((&self.layers[index].grid()?.cells[..], self.lineage(index).any(|layer| layer.settings.solid)))
         });
         Terrain { layout: &self.layout, tiles: &self.tiles, layers: layers.collect() }
     }
@@ -61,12 +58,7 @@ impl Area for Terrain<'_> {
         let Some(index) = self.layout.size.index(cell).filter(|_| !costs.is_empty()) else {
             return 1.0;
         };
-        self.layers
-            .iter()
-            .rev()
-            .find_map(|(cells, _)| costs.get(&cells[index].tile()))
-            .copied()
-            .unwrap_or(1.0)
+        self.layers.iter().rev().find_map(|(cells, _)| costs.get(&cells[index].tile())).copied().unwrap_or(1.0)
     }
 
     fn is_level(&self) -> bool {

@@ -10,9 +10,7 @@ pub const WHITE: Rgba = [255; 4];
 /// The product of two tints.
 #[inline]
 pub fn multiply(a: Rgba, b: Rgba) -> Rgba {
-    std::array::from_fn(|channel| {
-        ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8
-    })
+    std::array::from_fn(|channel| ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8)
 }
 
 /// For boxes whose sizes are not negative.
@@ -30,10 +28,7 @@ impl Rect {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.x < other.right()
-            && other.x < self.right()
-            && self.y < other.top()
-            && other.y < self.top()
+        self.x < other.right() && other.x < self.right() && self.y < other.top() && other.y < self.top()
     }
 }
 

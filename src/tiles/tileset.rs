@@ -101,9 +101,7 @@ impl Tiles {
         let set = self.sets.len() - 1;
         let number = self.sets[set].first.saturating_add(id);
         if number == 0 || number > MAX_TILE {
-            return Err(format!(
-                "tiles must be numbered from 1 to {MAX_TILE}, but one is {number}"
-            ));
+            return Err(format!("tiles must be numbered from 1 to {MAX_TILE}, but one is {number}"));
         }
         let index = number as usize;
         if self.tiles.len() <= index {
@@ -133,8 +131,7 @@ impl Tiles {
     #[inline]
     pub fn source_at(&self, number: u32, time: f64) -> Option<Source> {
         let tile = self.get(number)?;
-        let shown =
-            if tile.animated { self.get(self.animations[&number].tile_at(time))? } else { tile };
+        let shown = if tile.animated { self.get(self.animations[&number].tile_at(time))? } else { tile };
         Some(shown.source)
     }
 

@@ -30,26 +30,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(
-        settings: Settings,
-        choice: Choice,
-        looks: Looks,
-        game: GameThread,
-        inbox: Inbox,
-    ) -> Self {
+    pub fn new(settings: Settings, choice: Choice, looks: Looks, game: GameThread, inbox: Inbox) -> Self {
         let overlay = Overlay::new(settings.developer, looks.fps.into());
         let controls = Controls::default();
-        Self {
-            settings,
-            choice,
-            looks,
-            inbox,
-            game: Some(game),
-            outcome: None,
-            screen: None,
-            overlay,
-            controls,
-        }
+        Self { settings, choice, looks, inbox, game: Some(game), outcome: None, screen: None, overlay, controls }
     }
 
     pub fn into_outcome(mut self) -> Outcome {
@@ -113,12 +97,7 @@ impl App {
 
     fn take_input(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
         let Some(screen) = &self.screen else { return };
-        let events = self.controls.route(
-            event,
-            &mut self.overlay,
-            &screen.layout,
-            screen.window.scale_factor(),
-        );
+        let events = self.controls.route(event, &mut self.overlay, &screen.layout, screen.window.scale_factor());
         for command in events.into_iter().map(Command::Input).chain(self.overlay.take_commands()) {
             match command {
                 Command::Quit => event_loop.exit(),
@@ -142,9 +121,7 @@ impl ApplicationHandler for App {
     /// Windows calls this, but not `about_to_wait`, while the window is being dragged.
     fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
         self.read_news(event_loop);
-        if let Some(screen) =
-            self.screen.as_ref().filter(|_| self.inbox.has_frame() && !self.settings.uncapped)
-        {
+        if let Some(screen) = self.screen.as_ref().filter(|_| self.inbox.has_frame() && !self.settings.uncapped) {
             screen.window.request_redraw();
         }
     }
@@ -185,9 +162,7 @@ impl ApplicationHandler for App {
             screen.window.request_redraw();
         }
         screen.set_cursor_visible(self.looks.cursor_visible || self.overlay.needs_cursor());
-        event_loop.set_control_flow(
-            self.overlay.next_expiry().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-        );
+        event_loop.set_control_flow(self.overlay.next_expiry().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// On macOS, Cmd+Q ends the process straight after this.

@@ -2,9 +2,7 @@
 //!
 //! The overlays have first refusal of every press. The game sees a release exactly when it saw the press.
 
-use winit::event::{
-    ElementState, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent,
-};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 
 use super::keys;
@@ -29,23 +27,13 @@ pub struct Controls {
 
 impl Controls {
     /// Gives the game's share of a window event. `scale` is the display's pixels to the point.
-    pub fn route(
-        &mut self,
-        event: &WindowEvent,
-        overlay: &mut Overlay,
-        layout: &Layout,
-        scale: f64,
-    ) -> Vec<Event> {
+    pub fn route(&mut self, event: &WindowEvent, overlay: &mut Overlay, layout: &Layout, scale: f64) -> Vec<Event> {
         let had_keyboard = overlay.has_keyboard();
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // winit invents presses for the keys that are down when the focus arrives, such as the Tab of Alt+Tab.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                self.key(event, overlay)
-            }
-            WindowEvent::CursorMoved { position, .. } => {
-                self.point((*position).into(), overlay, layout, scale)
-            }
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(event, overlay),
+            WindowEvent::CursorMoved { position, .. } => self.point((*position).into(), overlay, layout, scale),
             WindowEvent::MouseInput { state, button, .. } => self.click(*button, *state, overlay),
             WindowEvent::MouseWheel { delta, .. } => {
                 // winit's x says which way the content moves, which is against the wheel.
@@ -62,9 +50,7 @@ impl Controls {
             WindowEvent::Touch(touch) if *self.finger.get_or_insert(touch.id) == touch.id => {
                 self.point(touch.location.into(), overlay, layout, scale);
                 match touch.phase {
-                    TouchPhase::Started => {
-                        self.click(MouseButton::Left, ElementState::Pressed, overlay)
-                    }
+                    TouchPhase::Started => self.click(MouseButton::Left, ElementState::Pressed, overlay),
                     TouchPhase::Moved => {}
                     TouchPhase::Ended | TouchPhase::Cancelled => {
                         self.finger = None;

@@ -24,8 +24,7 @@ impl Gamepads {
         let mut events = Vec::new();
         let Some(gilrs) = &mut self.gilrs else { return events };
         if !std::mem::replace(&mut self.announced, true) || game_is_new {
-            events
-                .extend(gilrs.gamepads().map(|(id, _)| Event::Gamepad(self.numbers.of(id), true)));
+            events.extend(gilrs.gamepads().map(|(id, _)| Event::Gamepad(self.numbers.of(id), true)));
         }
         while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
             let numbers = &mut self.numbers;
@@ -71,12 +70,8 @@ impl<Id: Copy + PartialEq> Numbers<Id> {
 
 fn stick(axis: Axis) -> Option<(Stick, Axis, Axis)> {
     match axis {
-        Axis::LeftStickX | Axis::LeftStickY => {
-            Some((Stick::Left, Axis::LeftStickX, Axis::LeftStickY))
-        }
-        Axis::RightStickX | Axis::RightStickY => {
-            Some((Stick::Right, Axis::RightStickX, Axis::RightStickY))
-        }
+        Axis::LeftStickX | Axis::LeftStickY => Some((Stick::Left, Axis::LeftStickX, Axis::LeftStickY)),
+        Axis::RightStickX | Axis::RightStickY => Some((Stick::Right, Axis::RightStickX, Axis::RightStickY)),
         _ => None,
     }
 }

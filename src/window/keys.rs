@@ -97,10 +97,7 @@ fn named_stroke(key: NamedKey, modifiers: ModifiersState) -> Stroke {
         NamedKey::PageDown => Stroke::PageDown,
         // With Alt an F-key is the desktop's, as in Alt+F4.
         _ if modifiers.alt_key() => Stroke::Other,
-        _ => FUNCTION_KEYS
-            .iter()
-            .position(|f| *f == key)
-            .map_or(Stroke::Other, |at| Stroke::Function(at as u8 + 1)),
+        _ => FUNCTION_KEYS.iter().position(|f| *f == key).map_or(Stroke::Other, |at| Stroke::Function(at as u8 + 1)),
     }
 }
 
@@ -115,12 +112,9 @@ mod tests {
 
     #[test]
     fn every_key_that_lua_can_name_has_one_position() {
-        let mut mapped: Vec<_> =
-            POSITIONS.iter().map(|(code, _)| button_at(*code).unwrap()).collect();
+        let mut mapped: Vec<_> = POSITIONS.iter().map(|(code, _)| button_at(*code).unwrap()).collect();
         mapped.sort();
-        let keys: Vec<_> = Button::all()
-            .filter(|b| !b.is_on_gamepad() && !b.name().starts_with("mouse"))
-            .collect();
+        let keys: Vec<_> = Button::all().filter(|b| !b.is_on_gamepad() && !b.name().starts_with("mouse")).collect();
         assert_eq!(mapped, keys);
     }
 
@@ -128,19 +122,13 @@ mod tests {
     fn shortcuts_and_control_keys_type_nothing() {
         assert_eq!(typed(Some("\r"), ModifiersState::empty()), None);
         assert_eq!(typed(Some("s"), ModifiersState::CONTROL), None);
-        assert_eq!(
-            typed(Some("@"), ModifiersState::CONTROL | ModifiersState::ALT),
-            Some("@".into())
-        );
+        assert_eq!(typed(Some("@"), ModifiersState::CONTROL | ModifiersState::ALT), Some("@".into()));
     }
 
     #[test]
     fn a_letter_edits_only_with_control() {
         let w = Key::Character("w".into());
-        assert_eq!(
-            stroke(&w, Some("w"), ModifiersState::empty()),
-            Stroke::Edit(Edit::Insert("w".into()))
-        );
+        assert_eq!(stroke(&w, Some("w"), ModifiersState::empty()), Stroke::Edit(Edit::Insert("w".into())));
         assert_eq!(stroke(&w, Some("w"), ModifiersState::CONTROL), Stroke::Edit(Edit::DeleteWord));
     }
 }

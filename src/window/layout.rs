@@ -50,30 +50,17 @@ impl Layout {
 fn along(offset: f64, shown: u32, game: u32) -> f64 {
     let (shown, game) = (f64::from(shown), f64::from(game));
     let offset = offset.clamp(0.0, shown - 1.0);
-    if shown >= game {
-        offset * game / shown
-    } else {
-        offset * (game - 1.0) / (shown - 1.0).max(1.0)
-    }
+    if shown >= game { offset * game / shown } else { offset * (game - 1.0) / (shown - 1.0).max(1.0) }
 }
 
 /// The window's first size in pixels: the largest whole multiple of the game that leaves room for the desktop's bars.
 /// The multiple counts pixels for pixel art, and otherwise points, each `display_scale` pixels wide.
-pub fn opening_size(
-    game: Size,
-    monitor: Option<Size>,
-    display_scale: f64,
-    pixel_art: bool,
-) -> Size {
+pub fn opening_size(game: Size, monitor: Option<Size>, display_scale: f64, pixel_art: bool) -> Size {
     let Some((width, height)) = monitor.filter(|size| size.0 > 0 && size.1 > 0) else {
-        return scaled(
-            game,
-            if pixel_art { display_scale.round().max(1.0) } else { display_scale },
-        );
+        return scaled(game, if pixel_art { display_scale.round().max(1.0) } else { display_scale });
     };
     let (width, height) = (f64::from(width), f64::from(height));
-    let comfortable =
-        largest_scale(game, width, (height - DESKTOP_FURNITURE * display_scale).max(1.0));
+    let comfortable = largest_scale(game, width, (height - DESKTOP_FURNITURE * display_scale).max(1.0));
     let unit = if pixel_art { 1.0 } else { display_scale };
     let scale = if comfortable >= unit {
         (comfortable / unit).floor() * unit
@@ -107,14 +94,8 @@ mod tests {
 
     #[test]
     fn pixel_art_scales_by_whole_numbers_unless_it_must_shrink() {
-        assert_eq!(
-            Layout::fit((1000, 700), (320, 180), true).picture,
-            Area { x: 20, y: 80, width: 960, height: 540 }
-        );
-        assert_eq!(
-            Layout::fit((160, 700), (320, 180), true).picture,
-            Area { x: 0, y: 305, width: 160, height: 90 }
-        );
+        assert_eq!(Layout::fit((1000, 700), (320, 180), true).picture, Area { x: 20, y: 80, width: 960, height: 540 });
+        assert_eq!(Layout::fit((160, 700), (320, 180), true).picture, Area { x: 0, y: 305, width: 160, height: 90 });
     }
 
     #[test]

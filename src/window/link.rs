@@ -180,10 +180,7 @@ pub struct Inbox {
 /// Makes both ends. `wake` is called after anything is sent.
 pub fn to_window(wake: impl Fn() + Send + Sync + 'static) -> (ToWindow, Inbox) {
     let ((sender, receiver), slot) = (channel(), Arc::<Slot>::default());
-    (
-        ToWindow { news: sender, slot: slot.clone(), wake: Arc::new(wake) },
-        Inbox { news: receiver, slot },
-    )
+    (ToWindow { news: sender, slot: slot.clone(), wake: Arc::new(wake) }, Inbox { news: receiver, slot })
 }
 
 impl ToWindow {
@@ -208,10 +205,7 @@ impl ToWindow {
 
     /// Waits for the window to take the last frame, and says whether it did within `timeout`.
     pub fn frame_taken(&self, timeout: Duration) -> bool {
-        let waited = self
-            .slot
-            .emptied
-            .wait_timeout_while(self.slot.lock(), timeout, |frame| frame.is_some());
+        let waited = self.slot.emptied.wait_timeout_while(self.slot.lock(), timeout, |frame| frame.is_some());
         waited.unwrap_or_else(PoisonError::into_inner).0.is_none()
     }
 }

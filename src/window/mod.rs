@@ -61,10 +61,7 @@ pub enum Outcome {
 /// Plays a game until it or its window closes. Only the main thread may call this, and only once.
 ///
 /// `make` runs on the game's thread, and must run none of the game's code: until it returns, nothing can stop it.
-pub fn run(
-    settings: Settings,
-    make: impl FnOnce() -> Result<Game, Error> + Send + 'static,
-) -> Outcome {
+pub fn run(settings: Settings, make: impl FnOnce() -> Result<Game, Error> + Send + 'static) -> Outcome {
     let choice = match Choice::from_environment() {
         Ok(choice) => choice,
         Err(problem) => return Outcome::CouldNotStart(problem),
@@ -103,10 +100,8 @@ pub fn run(
 fn no_display(error: &EventLoopError, headless_command: &str) -> String {
     // winit starts its message with a place in its own source.
     let error = error.to_string();
-    let cause = error
-        .strip_prefix("os error at ")
-        .and_then(|rest| rest.split_once(": "))
-        .map_or(&*error, |(_, cause)| cause);
+    let cause =
+        error.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*error, |(_, cause)| cause);
     format!(
         "there is no display to open a window on ({})\nTo run without one:\n  {headless_command}",
         cause.trim_end_matches('.')

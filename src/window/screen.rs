@@ -38,8 +38,7 @@ impl Screen {
         looks: &Looks,
         choice: Choice,
     ) -> Result<Self, String> {
-        let monitor =
-            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let monitor = event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
         let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor());
         let room = monitor.as_ref().map(|monitor| monitor.size().into());
         let size = PhysicalSize::from(opening_size(looks.size, room, scale, looks.pixel_art));
@@ -49,19 +48,12 @@ impl Screen {
             .with_fullscreen(looks.fullscreen.then_some(Fullscreen::Borderless(None)))
             .with_window_icon(settings.icon.as_deref().and_then(icon));
         if let Some((monitor, room)) = monitor.zip(room) {
-            let centred = |start: i32, room: u32, length: u32| {
-                start + (room.saturating_sub(length) / 2) as i32
-            };
+            let centred = |start: i32, room: u32, length: u32| start + (room.saturating_sub(length) / 2) as i32;
             let PhysicalPosition { x, y } = monitor.position();
-            let corner = PhysicalPosition::new(
-                centred(x, room.0, size.width),
-                centred(y, room.1, size.height),
-            );
+            let corner = PhysicalPosition::new(centred(x, room.0, size.width), centred(y, room.1, size.height));
             attributes = attributes.with_position(corner);
         }
-        let window = event_loop
-            .create_window(attributes)
-            .map_err(|error| format!("cannot open a window: {error}"))?;
+        let window = event_loop.create_window(attributes).map_err(|error| format!("cannot open a window: {error}"))?;
         let window = Arc::new(window);
         let black = Image::new(1, 1).expect("one pixel is a valid size");
         Ok(Self {
@@ -132,19 +124,11 @@ impl Screen {
         let rasterised = Instant::now();
 
         let (width, height) = self.size_in_points();
-        let layer = self.painter.paint(
-            overlay.sketch(width, height),
-            self.layout.window,
-            self.window.scale_factor(),
-        );
+        let layer = self.painter.paint(overlay.sketch(width, height), self.layout.window, self.window.scale_factor());
         if self.paced {
             self.window.pre_present_notify();
         }
-        self.presenter.present(&Scene {
-            layout: self.layout,
-            picture: &self.picture,
-            overlay: layer,
-        })?;
+        self.presenter.present(&Scene { layout: self.layout, picture: &self.picture, overlay: layer })?;
 
         if let Some((script_time, lua_bytes)) = cost {
             let stages = [script_time, rasterised - started, rasterised.elapsed()];
@@ -154,17 +138,13 @@ impl Screen {
     }
 
     fn size_in_points(&self) -> (f32, f32) {
-        PhysicalSize::<u32>::from(self.layout.window)
-            .to_logical::<f32>(self.window.scale_factor())
-            .into()
+        PhysicalSize::<u32>::from(self.layout.window).to_logical::<f32>(self.window.scale_factor()).into()
     }
 }
 
 /// A game is worth playing without its icon, so one that cannot be used is only mentioned.
 fn icon(file: &[u8]) -> Option<Icon> {
-    let image = Image::decode(file)
-        .inspect_err(|error| eprintln!("warning: the icon cannot be used: {error}"))
-        .ok()?;
+    let image = Image::decode(file).inspect_err(|error| eprintln!("warning: the icon cannot be used: {error}")).ok()?;
     let mut pixels = image::RgbaImage::from_raw(image.width(), image.height(), image.to_rgba())?;
     if image.width().max(image.height()) > ICON_SIDE {
         pixels = image::DynamicImage::from(pixels).thumbnail(ICON_SIDE, ICON_SIDE).into_rgba8();

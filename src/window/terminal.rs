@@ -29,9 +29,7 @@ pub fn listen(commands: Sender<Command>) {
                     }
                 }
                 // A job in the background may not read its terminal, but it may be brought to the front later.
-                Err(error)
-                    if input.is_terminal() && error.kind() != ErrorKind::PermissionDenied =>
-                {
+                Err(error) if input.is_terminal() && error.kind() != ErrorKind::PermissionDenied => {
                     thread::sleep(Duration::from_millis(500));
                 }
                 Err(_) => return,

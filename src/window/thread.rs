@@ -40,21 +40,12 @@ impl Preparing {
         let to_self = commands.clone();
         let work = move || {
             let game = make();
-            let _ = announce.send(
-                game.as_ref()
-                    .map(|game| (game.remote(), Looks::of(game)))
-                    .map_err(Error::to_string),
-            );
+            let _ = announce.send(game.as_ref().map(|game| (game.remote(), Looks::of(game))).map_err(Error::to_string));
             let (Ok(game), Ok(window)) = (game, opened.recv()) else { return };
-            let play = AssertUnwindSafe(|| {
-                session::play(game, settings, window.clone(), &orders, to_self)
-            });
-            window.send(News::Ended(
-                catch_unwind(play).unwrap_or_else(|_| Outcome::Failed(PANICKED.into())),
-            ));
+            let play = AssertUnwindSafe(|| session::play(game, settings, window.clone(), &orders, to_self));
+            window.send(News::Ended(catch_unwind(play).unwrap_or_else(|_| Outcome::Failed(PANICKED.into()))));
         };
-        let thread =
-            std::thread::Builder::new().name("game".into()).stack_size(GAME_STACK).spawn(work);
+        let thread = std::thread::Builder::new().name("game".into()).stack_size(GAME_STACK).spawn(work);
         thread.map_err(|error| format!("cannot start the game's thread: {error}"))?;
         Ok(Self { commands, made, go })
     }
@@ -96,9 +87,7 @@ fn wait_for_end(inbox: &Inbox, patience: Duration) -> Option<Outcome> {
     loop {
         // The game may be waiting for its last frame to be taken.
         inbox.take_frame();
-        if let News::Ended(outcome) =
-            inbox.next_within(deadline.checked_duration_since(Instant::now())?)?
-        {
+        if let News::Ended(outcome) = inbox.next_within(deadline.checked_duration_since(Instant::now())?)? {
             return Some(outcome);
         }
     }

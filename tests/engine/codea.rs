@@ -25,7 +25,8 @@ fn tabs() -> Scratch {
 #[test]
 fn tabs_load_as_separate_chunks_in_the_plists_order_with_unlisted_ones_last() {
     let text = plist(&["Z", "Gone", "Main", "A &amp; é "], &[]);
-    let damaged = text.replace("<dict>", "<dict><key>Description</key><string>a < b & c</strin>").replace("</plist>", "");
+    let damaged =
+        text.replace("<dict>", "<dict><key>Description</key><string>a < b & c</strin>").replace("</plist>", "");
     for bytes in crate::projects::encodings(&text).into_iter().chain([damaged.into()]) {
         let game = tabs();
         game.write("Info.plist", bytes);
@@ -45,7 +46,9 @@ fn with_no_usable_plist_tabs_load_by_name_and_main_last() {
 fn dependencies_beside_the_project_load_first_without_their_main() {
     let game = codea("print(Tool, CodeaUnit ~= nil, type(runTests)) print(io.open('/dependencies/Other/Main.lua'))");
     game.write("Info.plist", plist(&["Main"], &["Documents:Tools", "Absent", "Documents:CodeaUnit", "..", "../game"]));
-    for (file, text) in [("Tools.codea/Main.lua", "error 'main'"), ("Tools.codea/Tool.lua", "Tool = 1"), ("Other/Main.lua", "")] {
+    for (file, text) in
+        [("Tools.codea/Main.lua", "error 'main'"), ("Tools.codea/Tool.lua", "Tool = 1"), ("Other/Main.lua", "")]
+    {
         fs::create_dir_all(game.path(file).parent().unwrap()).unwrap();
         fs::write(game.path(file), text).unwrap();
     }
@@ -67,7 +70,10 @@ fn old_library_names_exist_only_in_codeas_layouts() {
     let source = "print(type(unpack), type(loadstring), type(math.atan2), type(math.pow), type(table.maxn), (pcall(math.random, 1.5, 3.5)))";
     assert_eq!(codea(source).run(0).ok(), "function\tfunction\tfunction\tfunction\tfunction\ttrue\n");
     assert_eq!(Scratch::main(source).run(0).ok(), "nil\tnil\tnil\tnil\tnil\tfalse\n");
-    assert_eq!(codea("print(string.format('%d %s %02d', 7.9, 1.5, -2.5), ('a'):rep(2.5))").run(0).ok(), "7 1.5 -2\taa\n");
+    assert_eq!(
+        codea("print(string.format('%d %s %02d', 7.9, 1.5, -2.5), ('a'):rep(2.5))").run(0).ok(),
+        "7 1.5 -2\taa\n"
+    );
     codea("\nstring.format('%d', {})").run(0).fails(1, &["Main.lua:2: bad argument #2 to 'format'"]);
 }
 
@@ -137,7 +143,9 @@ fn assets_are_found_by_key_and_by_pack_string() {
     }
     fs::create_dir_all(game.path("packs/My Pack.assets")).unwrap();
     fs::write(game.path("packs/My Pack.assets/Some Text.txt"), "packed").unwrap();
-    let out = crate::support::Finished::of(game.command("run").args(["--headless", "--frames", "0", "--packs", "packs"])).ok();
+    let out =
+        crate::support::Finished::of(game.command("run").args(["--headless", "--frames", "0", "--packs", "packs"]))
+            .ok();
     assert_eq!(out, "Read Me.txt\tread\tread\ttext\ttext\ntrue\t1\ta.txt\tfolder\tnil\nkept\tnote\npacked\tpacked\n");
 }
 

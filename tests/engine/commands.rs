@@ -6,7 +6,9 @@ use crate::support::{Finished, Scratch, sconce};
 
 #[test]
 fn frames_counts_calls_of_draw_and_print_goes_to_standard_output() {
-    let game = Scratch::main("n = 0 function draw() n = n + 1 print(n, WIDTH, HEIGHT) end function willClose() print('bye') end");
+    let game = Scratch::main(
+        "n = 0 function draw() n = n + 1 print(n, WIDTH, HEIGHT) end function willClose() print('bye') end",
+    );
     let run = Finished::of(game.command("run").args(["--headless", "--frames", "2", "--size", "30x20"]));
     assert_eq!((run.err.as_str(), run.out.as_str()), ("", "1\t30\t20\n2\t30\t20\nbye\n"));
 }
@@ -23,7 +25,8 @@ fn a_game_can_close_and_restart_itself() {
 #[test]
 fn a_screenshot_is_the_last_frame_and_opaque() {
     let game = Scratch::main("function draw() background(0, 0) fill(255, 0, 0) rect(0, 0, ElapsedTime * 60, 1) end");
-    Finished::of(game.command("run").args(["--headless", "--frames", "2", "--size", "4x2", "--screenshot", "a.png"])).ok();
+    Finished::of(game.command("run").args(["--headless", "--frames", "2", "--size", "4x2", "--screenshot", "a.png"]))
+        .ok();
     let picture = image::open(game.path("a.png")).unwrap().to_rgba8();
     assert_eq!([1, 2].map(|x| picture.get_pixel(x, 1).0), [[255, 0, 0, 255], [0, 0, 0, 255]]);
 }

@@ -33,7 +33,9 @@ fn any_value_can_be_raised() {
 
 #[test]
 fn a_wrong_argument_names_the_function_and_the_parameter() {
-    Scratch::main("\nrect(1, {}, 3, 4)").run(1).fails(1, &["main.lua:2: bad argument #2 to 'rect' (y: number expected, got table)"]);
+    Scratch::main("\nrect(1, {}, 3, 4)")
+        .run(1)
+        .fails(1, &["main.lua:2: bad argument #2 to 'rect' (y: number expected, got table)"]);
 }
 
 #[test]
@@ -68,8 +70,12 @@ fn strict(main: &str) -> Scratch {
 
 #[test]
 fn strict_refuses_undeclared_globals_after_setup_and_suggests_a_name() {
-    strict("score = 0\nfunction draw() print(scroe) end").run(1).fails(1, &["main.lua:2: global 'scroe'", "did you mean 'score'?"]);
-    strict("function draw() local speed = 1 sped = speed end").run(1).fails(1, &["'sped' cannot be created", "'speed'"]);
+    strict("score = 0\nfunction draw() print(scroe) end")
+        .run(1)
+        .fails(1, &["main.lua:2: global 'scroe'", "did you mean 'score'?"]);
+    strict("function draw() local speed = 1 sped = speed end")
+        .run(1)
+        .fails(1, &["'sped' cannot be created", "'speed'"]);
 }
 
 #[test]

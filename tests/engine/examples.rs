@@ -15,9 +15,7 @@ fn specs_pass(folder: &str) {
 fn ships(name: &str) {
     let scratch = Scratch::copy_of(&format!("examples/{name}"));
     let picture = |command: &mut Command, file: &str| {
-        command
-            .args(["--headless", "--seed", "1", "--frames", "30", "--screenshot"])
-            .arg(scratch.path(file));
+        command.args(["--headless", "--seed", "1", "--frames", "30", "--screenshot"]).arg(scratch.path(file));
         Finished::of(command).ok();
         image::open(scratch.path(file)).unwrap().into_rgb8()
     };
@@ -25,17 +23,11 @@ fn ships(name: &str) {
     assert!(source.pixels().any(|pixel| pixel != source.get_pixel(0, 0)), "{name} draws something");
 
     let out = scratch.path("out");
-    Finished::of(
-        sconce().arg("ship").arg(scratch.game()).arg("--skip-tests").arg("--out").arg(&out),
-    )
-    .ok();
+    Finished::of(sconce().arg("ship").arg(scratch.game()).arg("--skip-tests").arg("--out").arg(&out)).ok();
     fs::remove_dir_all(scratch.game()).unwrap();
     let mut shipped = Command::new(out.join(format!("{name}{EXE_SUFFIX}")));
     shipped.arg("--save-dir").arg(scratch.path("saves"));
-    assert!(
-        picture(&mut shipped, "shipped.png") == source,
-        "the shipped {name} draws another picture"
-    );
+    assert!(picture(&mut shipped, "shipped.png") == source, "the shipped {name} draws another picture");
 }
 
 macro_rules! examples {

@@ -60,10 +60,7 @@ fn a_missing_pack_sprite_is_a_placeholder_with_one_warning() {
     let game = Scratch::main(DRAWN);
     let mut repl = game.repl();
     assert_eq!(repl.ask("spriteSize('Planet Cute:Character Boy')"), "101\t171");
-    assert_eq!(
-        repl.ask("select(4, drawn(asset.builtin.Planet_Cute.Character_Boy, 2, 1)) > 0"),
-        "true"
-    );
+    assert_eq!(repl.ask("select(4, drawn(asset.builtin.Planet_Cute.Character_Boy, 2, 1)) > 0"), "true");
     assert_eq!(repl.errors().matches("placeholder").count(), 1);
 }
 
@@ -81,12 +78,7 @@ fn images_and_meshes_count_against_the_memory_limit_until_they_are_dropped() {
     let game = Scratch::with(&[("main.lua", ""), ("game.toml", "memory_mb = 32")]);
     let mut repl = game.repl();
     for make in ["image(1024, 1024)", "mesh() kept[i]:resize(130000)"] {
-        assert_eq!(
-            repl.ask(&format!(
-                "for i = 1, 40 do local kept = {{}} kept[i] = {make} end return 'fine'"
-            )),
-            "fine"
-        );
+        assert_eq!(repl.ask(&format!("for i = 1, 40 do local kept = {{}} kept[i] = {make} end return 'fine'")), "fine");
         repl.ask(&format!("local kept = {{}} for i = 1, 40 do kept[i] = {make} end"));
         assert!(repl.errors().contains("memory_mb"), "{make}");
     }

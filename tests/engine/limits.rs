@@ -37,7 +37,10 @@ fn an_endless_frame_is_stopped_wherever_it_hides() {
 
 #[test]
 fn a_call_that_cannot_be_interrupted_ends_the_process_with_the_saves_written() {
-    all_fail(&["string.rep('a', 1 << 23):find(string.rep('a', 1 << 22) .. 'b', 1, true)"], &["more than 5 seconds", "saves are written"]);
+    all_fail(
+        &["string.rep('a', 1 << 23):find(string.rep('a', 1 << 22) .. 'b', 1, true)"],
+        &["more than 5 seconds", "saves are written"],
+    );
 }
 
 #[test]
@@ -55,7 +58,10 @@ fn memory_is_limited_whoever_holds_it() {
 
 #[test]
 fn garbage_images_do_not_count() {
-    let game = Scratch::with(&[("game.toml", "memory_mb = 32"), ("main.lua", "for _ = 1, 300 do image(512, 512) end print 'ok'")]);
+    let game = Scratch::with(&[
+        ("game.toml", "memory_mb = 32"),
+        ("main.lua", "for _ = 1, 300 do image(512, 512) end print 'ok'"),
+    ]);
     assert_eq!(game.run(0).ok(), "ok\n");
 }
 
@@ -93,15 +99,18 @@ fn a_fix_resumes_a_game_that_met_a_limit() {
 
 #[test]
 fn a_finaliser_cannot_hold_up_the_end() {
-    let game = Scratch::main("keep = setmetatable({}, { __gc = function() rect(0, 0, 1, 1) end })
-        keep2 = setmetatable({}, { __gc = function() while true do end end }) print 'ok'");
+    let game = Scratch::main(
+        "keep = setmetatable({}, { __gc = function() rect(0, 0, 1, 1) end })
+        keep2 = setmetatable({}, { __gc = function() while true do end end }) print 'ok'",
+    );
     assert_eq!(game.run(1).ok(), "ok\n");
 }
 
 #[test]
 fn odd_values_never_panic_or_hang_the_api() {
     let game = Scratch::copy_of("tests/odd_values");
-    let mut stubs: Vec<_> = fs::read_dir(repository("src/api/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
+    let mut stubs: Vec<_> =
+        fs::read_dir(repository("src/api/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
     stubs.sort();
     game.write("stubs.txt", stubs.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>());
     game.write("game.toml", "memory_mb = 64");

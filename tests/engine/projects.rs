@@ -6,15 +6,22 @@ use crate::support::{Finished, Scratch, repository, sconce};
 
 #[test]
 fn the_source_folder_is_the_game_or_its_scripts() {
-    assert_eq!(Scratch::with(&[("scripts/main.lua", "print(asset.data.name)"), ("scripts/data.txt", "")]).run(0).ok(), "data.txt\n");
-    assert_eq!(Scratch::with(&[("main.lua", "print 'top'"), ("scripts/main.lua", "print 'inner'")]).run(0).ok(), "top\n");
+    assert_eq!(
+        Scratch::with(&[("scripts/main.lua", "print(asset.data.name)"), ("scripts/data.txt", "")]).run(0).ok(),
+        "data.txt\n"
+    );
+    assert_eq!(
+        Scratch::with(&[("main.lua", "print 'top'"), ("scripts/main.lua", "print 'inner'")]).run(0).ok(),
+        "top\n"
+    );
 }
 
 #[test]
 fn a_module_is_one_module_however_it_is_named() {
     let main = "print(require 'a.b' == require 'a/b', require 'a.b' == require 'a.b.init', package.loaded['a/b'].name)
                 package.path = package.path .. ';lib/?.lua' print((require 'tool'))";
-    let files = [("main.lua", main), ("a/b/init.lua", "print 'once' return { name = ... }"), ("lib/tool.lua", "return 5")];
+    let files =
+        [("main.lua", main), ("a/b/init.lua", "print 'once' return { name = ... }"), ("lib/tool.lua", "return 5")];
     assert_eq!(Scratch::with(&files).run(0).ok(), "once\ntrue\ttrue\ta.b\n5\n");
 }
 
@@ -65,7 +72,9 @@ pub fn encodings(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn lua_in_any_encoding_loads_and_reloads_as_a_clean_file_does() {
-    let source = |word: &str| format!("#!/usr/bin/env sconce\nfunction word()\n  return [[{word}]], debug.getinfo(1).currentline\nend\n");
+    let source = |word: &str| {
+        format!("#!/usr/bin/env sconce\nfunction word()\n  return [[{word}]], debug.getinfo(1).currentline\nend\n")
+    };
     for (before, after) in encodings(&source("café")).into_iter().zip(encodings(&source("thé"))) {
         let game = Scratch::main("require 'mon café.mots'");
         game.write("mon café/mots.LUA", before);
@@ -108,7 +117,9 @@ fn assert_unreadable(game: &Scratch, path: &str, message: &str) {
 fn no_path_leads_out_of_the_game() {
     let game = Scratch::with(&[("sub/inside.lua", "return 'in'")]);
     fs::write(game.path("outside.lua"), "return 'secret'").unwrap();
-    for path in ["../outside.lua", "sub/../../outside.lua", "..\\outside.lua", game.path("outside.lua").to_str().unwrap()] {
+    for path in
+        ["../outside.lua", "sub/../../outside.lua", "..\\outside.lua", game.path("outside.lua").to_str().unwrap()]
+    {
         assert_unreadable(&game, path, "outside the game's folder: move outside.lua");
     }
     game.write("main.lua", "print(dofile 'sub/../sub/inside.lua', io.open('../outside.lua', 'w') ~= nil)");

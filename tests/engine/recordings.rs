@@ -23,7 +23,8 @@ fn replay(game: &Scratch, file: &str, flags: &[&str]) -> Finished {
 }
 
 fn with_fixture() -> (Scratch, String) {
-    let (game, text) = (Scratch::main(GAME), fs::read_to_string(repository("tests/fixtures/recording-v1.txt")).unwrap());
+    let (game, text) =
+        (Scratch::main(GAME), fs::read_to_string(repository("tests/fixtures/recording-v1.txt")).unwrap());
     fs::write(game.path("old.txt"), &text).unwrap();
     (game, text.replace("\r\n", "\n"))
 }
@@ -32,7 +33,9 @@ fn with_fixture() -> (Scratch, String) {
 fn a_replay_repeats_the_run_from_its_saves_and_writes_none() {
     let game = Scratch::main(GAME);
     game.run(1).ok();
-    let recorded = Finished::of(game.command("run").args(["--headless", "--frames", "3", "--size", "50x50", "--record", "a.txt"])).ok();
+    let recorded =
+        Finished::of(game.command("run").args(["--headless", "--frames", "3", "--size", "50x50", "--record", "a.txt"]))
+            .ok();
     assert!(recorded.starts_with("1 50 "), "{recorded}");
     assert_eq!(replay(&game, "a.txt", &[]).ok(), recorded);
     assert_eq!(replay(&game, "a.txt", &[]).ok(), recorded);
@@ -59,7 +62,10 @@ fn a_recording_plays_in_any_encoding() {
 fn a_spec_can_replay_it() {
     let (game, text) = with_fixture();
     game.write("spec/bug.txt", text);
-    game.write("spec/a.lua", format!("_:test('t', function() play.replay('bug.txt') _:expect(summary).is([[{FIXTURE_SUMMARY}]]) end)"));
+    game.write(
+        "spec/a.lua",
+        format!("_:test('t', function() play.replay('bug.txt') _:expect(summary).is([[{FIXTURE_SUMMARY}]]) end)"),
+    );
     assert!(game.test(&[]).ok().starts_with("1 passed"));
 }
 
@@ -73,7 +79,12 @@ fn the_recording_of_a_game_that_died_reproduces_the_death() {
 #[test]
 fn the_recording_of_a_killed_game_is_whole() {
     let game = Scratch::main("function draw() print('frame') end");
-    let mut child = game.command("run").args(["--headless", "--record", "a.txt"]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut child = game
+        .command("run")
+        .args(["--headless", "--record", "a.txt"])
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0; 60]).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();

@@ -32,9 +32,7 @@ fn a_file_nested_too_deeply_to_follow_runs_and_asks_for_a_restart() {
 fn an_edit_nested_beyond_luas_limit_is_a_syntax_error() {
     let game = Scratch::main("n = 1");
     let mut repl = game.repl();
-    for (open, close) in
-        [("{", "}"), ("(", ")"), ("f{", "}"), ("function() return ", " end"), ("a[", "]")]
-    {
+    for (open, close) in [("{", "}"), ("(", ")"), ("f{", "}"), ("function() return ", " end"), ("a[", "]")] {
         game.write("main.lua", format!("n = {}2{}", open.repeat(50_000), close.repeat(50_000)));
         repl.ask(":reload");
         assert_eq!(repl.ask("n"), "1");
@@ -60,20 +58,15 @@ fn a_change_of_encoding_or_line_endings_is_no_edit() {
 
 #[test]
 fn one_entry_of_a_long_list_is_edited_and_another_added() {
-    let rows: String =
-        (0..3000).map(|n| format!("{{ id = {n}, tiles = {{ 0, 0, 0 }} }},\n")).collect();
-    let game =
-        Scratch::main(&format!("rows = {{\n{rows}}}\nflat = {{ {} 1 }}", "0, ".repeat(20_000)));
+    let rows: String = (0..3000).map(|n| format!("{{ id = {n}, tiles = {{ 0, 0, 0 }} }},\n")).collect();
+    let game = Scratch::main(&format!("rows = {{\n{rows}}}\nflat = {{ {} 1 }}", "0, ".repeat(20_000)));
     let mut repl = game.repl();
     repl.ask("row, flat[7] = rows[2001], 9");
     game.edit("main.lua", "id = 2000, tiles = { 0", "id = 2000, tiles = { 5");
     game.edit("main.lua", "rows = {", "rows = { {},");
     game.edit("main.lua", "0,  1 }", "3, 1 }");
     repl.ask(":reload");
-    assert_eq!(
-        repl.ask("rows[2002] == row, row.tiles[1], flat[7], flat[20000], #flat"),
-        "true\t5\t9\t3\t20001"
-    );
+    assert_eq!(repl.ask("rows[2002] == row, row.tiles[1], flat[7], flat[20000], #flat"), "true\t5\t9\t3\t20001");
 }
 
 /// Closures change in place behind the collector's back, so try it at every stage of both kinds of collection.
@@ -102,8 +95,7 @@ fn closures_survive_reloads_in_the_middle_of_a_collection() {
             game.write("main.lua", source(round));
             repl.ask(":reload");
             let value = 2 + [1, 11, 111][round % 3] + round * 1000;
-            let answer =
-                repl.ask("collectgarbage('step') and nil or held[2](), talk(), keyed[held[2]]");
+            let answer = repl.ask("collectgarbage('step') and nil or held[2](), talk(), keyed[held[2]]");
             assert_eq!(answer, format!("{value}\t{value}\ttrue"), "{mode}: {}", repl.errors());
         }
     }

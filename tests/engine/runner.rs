@@ -72,13 +72,26 @@ fn every_matcher_can_pass_and_can_fail() {
     let test = |name, code| format!("_:test('{name}', function() _:expect({code}) end)\n");
     let game = spec(&cases.map(|(good, bad)| test("good", good) + &test("bad", bad)).concat());
     let report = report(game.test(&[]).fails(1, &[]));
-    assert!(report.ends_with("14 passed, 14 failed, 0 ignored") && !report.contains("good") && !report.contains("error:"), "{report}");
+    assert!(
+        report.ends_with("14 passed, 14 failed, 0 ignored") && !report.contains("good") && !report.contains("error:"),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_test_must_check_something() {
-    let game = spec("_:test('empty', function() end)\n_:test('unmatched', function()\nassert(1) _:expect(1) end)\n_:test('typo', function() _:expect(1).iss(1) end)");
-    game.test(&[]).fails(1, &["a_spec.lua:1: empty\n  the test checks nothing", "a_spec.lua:3: unmatched\n  this expect has no matcher", "no matcher 'iss'", "0 passed, 3 failed"]);
+    let game = spec(
+        "_:test('empty', function() end)\n_:test('unmatched', function()\nassert(1) _:expect(1) end)\n_:test('typo', function() _:expect(1).iss(1) end)",
+    );
+    game.test(&[]).fails(
+        1,
+        &[
+            "a_spec.lua:1: empty\n  the test checks nothing",
+            "a_spec.lua:3: unmatched\n  this expect has no matcher",
+            "no matcher 'iss'",
+            "0 passed, 3 failed",
+        ],
+    );
 }
 
 #[test]
@@ -90,7 +103,14 @@ fn an_error_anywhere_is_placed_and_the_other_tests_still_run() {
          _:describe('D', function() _:test('t', function() assert(1) end) end)",
     );
     game.write("spec/b_spec.lua", "x = = 1");
-    let expected = ["a_spec.lua:2: A / t", "a_spec.lua:4: B / t", "a_spec.lua:6: C", "b_spec.lua:1:", "stack traceback:", "1 passed, 4 failed"];
+    let expected = [
+        "a_spec.lua:2: A / t",
+        "a_spec.lua:4: B / t",
+        "a_spec.lua:6: C",
+        "b_spec.lua:1:",
+        "stack traceback:",
+        "1 passed, 4 failed",
+    ];
     game.test(&[]).fails(1, &expected);
 }
 
@@ -121,7 +141,8 @@ fn an_endless_test_fails_alone_even_under_pcall() {
 #[test]
 fn no_tests_and_an_idle_filter_exit_with_2() {
     Scratch::main("").test(&[]).fails(2, &["no tests found"]);
-    let game = spec("_:describe('Doors', function() _:test('open', function() assert(1) end) _:test('shut', error) end)");
+    let game =
+        spec("_:describe('Doors', function() _:test('open', function() assert(1) end) _:test('shut', error) end)");
     game.test(&["--filter", "windows"]).fails(2, &["no tests match"]);
     assert_eq!(report(game.test(&["--filter", "doors OPEN"])), "1 passed, 0 failed, 0 ignored");
 }
@@ -137,7 +158,8 @@ const OWN_TESTS: &str = "
 
 #[test]
 fn tests_in_the_games_own_files_run_once() {
-    let game = spec("_:test('t', function() play.start() _:expect(ran).is(nil) end) function testInSpec() assert(1) end");
+    let game =
+        spec("_:test('t', function() play.start() _:expect(ran).is(nil) end) function testInSpec() assert(1) end");
     game.write("main.lua", OWN_TESTS);
     assert_eq!(report(game.test(&[])), "5 passed, 0 failed, 1 ignored");
 }
@@ -169,12 +191,15 @@ fn a_projects_own_codeaunit_runs_its_tests_and_their_failures_count() {
         _:test('good', function() _:expect('label first', 1).is(1) end)
         _:test('wrong', function() _:expect('label first', 1).is(2) end)
         _:test('raises', function() error 'boom' end) end) end";
-    Scratch::with(&[("CodeaUnit.lua", own), ("Main.lua", main)]).test(&[]).fails(1, &["F / wrong", "boom", "1 passed, 2 failed"]);
+    Scratch::with(&[("CodeaUnit.lua", own), ("Main.lua", main)])
+        .test(&[])
+        .fails(1, &["F / wrong", "boom", "1 passed, 2 failed"]);
 }
 
 #[test]
 fn each_spec_file_has_its_own_state_and_saves_and_reports_in_order() {
-    let game = Scratch::with(&[("main.lua", ""), ("spec/support/names.lua", "return function(x) _:expect(x).is(nil) end")]);
+    let game =
+        Scratch::with(&[("main.lua", ""), ("spec/support/names.lua", "return function(x) _:expect(x).is(nil) end")]);
     for (name, work) in [("a", 3_000_000), ("b/c", 0), ("d", 0)] {
         let source = format!(
             "_:test('{name}', function() for _ = 1, {work} do end require 'spec.support.names'(mark or readLocalData 'mark')
@@ -212,7 +237,12 @@ fn play_start_gives_a_fresh_game_and_restart_keeps_the_saves() {
           play.start { seed = 8 }
           _:expect({ best, roll == first }).equals { 0, false }
         end)";
-    let game = Scratch::with(&[("main.lua", main), ("state.lua", "return { frames = 0 }"), ("game.toml", "strict = true"), ("spec/a.lua", source)]);
+    let game = Scratch::with(&[
+        ("main.lua", main),
+        ("state.lua", "return { frames = 0 }"),
+        ("game.toml", "strict = true"),
+        ("spec/a.lua", source),
+    ]);
     assert_eq!(report(game.test(&[])), "2 passed, 0 failed, 0 ignored");
 }
 
@@ -259,12 +289,17 @@ fn a_stored_snapshot_still_matches_and_one_from_another_rasteriser_says_so() {
 
 #[test]
 fn junit_keeps_names_and_messages_as_text() {
-    let game = spec(r#"_:describe('<F>', function() _:test('a "b" & \1\xff]]>', function() error '</failure>' end) _:ignore 'i' end)"#);
+    let game = spec(
+        r#"_:describe('<F>', function() _:test('a "b" & \1\xff]]>', function() error '</failure>' end) _:ignore 'i' end)"#,
+    );
     game.test(&["--junit", "out/junit.xml"]).fails(1, &[]);
     let xml = fs::read_to_string(game.path("out/junit.xml")).unwrap();
     let document = roxmltree::Document::parse(&xml).unwrap();
     let node = |name: &str| document.descendants().find(|node| node.has_tag_name(name)).unwrap();
-    assert_eq!(["tests", "failures", "skipped"].map(|count| node("testsuite").attribute(count).unwrap()), ["2", "1", "1"]);
+    assert_eq!(
+        ["tests", "failures", "skipped"].map(|count| node("testsuite").attribute(count).unwrap()),
+        ["2", "1", "1"]
+    );
     assert_eq!(node("testcase").attribute("name"), Some("a \"b\" & \\u{1}\u{fffd}]]>"));
     assert_eq!(node("failure").attribute("message"), Some("error: </failure>"));
 }
@@ -272,7 +307,10 @@ fn junit_keeps_names_and_messages_as_text() {
 #[test]
 fn coverage_counts_the_games_lines_in_coroutines_and_unloaded_files_but_not_libraries() {
     let game = spec("_:test('t', function() play.start() assert(coroutine.wrap(sign)(1) == 1) end)");
-    game.write("main.lua", "require 'lib.tool'\nfunction sign(x)\n  if x > 0 then\n    return 1\n  end\n  return -1\nend\n");
+    game.write(
+        "main.lua",
+        "require 'lib.tool'\nfunction sign(x)\n  if x > 0 then\n    return 1\n  end\n  return -1\nend\n",
+    );
     game.write("unused.lua", "return 1");
     game.write("lib/tool.lua", "return 1");
     let table = game.test(&["--coverage"]).ok();
@@ -287,7 +325,10 @@ fn watch_runs_the_tests_again_on_a_save() {
     let game = spec("_:test('t', function() assert(true) end)");
     let piped = std::process::Stdio::piped;
     let mut child = game.command("test").arg("--watch").stdout(piped()).stderr(piped()).spawn().unwrap();
-    let mut closing_lines = std::io::BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok).filter(|line| line.contains(" passed, "));
+    let mut closing_lines = std::io::BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .map_while(Result::ok)
+        .filter(|line| line.contains(" passed, "));
     let first = closing_lines.next();
     game.edit("spec/a_spec.lua", "true", "false");
     let second = closing_lines.next();

@@ -39,9 +39,7 @@ fn a_save_made_before_an_error_is_kept() {
 
 #[test]
 fn a_version_1_save_is_read() {
-    let game = Scratch::main(
-        "local hero = readLocalData('hero') print(readLocalData('best'), hero[1], hero.at.y)",
-    );
+    let game = Scratch::main("local hero = readLocalData('hero') print(readLocalData('best'), hero[1], hero.at.y)");
     copy_folder(&repository("tests/fixtures/saves-v1"), &game.path("saves"));
     assert_eq!(game.run(1).ok(), "9007199254740993\tsword\t4.5\n");
 }
@@ -52,8 +50,7 @@ fn a_save_cut_short_is_set_aside_and_the_player_is_told() {
     game.run(1).ok();
     let cut = fs::read(game.path("saves/local.sav")).unwrap()[..20].to_vec();
     fs::write(game.path("saves/local.sav"), &cut).unwrap();
-    let run =
-        game.run(1).fails(0, &["is damaged", "local.sav.damaged-1", "using the last good save"]);
+    let run = game.run(1).fails(0, &["is damaged", "local.sav.damaged-1", "using the last good save"]);
     assert_eq!(run.out, "2\n");
     assert_eq!(fs::read(game.path("saves/local.sav.damaged-1")).unwrap(), cut);
 }
@@ -89,12 +86,7 @@ fn two_hundred_kills_while_saving_lose_no_save() {
     // On a slow disk an early kill comes before any write, so the kills go on until some came after one.
     while kills < 200 || saved == 0 {
         let mut command = game.command("run");
-        let mut child = command
-            .arg("--headless")
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = command.arg("--headless").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
         // The first write starts with the first frame, so these delays land all through it.
@@ -103,18 +95,13 @@ fn two_hundred_kills_while_saving_lose_no_save() {
         let errors = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
         assert_eq!(errors, "", "after {kills} kills");
         let count: u64 = line.trim().parse().unwrap();
-        assert!(
-            count >= saved && kills < 1000,
-            "after {kills} kills the save went from {saved} to {count}"
-        );
+        assert!(count >= saved && kills < 1000, "after {kills} kills the save went from {saved} to {count}");
         (saved, kills) = (count, kills + 1);
     }
 }
 
 fn plist(body: &str) -> String {
-    format!(
-        "<?xml version=\"1.0\"?>\n<!DOCTYPE plist>\n<plist version=\"1.0\"><dict>{body}</dict></plist>"
-    )
+    format!("<?xml version=\"1.0\"?>\n<!DOCTYPE plist>\n<plist version=\"1.0\"><dict>{body}</dict></plist>")
 }
 
 #[test]
@@ -128,9 +115,7 @@ fn project_data_starts_from_the_plist_even_a_broken_one() {
         print(readProjectData("best"), readProjectData("name"), readProjectData("on"))
         saveProjectData("best", 13)
         saveProjectData("on", nil)"#;
-    let info = plist(
-        "<key>Author</key><string>A</string><key>Buffer Order</key><array><string>Main</string></array>",
-    );
+    let info = plist("<key>Author</key><string>A</string><key>Buffer Order</key><array><string>Main</string></array>");
     let game = Scratch::with(&[("Main.lua", main), ("Info.plist", &info), ("Data.plist", &data)]);
     assert_eq!(game.run(1).ok(), "A\tMain\tbest name on\n12\tR & é\ttrue\n");
     assert_eq!(game.run(1).ok(), "A\tMain\tbest name\n13\tR & é\tnil\n");

@@ -47,10 +47,8 @@ fn play(game: &Scratch, program: &str, flags: &[&str]) -> Finished {
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
-    let mut names: Vec<String> = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
+    let mut names: Vec<String> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
@@ -58,20 +56,15 @@ fn names_in(folder: &Path) -> Vec<String> {
 /// The paths in a shipped folder's data.
 fn packed(folder: &Path) -> Vec<String> {
     let data = fs::read(folder.join("game.data")).unwrap();
-    let index: serde_json::Value =
-        serde_json::from_slice(data.split(|byte| *byte == b'\n').nth(1).unwrap()).unwrap();
-    let path = |file: &serde_json::Value| {
-        file[0].as_str().unwrap().trim_start_matches("/project/").to_owned()
-    };
+    let index: serde_json::Value = serde_json::from_slice(data.split(|byte| *byte == b'\n').nth(1).unwrap()).unwrap();
+    let path = |file: &serde_json::Value| file[0].as_str().unwrap().trim_start_matches("/project/").to_owned();
     index["files"].as_array().unwrap().iter().map(path).collect()
 }
 
 /// A PNG of one colour.
 fn png(rgb: [u8; 3]) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbImage::from_pixel(16, 16, image::Rgb(rgb))
-        .write_to(&mut bytes, image::ImageFormat::Png)
-        .unwrap();
+    image::RgbImage::from_pixel(16, 16, image::Rgb(rgb)).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
     bytes.into_inner()
 }
 

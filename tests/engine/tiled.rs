@@ -10,8 +10,7 @@ use crate::support::{Finished, Repl, Scratch, copy_folder, repository};
 /// A game whose folder holds the test maps, and which loads one as `map`.
 fn game_with(file: &str) -> Scratch {
     let scratch = Scratch::copy_of("tests/api/assets/tiled");
-    scratch
-        .write("main.lua", format!("function setup() map = tilemap.load(asset .. {file:?}) end"));
+    scratch.write("main.lua", format!("function setup() map = tilemap.load(asset .. {file:?}) end"));
     scratch
 }
 
@@ -22,9 +21,7 @@ fn pixel(repl: &mut Repl, x: u32, y: u32) -> String {
 }
 
 fn paint(scratch: &Scratch, file: &str, [width, height]: [u32; 2], color: [u8; 4]) {
-    image::RgbaImage::from_pixel(width, height, image::Rgba(color))
-        .save(scratch.game().join(file))
-        .unwrap();
+    image::RgbaImage::from_pixel(width, height, image::Rgba(color)).save(scratch.game().join(file)).unwrap();
 }
 
 #[test]
@@ -38,10 +35,7 @@ fn a_saved_map_changes_in_place_and_keeps_what_the_game_did() {
     scratch.edit("encodings/csv.tmx", r#"<layer id="1" name="ground""#, below);
     repl.ask(":reload");
     assert_eq!(repl.ask("ground:get(1, 2), ground:get(2, 2), ground:get(3, 2)"), "0\t6\t6");
-    assert_eq!(
-        repl.ask("ground.name, ground.opacity, ground:getTint(1, 1).r == 9"),
-        "floor\t0.5\ttrue"
-    );
+    assert_eq!(repl.ask("ground.name, ground.opacity, ground:getTint(1, 1).r == 9"), "floor\t0.5\ttrue");
     assert_eq!(repl.ask("mine:get(1, 1), map:isSolid(2, 1), map:object('key').y"), "4\ttrue\t12.0");
 
     // The game's change outlives a second save too.
@@ -81,10 +75,7 @@ fn a_map_follows_its_tileset_its_template_and_its_image() {
     scratch.edit("parts/letters.tsx", "thud", "clang");
     scratch.edit("parts/crate.tx", "gold", "silver");
     repl.ask(":reload");
-    assert_eq!(
-        repl.ask("map:tileInfo(6).properties.sound, map:object('crate').properties.loot"),
-        "clang\tsilver"
-    );
+    assert_eq!(repl.ask("map:tileInfo(6).properties.sound, map:object('crate').properties.loot"), "clang\tsilver");
     paint(&scratch, "parts/letters.png", [30, 20], [1, 2, 3, 255]);
     repl.ask(":reload");
     assert_eq!(pixel(&mut repl, 1, 1), "1 2 3 255");
@@ -92,9 +83,7 @@ fn a_map_follows_its_tileset_its_template_and_its_image() {
 
 #[test]
 fn a_map_of_a_sheet_gains_the_cells_that_its_image_does() {
-    let scratch = Scratch::main(
-        "function setup() map = tilemap(2, 2, spritesheet(asset .. 'sheet.png', 8, 8)) end",
-    );
+    let scratch = Scratch::main("function setup() map = tilemap(2, 2, spritesheet(asset .. 'sheet.png', 8, 8)) end");
     paint(&scratch, "sheet.png", [8, 8], [9, 9, 9, 255]);
     let mut repl = scratch.repl();
     paint(&scratch, "sheet.png", [16, 8], [1, 2, 3, 255]);
@@ -106,10 +95,7 @@ fn a_map_of_a_sheet_gains_the_cells_that_its_image_does() {
 #[test]
 fn an_animation_follows_its_file() {
     let scratch = Scratch::copy_of("tests/api/assets/animation");
-    scratch.write(
-        "main.lua",
-        "function setup() blink = animation.load(asset .. 'hash.json'); blink:update(0.15) end",
-    );
+    scratch.write("main.lua", "function setup() blink = animation.load(asset .. 'hash.json'); blink:update(0.15) end");
     let mut repl = scratch.repl();
     assert_eq!(repl.ask("blink.index"), "2");
     scratch.edit("hash.json", "\"duration\": 100", "\"duration\": 500");
@@ -128,9 +114,7 @@ fn a_map_reads_the_same_in_any_text_encoding() {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
         for bytes in [utf16, latin1, windows] {
             scratch.write(file, bytes);
-            let answer = scratch
-                .repl()
-                .ask("map.properties.title, map.properties.story == 'one\\ntwo', map:get(2, 1)");
+            let answer = scratch.repl().ask("map.properties.title, map.properties.story == 'one\\ntwo', map:get(2, 1)");
             assert_eq!(answer, "Café\ttrue\t7", "{file}");
         }
     }
@@ -139,12 +123,9 @@ fn a_map_reads_the_same_in_any_text_encoding() {
 #[test]
 fn a_reference_that_leaves_the_game_says_what_to_move() {
     let scratch = game_with("objects.tmx");
-    fs::copy(repository("tests/api/assets/tiled/parts/props.tsx"), scratch.path("props.tsx"))
-        .unwrap();
+    fs::copy(repository("tests/api/assets/tiled/parts/props.tsx"), scratch.path("props.tsx")).unwrap();
     scratch.edit("objects.tmx", "parts/props.tsx", "../props.tsx");
-    scratch
-        .run(1)
-        .fails(1, &["main.lua:1", "objects.tmx", "outside the game's folder: move props.tsx"]);
+    scratch.run(1).fails(1, &["main.lua:1", "objects.tmx", "outside the game's folder: move props.tsx"]);
 }
 
 #[test]
@@ -194,19 +175,15 @@ fn tileds_examples_look_as_tiled_draws_them() {
         run_tiled(&scratch, "tmxrasterizer", &["--no-smoothing", "detached.tmx", "../theirs.png"]);
         let theirs = image::open(scratch.path("theirs.png")).unwrap().into_rgba8();
 
-        scratch.write(
-            "main.lua",
-            format!("function draw() background(0) noSmooth() tilemap.load({file:?}):draw() end"),
-        );
+        scratch
+            .write("main.lua", format!("function draw() background(0) noSmooth() tilemap.load({file:?}):draw() end"));
         let size = format!("{}x{}", theirs.width(), theirs.height());
         let flags = ["--headless", "--frames", "1", "--size", &size, "--screenshot", "ours.png"];
         Finished::of(scratch.command("run").args(flags)).ok();
         let ours = image::open(scratch.path("ours.png")).unwrap().into_rgba8();
 
         let gap = |(ours, theirs): (&image::Rgba<u8>, &image::Rgba<u8>)| {
-            let over_black = |channel: usize| {
-                ((u32::from(theirs[channel]) * u32::from(theirs[3]) + 127) / 255) as u8
-            };
+            let over_black = |channel: usize| ((u32::from(theirs[channel]) * u32::from(theirs[3]) + 127) / 255) as u8;
             (0..3).map(|channel| ours[channel].abs_diff(over_black(channel))).max().unwrap()
         };
         let gaps: Vec<u8> = ours.pixels().zip(theirs.pixels()).map(gap).collect();
@@ -236,12 +213,10 @@ fn unzip(scratch: &Scratch, file: &str) {
 
 /// Tiled draws the editor's outlines for objects that show no tile, which a game does not.
 fn hide_outlines(scratch: &Scratch, file: &str) {
-    let hide =
-        |line: &str| match ["gid=", "template=", "visible="].iter().any(|word| line.contains(word))
-        {
-            true => line.to_owned(),
-            false => line.replace("<object ", "<object visible=\"0\" "),
-        };
+    let hide = |line: &str| match ["gid=", "template=", "visible="].iter().any(|word| line.contains(word)) {
+        true => line.to_owned(),
+        false => line.replace("<object ", "<object visible=\"0\" "),
+    };
     let text = fs::read_to_string(scratch.game().join(file)).unwrap();
     scratch.write(file, text.lines().map(hide).collect::<Vec<_>>().join("\n"));
 }

@@ -34,8 +34,7 @@ impl<'a> Reader<'a> {
     fn start(page: &'a str) -> Reader<'a> {
         let steps = code_blocks(page, "lua");
         assert_eq!(steps.len(), 8, "each step has one block of Lua");
-        let scratch =
-            Scratch::with(&[("game.toml", code_blocks(page, "toml")[0]), ("main.lua", steps[0])]);
+        let scratch = Scratch::with(&[("game.toml", code_blocks(page, "toml")[0]), ("main.lua", steps[0])]);
         let mut repl = scratch.repl();
         for probe in PROBES {
             repl.ask(probe);
@@ -47,11 +46,7 @@ impl<'a> Reader<'a> {
     fn save(&mut self, step: usize) {
         for new in self.steps[step - 1].split("\n\n") {
             let name = function_defined(new);
-            match self
-                .paragraphs
-                .iter_mut()
-                .find(|old| name.is_some() && function_defined(old) == name)
-            {
+            match self.paragraphs.iter_mut().find(|old| name.is_some() && function_defined(old) == name) {
                 Some(old) => *old = new,
                 None => self.paragraphs.push(new),
             }
@@ -66,7 +61,8 @@ impl<'a> Reader<'a> {
         let before = self.repl.ask("state()");
         self.save(step);
         assert_eq!(self.repl.ask("state()"), before, "saving step {step} moved the boids");
-        let same = "local n = 0 for i, b in ipairs(boids) do n = n + (b == originals[i] and 1 or 0) end print(n, #boids)";
+        let same =
+            "local n = 0 for i, b in ipairs(boids) do n = n + (b == originals[i] and 1 or 0) end print(n, #boids)";
         assert_eq!(self.repl.ask(same), "20\t20", "step {step} replaced the boids");
         self.repl.errors();
     }
@@ -80,9 +76,7 @@ impl<'a> Reader<'a> {
     #[track_caller]
     fn number(&mut self, expression: &str) -> f64 {
         let answer = self.repl.ask(expression);
-        answer
-            .parse()
-            .unwrap_or_else(|_| panic!("{expression} gave {answer:?}: {}", self.repl.errors()))
+        answer.parse().unwrap_or_else(|_| panic!("{expression} gave {answer:?}: {}", self.repl.errors()))
     }
 
     fn picture(&mut self) -> image::RgbImage {

@@ -36,16 +36,14 @@ fn png_pixels(scratch: &Scratch, name: &str) -> Vec<u32> {
 fn with_no_display_it_gives_the_headless_command() {
     let scratch = Scratch::main("print('ran')");
     let finished = Finished::of(&mut scratch.command("run"));
-    let finished = finished
-        .fails(2, &["no display", "sconce run game --save-dir saves --headless --frames 60"]);
+    let finished = finished.fails(2, &["no display", "sconce run game --save-dir saves --headless --frames 60"]);
     assert_eq!(finished.out, "");
 }
 
 #[test]
 fn an_unknown_presenter_is_refused() {
     let scratch = Scratch::main("");
-    Finished::of(scratch.command("run").env("SCONCE_PRESENTER", "gl"))
-        .fails(2, &["\"softbuffer\", not \"gl\""]);
+    Finished::of(scratch.command("run").env("SCONCE_PRESENTER", "gl")).fails(2, &["\"softbuffer\", not \"gl\""]);
 }
 
 #[test]
@@ -61,8 +59,7 @@ fn the_dungeon_is_played_through_both_presenters() {
         // The middle rows are clear of the pause sign and the notice.
         window.shows("the frame at twice its size", |shot| {
             let mut middle = (100..400).flat_map(|y| (0..960).map(move |x| (x, y)));
-            (shot.width, shot.height) == (960, 540)
-                && middle.all(|(x, y)| shot.at(x, y) == frame[y / 2 * 480 + x / 2])
+            (shot.width, shot.height) == (960, 540) && middle.all(|(x, y)| shot.at(x, y) == frame[y / 2 * 480 + x / 2])
         });
         assert_eq!(window.close(), Some(0));
     }
@@ -82,10 +79,7 @@ fn the_pixels_are_the_same_with_and_without_a_window() {
          end",
     );
     let last_frame = |flags: &[&str]| {
-        Finished::of(
-            desktop.command().args(["--frames", "30", "--screenshot", "last.png"]).args(flags),
-        )
-        .ok();
+        Finished::of(desktop.command().args(["--frames", "30", "--screenshot", "last.png"]).args(flags)).ok();
         png_pixels(&desktop.scratch, "last.png")
     };
     let headless = last_frame(&["--headless"]);
@@ -105,15 +99,12 @@ fn a_resized_window_is_letterboxed_and_fullscreen_comes_and_goes() {
         }
         window.xdotool("windowmove % 0 0 windowsize % 1000 250");
         window.shows("bars at the sides", |shot| {
-            shot.width == 1000
-                && [349, 350, 649, 650].map(|x| shot.at(x, 100)) == [0, 0x0AC81E, 0x0AC81E, 0]
+            shot.width == 1000 && [349, 350, 649, 650].map(|x| shot.at(x, 100)) == [0, 0x0AC81E, 0x0AC81E, 0]
         });
         window.sees("WIDTH", "600");
 
         window.xdotool("key F11");
-        window.shows("the whole screen", |shot| {
-            shot.height == 1024 && shot.at(640, 1023) == 0x0AC81E
-        });
+        window.shows("the whole screen", |shot| shot.height == 1024 && shot.at(640, 1023) == 0x0AC81E);
         window.sees("viewer.fullscreen", "true");
         window.ask("viewer.fullscreen = false");
         window.shows("the old size", |shot| shot.height == 250);
@@ -128,18 +119,12 @@ fn a_resized_window_is_letterboxed_and_fullscreen_comes_and_goes() {
 fn a_stuck_game_closes_and_loses_no_save() {
     let endless_loop = "while true do pcall(function() while true do end end) end";
     let endless_match = "string.find(('a'):rep(200), ('a*'):rep(200) .. 'b')";
-    for (callback, stuck, by_signal) in [
-        ("draw", endless_loop, false),
-        ("setup", endless_loop, true),
-        ("draw", endless_match, false),
-    ] {
-        let desktop = desktop_with(&format!(
-            "function {callback}() saveLocalData('n', 7) print('stuck') {stuck} end"
-        ));
+    for (callback, stuck, by_signal) in
+        [("draw", endless_loop, false), ("setup", endless_loop, true), ("draw", endless_match, false)]
+    {
+        let desktop = desktop_with(&format!("function {callback}() saveLocalData('n', 7) print('stuck') {stuck} end"));
         let window = desktop.play();
-        eventually(
-            || if window.output().contains("stuck") { Ok(()) } else { Err(window.errors()) },
-        );
+        eventually(|| if window.output().contains("stuck") { Ok(()) } else { Err(window.errors()) });
         // On a slow machine the watchdog may get there first, and then the game has failed.
         let status = if by_signal { window.interrupt() } else { window.close() };
         assert!([Some(if by_signal { 130 } else { 0 }), Some(1)].contains(&status), "{status:?}");
@@ -151,9 +136,7 @@ fn a_stuck_game_closes_and_loses_no_save() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn closing_and_ctrl_c_call_will_close() {
-    let desktop = desktop_with(
-        "n = readLocalData('n', 0) function willClose() saveLocalData('n', n + 1) end",
-    );
+    let desktop = desktop_with("n = readLocalData('n', 0) function willClose() saveLocalData('n', n + 1) end");
     let play = |closed_so_far: &str| {
         let window = desktop.play();
         window.sees("n", closed_so_far);

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use mlua::Value;
 
 use crate::project::{Files, GamePath, Root};
-use crate::script::{Api, Call, Fault, Handle, Object, Result, inspect};
+use crate::script::{Api, Call, Fault, Handle, Hook, Object, Result, inspect};
 
 const MAX_REMEMBERED: usize = 4096;
 
@@ -27,8 +27,9 @@ struct Members {
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Members::default());
-    api.on(crate::script::Hook::Reload, |runtime| {
-        Ok(*runtime.state::<Members>() = Members::default())
+    api.on(Hook::Reload, |runtime| {
+        *runtime.state::<Members>() = Members::default();
+        Ok(())
     });
     api.class::<AssetKey>()?
         .getter("path", |_, key| Ok(key.0.absolute()))
@@ -46,9 +47,7 @@ pub fn install(api: &Api) -> Result<()> {
         })
         .method("__len", |call, key| Ok(children(&call.runtime.files, &key.0).len()))
         .method("__tostring", |_, key| Ok(format!("Asset Key: {}", key.0)))
-        .method("__eq", |call, key| {
-            Ok(call.as_object::<AssetKey>(2).is_some_and(|other| other.0 == key.0))
-        })
+        .method("__eq", |call, key| Ok(call.as_object::<AssetKey>(2).is_some_and(|other| other.0 == key.0)))
         .finish()?
         .raw_set("__concat", api.native("asset", concatenate)?)?;
     api.value("asset", new_key(GamePath::top(Root::Project)))
@@ -78,9 +77,7 @@ pub fn complete(files: &Files, path: &GamePath, extensions: &[&str]) -> GamePath
     }
     let siblings = children(files, &path.parent());
     let with = |extension: &&str| {
-        siblings
-            .iter()
-            .find(|file| file.extension() == *extension && member_name(stem(file)) == path.name())
+        siblings.iter().find(|file| file.extension() == *extension && member_name(stem(file)) == path.name())
     };
     extensions.iter().find_map(with).cloned().unwrap_or(completed)
 }
@@ -102,9 +99,7 @@ pub fn parse(text: &str) -> Result<GamePath, String> {
 
 fn concatenate(call: &Call) -> Result<Value> {
     let result = match call.as_object::<AssetKey>(1) {
-        Some(folder) => {
-            call.lua.pack(new_key(folder.0.join(call.string(2)?.trim_start_matches('/'))?))
-        }
+        Some(folder) => call.lua.pack(new_key(folder.0.join(call.string(2)?.trim_start_matches('/'))?)),
         None => call.lua.pack(format!("{}{}", call.string(1)?, call.object::<AssetKey>(2)?.0)),
     };
     Ok(result?)
@@ -114,9 +109,7 @@ fn member(call: &Call, folder: &GamePath) -> Result<Value> {
     let files = &call.runtime.files;
     if call.is_number(2) {
         let index = usize::try_from(call.integer(2)?).unwrap_or(0);
-        return Ok(call
-            .lua
-            .pack(children(files, folder).into_iter().nth(index.wrapping_sub(1)).map(new_key))?);
+        return Ok(call.lua.pack(children(files, folder).into_iter().nth(index.wrapping_sub(1)).map(new_key))?);
     }
     let Some(name) = call.as_bytes(2) else { return Ok(Value::Nil) };
     if let Some(key) = call.state::<Members>().found.get(folder).and_then(|found| found.get(name)) {
@@ -136,26 +129,18 @@ fn member(call: &Call, folder: &GamePath) -> Result<Value> {
 
 fn find_member(files: &Files, folder: &GamePath, name: &str) -> Result<GamePath> {
     let literal = folder.join(name)?;
-    if files.is_file(&literal)
-        || files.is_folder(&literal)
-        || !inspect::is_identifier(name.as_bytes())
-    {
+    if files.is_file(&literal) || files.is_folder(&literal) || !inspect::is_identifier(name.as_bytes()) {
         return Ok(literal);
     }
     let entries = children(files, folder);
     let with_extension = entries.iter().find(|entry| member_name(entry.name()) == name);
-    let with_stem: Vec<&GamePath> =
-        entries.iter().filter(|entry| member_name(stem(entry)) == name).collect();
+    let with_stem: Vec<&GamePath> = entries.iter().filter(|entry| member_name(stem(entry)) == name).collect();
     Ok(match (with_stem.as_slice(), with_extension, name) {
         ([only], ..) => (*only).clone(),
         ([first, ..], ..) => folder.child(stem(first)),
         (_, Some(entry), _) => entry.clone(),
-        (.., "documents" | "icloud") if *folder == GamePath::top(Root::Project) => {
-            GamePath::top(Root::Documents)
-        }
-        (.., "builtin" | "downloaded") if *folder == GamePath::top(Root::Project) => {
-            GamePath::top(Root::Packs)
-        }
+        (.., "documents" | "icloud") if *folder == GamePath::top(Root::Project) => GamePath::top(Root::Documents),
+        (.., "builtin" | "downloaded") if *folder == GamePath::top(Root::Project) => GamePath::top(Root::Packs),
         (.., "Dropbox") if *folder == GamePath::top(Root::Documents) => folder.clone(),
         _ if folder.root() == Root::Packs => folder.child(&name.replace('_', " ")),
         _ => literal,
@@ -179,8 +164,7 @@ fn stem(path: &GamePath) -> &str {
 
 /// How a name is written after a dot.
 fn member_name(name: &str) -> String {
-    let plain: String =
-        name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     if plain.starts_with(|c: char| c.is_ascii_digit()) { format!("_{plain}") } else { plain }
 }
 

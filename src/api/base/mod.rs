@@ -25,7 +25,7 @@ pub fn install(api: &Api) -> Result<()> {
         reads.0 += 1;
         Ok(call.runtime.elapsed_time() + reads.0 as f64 * CLOCK_TICK)
     })?;
-    let write = api.native("print", |call| Ok(call.runtime.print(&call.bytes(1)?)))?;
+    let write = api.native("print", |call| call.bytes(1).map(|text| call.runtime.print(&text)))?;
     api.script("base.lua", include_str!("base.lua"), (write, api.runtime.settings().date))?;
     api.script("class.lua", include_str!("class.lua"), ())?;
     random::install(api)

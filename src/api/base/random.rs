@@ -25,25 +25,21 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("math.randomseed", |call| {
         let first = seed(call, 1)?;
         let second = call.opt_integer(2)?.unwrap_or(0);
-        *call.state::<Generator>() =
-            Generator::seed_from_u64((first ^ second.rotate_left(32)) as u64);
+        *call.state::<Generator>() = Generator::seed_from_u64((first ^ second.rotate_left(32)) as u64);
         Ok((first, second))
     })?;
 
     api.function("randomStream", |call| {
-        let generator =
-            match call.as_bytes(1).and_then(|text| text.strip_prefix(STATE_PREFIX.as_bytes())) {
-                Some(state) => resume(state)
-                    .ok_or_else(|| Fault::argument(1, "this stream's state is damaged"))?,
-                None => Generator::seed_from_u64(seed(call, 1)? as u64),
-            };
+        let generator = match call.as_bytes(1).and_then(|text| text.strip_prefix(STATE_PREFIX.as_bytes())) {
+            Some(state) => resume(state).ok_or_else(|| Fault::argument(1, "this stream's state is damaged"))?,
+            None => Generator::seed_from_u64(seed(call, 1)? as u64),
+        };
         Ok(Handle::new(Stream(RefCell::new(generator))))
     })?;
     api.class::<Stream>()?
         .method("random", |call, stream| draw(call, 2, &mut stream.0.borrow_mut()))
         .method("state", |_, stream| {
-            let digits: String =
-                stream.0.borrow().state().iter().map(|byte| format!("{byte:02x}")).collect();
+            let digits: String = stream.0.borrow().state().iter().map(|byte| format!("{byte:02x}")).collect();
             Ok(format!("{STATE_PREFIX}{digits}"))
         })
         .finish()?;
@@ -60,10 +56,8 @@ fn seed(call: &Call, position: usize) -> Result<i64> {
 }
 
 fn resume(digits: &[u8]) -> Option<Generator> {
-    let bytes =
-        digits.chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
-    let state =
-        bytes.collect::<Option<Vec<u8>>>()?.try_into().ok().filter(|_| digits.len() == 64)?;
+    let bytes = digits.chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
+    let state = bytes.collect::<Option<Vec<u8>>>()?.try_into().ok().filter(|_| digits.len() == 64)?;
     Some(Generator::from_seed(state))
 }
 

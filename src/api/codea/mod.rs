@@ -17,7 +17,8 @@ const UNSUPPORTED: [(&str, &str); 13] = [
     ("cameraSource", "the device's camera (cameraSource)"),
 ];
 /// Sconce's own globals, which a Codea project knows nothing of.
-const ADDED: [&str; 9] = ["input", "grid", "animation", "emitter", "viewport", "play", "polygon", "tilemap", "spritesheet"];
+const ADDED: [&str; 9] =
+    ["input", "grid", "animation", "emitter", "viewport", "play", "polygon", "tilemap", "spritesheet"];
 /// What Lua 5.4 dropped from `math`. The build has them, for Codea's sake.
 const OLD_MATH: [&str; 8] = ["atan2", "cosh", "frexp", "ldexp", "log10", "pow", "sinh", "tanh"];
 
@@ -52,7 +53,8 @@ pub fn yield_names(runtime: &Runtime, chunks: &[Source]) -> Result<()> {
     let (mut tested, mut assigned, mut members) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     let is_unsupported = |name: &str| UNSUPPORTED.iter().any(|(global, _)| *global == name);
     for text in chunks.iter().filter_map(|chunk| str::from_utf8(&chunk.text).ok()) {
-        let words: Vec<&str> = [""].into_iter().chain(old_lua::tokens(text).map(|(_, token)| token)).chain(["", ""]).collect();
+        let words: Vec<&str> =
+            [""].into_iter().chain(old_lua::tokens(text).map(|(_, token)| token)).chain(["", ""]).collect();
         for &[before, name, after, member] in words.array_windows() {
             if [".", ":", "local"].contains(&before) || !(ADDED.contains(&name) || is_unsupported(name)) {
                 continue;

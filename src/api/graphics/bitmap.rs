@@ -127,11 +127,8 @@ impl Bitmap {
     fn area(&self, [x, y, width, height]: [i64; 4], unit: u32) -> Option<Region> {
         let (size, _) = self.extent();
         let span = |start: i64, length: i64, side: u32| {
-            let pixel = |edge: i64| {
-                edge.saturating_sub(1).saturating_mul(unit.into()).clamp(0, side.into()) as u32
-            };
-            Some((pixel(start), pixel(start.saturating_add(length))))
-                .filter(|(low, high)| low < high)
+            let pixel = |edge: i64| edge.saturating_sub(1).saturating_mul(unit.into()).clamp(0, side.into()) as u32;
+            Some((pixel(start), pixel(start.saturating_add(length)))).filter(|(low, high)| low < high)
         };
         let ((left, right), (bottom, top)) = (span(x, width, size[0])?, span(y, height, size[1])?);
         Some(Region::new(left, size[1] - top, right - left, top - bottom))
@@ -139,14 +136,9 @@ impl Bitmap {
 
     /// The rectangle in arguments 2 to 5.
     fn area_given(&self, call: &Call, unit: u32) -> Result<Region> {
-        let rect @ [x, y, width, height] =
-            [call.integer(2)?, call.integer(3)?, call.integer(4)?, call.integer(5)?];
-        let missed = || {
-            format!(
-                "a {width}x{height} rectangle at ({x}, {y}) has nothing inside {}",
-                self.describe(unit)
-            )
-        };
+        let rect @ [x, y, width, height] = [call.integer(2)?, call.integer(3)?, call.integer(4)?, call.integer(5)?];
+        let missed =
+            || format!("a {width}x{height} rectangle at ({x}, {y}) has nothing inside {}", self.describe(unit));
         Ok(self.area(rect, unit).ok_or_else(missed)?)
     }
 
@@ -163,12 +155,8 @@ impl Bitmap {
             let index = (area.y * image.width() + area.x) as usize;
             (index, image.pixels()[index])
         });
-        let exact = self
-            .exact
-            .borrow()
-            .as_ref()
-            .map(|(colors, _)| colors[index])
-            .filter(|color| color.to_pixel() == pixel);
+        let exact =
+            self.exact.borrow().as_ref().map(|(colors, _)| colors[index]).filter(|color| color.to_pixel() == pixel);
         Ok(channels(exact.unwrap_or_else(|| Color::from_pixel(pixel))))
     }
 
@@ -177,10 +165,7 @@ impl Bitmap {
         let Some(area) = self.area([x, y, 1, 1], unit) else { return Ok(()) };
         self.make_own(call.runtime)?;
         let ([width, height], _) = self.extent();
-        if color.a < 255
-            && self.exact.borrow().is_none()
-            && Color::from_pixel(color.to_pixel()) != color
-        {
+        if color.a < 255 && self.exact.borrow().is_none() && Color::from_pixel(color.to_pixel()) != color {
             let len = (width * height) as usize;
             let charge = call.runtime.charge(len * size_of::<Color>())?;
             self.exact.replace(Some((vec![Color::CLEAR; len], charge)));
@@ -206,14 +191,8 @@ impl Bitmap {
         let copy = Self::holding(Canvas::from_image(pixels), Some(charge));
         if let Some((colors, _)) = &*self.exact.borrow() {
             let charge = call.runtime.charge(bytes)?;
-            let rows = colors
-                .chunks_exact(image.width() as usize)
-                .skip(area.y as usize)
-                .take(area.height as usize);
-            let colors = rows
-                .flat_map(|row| &row[area.x as usize..][..area.width as usize])
-                .copied()
-                .collect();
+            let rows = colors.chunks_exact(image.width() as usize).skip(area.y as usize).take(area.height as usize);
+            let colors = rows.flat_map(|row| &row[area.x as usize..][..area.width as usize]).copied().collect();
             copy.exact.replace(Some((colors, charge)));
         }
         Ok(Handle::new(copy))
@@ -239,14 +218,9 @@ pub fn install(api: &Api) -> Result<()> {
         .method("rawSet", |call, bitmap| bitmap.set(call, 1))
         .method("rawCopy", |call, bitmap| bitmap.copy(call, 1))
         .method("region", move |call, bitmap| {
-            Ok(Handle::new(Cutout {
-                bitmap: bitmap.clone(),
-                region: bitmap.area_given(call, scale(bitmap))?,
-            }))
+            Ok(Handle::new(Cutout { bitmap: bitmap.clone(), region: bitmap.area_given(call, scale(bitmap))? }))
         })
-        .method("__tostring", |_, bitmap| {
-            Ok(format!("image: {}x{}", bitmap.size()[0], bitmap.size()[1]))
-        })
+        .method("__tostring", |_, bitmap| Ok(format!("image: {}x{}", bitmap.size()[0], bitmap.size()[1])))
         .finish()?;
     api.function("image", |call| {
         Ok(Handle::new(match call.as_bytes(1).filter(|_| call.is_nil(2)) {
@@ -269,9 +243,7 @@ fn pixel_color(call: &Call) -> Result<Color> {
     let mut color = color_at(call, 4)?;
     if !call.is_nil(6) && call.runtime.project().layout.is_codea() {
         for (position, channel) in (4..).zip([&mut color.r, &mut color.g, &mut color.b]) {
-            if let Some(number) =
-                call.as_number(position).filter(|number| *number < 0.0 && number.fract() == 0.0)
-            {
+            if let Some(number) = call.as_number(position).filter(|number| *number < 0.0 && number.fract() == 0.0) {
                 *channel = number as i64 as u8;
             }
         }

@@ -9,11 +9,8 @@ use crate::script::{Api, Call, Fault, Result};
 /// A constant's name in Lua, its value there, and its meaning.
 type Constant<T> = (&'static str, i64, T);
 
-const MODES: [Constant<Blend>; 3] = [
-    ("NORMAL", 0, Blend::Normal),
-    ("ADDITIVE", 1, Blend::Additive),
-    ("MULTIPLY", 2, Blend::Multiply),
-];
+const MODES: [Constant<Blend>; 3] =
+    [("NORMAL", 0, Blend::Normal), ("ADDITIVE", 1, Blend::Additive), ("MULTIPLY", 2, Blend::Multiply)];
 
 const FACTORS: [Constant<Factor>; 11] = [
     ("ZERO", 0, Factor::Zero),
@@ -72,18 +69,14 @@ fn define<T>(api: &Api, constants: &[Constant<T>]) -> Result<()> {
 
 fn meaning<T: Copy>(call: &Call, position: usize, constants: &[Constant<T>]) -> Result<T> {
     let given = call.integer(position)?;
-    constants.iter().find(|(_, value, _)| *value == given).map(|constant| constant.2).ok_or_else(
-        || {
-            let names: Vec<_> = constants.iter().map(|constant| constant.0).collect();
-            Fault::argument(position, format!("one of {} expected, got {given}", names.join(", ")))
-        },
-    )
+    constants.iter().find(|(_, value, _)| *value == given).map(|constant| constant.2).ok_or_else(|| {
+        let names: Vec<_> = constants.iter().map(|constant| constant.0).collect();
+        Fault::argument(position, format!("one of {} expected, got {given}", names.join(", ")))
+    })
 }
 
 fn values<T: PartialEq>(meanings: &[T], constants: &[Constant<T>]) -> Variadic<i64> {
-    let value = |meaning: &T| {
-        constants.iter().find(|constant| constant.2 == *meaning).map(|constant| constant.1)
-    };
+    let value = |meaning: &T| constants.iter().find(|constant| constant.2 == *meaning).map(|constant| constant.1);
     meanings.iter().filter_map(value).collect()
 }
 
@@ -100,9 +93,7 @@ fn blend_mode(call: &Call) -> Result<Variadic<i64>> {
         let mode = meaning(call, 1, &MODES)?;
         Blending::new(Factors { equations, ..mode.factors() }, Some(mode))
     } else {
-        let pair = |first| {
-            Result::<_>::Ok([meaning(call, first, &FACTORS)?, meaning(call, first + 1, &FACTORS)?])
-        };
+        let pair = |first| Result::<_>::Ok([meaning(call, first, &FACTORS)?, meaning(call, first + 1, &FACTORS)?]);
         let alpha = pair(if call.is_nil(4) { 1 } else { 3 });
         Blending::new(Factors { color: pair(1)?, alpha: alpha?, equations }, None)
     };
@@ -114,10 +105,7 @@ fn blend_equation(call: &Call) -> Result<Variadic<i64>> {
     if call.count() == 0 {
         return Ok(values(&blending.factors.equations, &EQUATIONS));
     }
-    let equations = [
-        meaning(call, 1, &EQUATIONS)?,
-        meaning(call, if call.is_nil(2) { 1 } else { 2 }, &EQUATIONS)?,
-    ];
+    let equations = [meaning(call, 1, &EQUATIONS)?, meaning(call, if call.is_nil(2) { 1 } else { 2 }, &EQUATIONS)?];
     *blending = Blending::new(Factors { equations, ..blending.factors }, blending.named);
     Ok(Variadic::new())
 }

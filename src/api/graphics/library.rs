@@ -59,8 +59,7 @@ pub fn bitmap(call: &Call, position: usize) -> Result<Rc<Bitmap>> {
     if let Some(key) = call.as_object::<assets::AssetKey>(position) {
         return load_image(call.runtime, &key.0);
     }
-    let name =
-        call.as_bytes(position).ok_or_else(|| call.expected(position, "image, asset or string"))?;
+    let name = call.as_bytes(position).ok_or_else(|| call.expected(position, "image, asset or string"))?;
     if let Some(bitmap) = call.state::<Library>().names.get(name) {
         return Ok(bitmap.clone());
     }
@@ -117,14 +116,11 @@ impl Library {
 /// The screen has one pixel to the point, so the file with the fewest is the best.
 fn find(runtime: &Runtime, path: &GamePath) -> Option<GamePath> {
     let has_extension = EXTENSIONS.contains(&path.extension().as_str());
-    let (stem, extension) = path
-        .name()
-        .split_at(path.name().rfind('.').filter(|_| has_extension).unwrap_or(path.name().len()));
-    let denser =
-        (2..=MAX_SCALE).map(|scale| path.parent().child(&format!("{stem}@{scale}x{extension}")));
-    let mut candidates = std::iter::once(path.clone())
-        .chain(denser)
-        .map(|path| assets::complete(&runtime.files, &path, &EXTENSIONS));
+    let (stem, extension) =
+        path.name().split_at(path.name().rfind('.').filter(|_| has_extension).unwrap_or(path.name().len()));
+    let denser = (2..=MAX_SCALE).map(|scale| path.parent().child(&format!("{stem}@{scale}x{extension}")));
+    let mut candidates =
+        std::iter::once(path.clone()).chain(denser).map(|path| assets::complete(&runtime.files, &path, &EXTENSIONS));
     candidates.find(|path| runtime.files.is_file(path))
 }
 
@@ -134,9 +130,7 @@ fn read(runtime: &Runtime, file: &GamePath) -> Result<Bitmap> {
     }
     let stem = file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem);
     let scale = (2..=MAX_SCALE).find(|scale| stem.ends_with(&format!("@{scale}x"))).unwrap_or(1);
-    Bitmap::decode(runtime, &runtime.files.read(file)?, scale, |cause| {
-        Fault::from(format!("'{file}': {cause}"))
-    })
+    Bitmap::decode(runtime, &runtime.files.read(file)?, scale, |cause| Fault::from(format!("'{file}': {cause}")))
 }
 
 fn stand_in(runtime: &Runtime, path: &GamePath, reason: &str) -> Result<Bitmap> {
@@ -154,8 +148,7 @@ fn read_image(call: &Call) -> Result<Option<Handle<Bitmap>>> {
         return Ok(Some(Handle::new(Bitmap::following(original))));
     };
     let image = original.image();
-    let in_proportion =
-        (width.saturating_mul(image.height().into()) / i64::from(image.width())).max(1);
+    let in_proportion = (width.saturating_mul(image.height().into()) / i64::from(image.width())).max(1);
     let height = call.opt_integer(3)?.unwrap_or(in_proportion);
     let resized = Bitmap::blank(call.runtime, width, height)?;
     let pen = Pen { smooth: !call.runtime.project().config.pixel_art, ..Pen::default() };

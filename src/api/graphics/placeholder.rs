@@ -32,30 +32,17 @@ pub fn image(path: &GamePath) -> Image {
     let (width, height) = (f64::from(width), f64::from(height));
 
     // Planet Cute's sprites leave their top clear, so that blocks stack.
-    let body =
-        if lower.contains("planet") && lower.contains("cute") { height * 0.7 } else { height };
+    let body = if lower.contains("planet") && lower.contains("cute") { height * 0.7 } else { height };
     let name = path.name().rsplit_once('.').map_or(path.name(), |(stem, _)| stem).replace('_', " ");
     let [r, g, b, _] = crc32fast::hash(name.as_bytes()).to_le_bytes().map(|byte| 50 + byte / 2);
-    let paint = Paint {
-        fill: Color::new(r, g, b, 230),
-        stroke: Color::new(r + 70, g + 70, b + 70, 255),
-        stroke_width: 1.0,
-    };
+    let paint =
+        Paint { fill: Color::new(r, g, b, 230), stroke: Color::new(r + 70, g + 70, b + 70, 255), stroke_width: 1.0 };
     canvas.rounded_rect(&Pen::default(), Rect::new(0.0, 0.0, width, body), 4.0, &paint);
 
     let size = (width / 6.5).clamp(7.0, 20.0);
-    let style = TextStyle {
-        font: Font::embedded(Family::Sans, false),
-        size,
-        wrap_width: width - 2.0,
-        align: Align::Center,
-    };
+    let style =
+        TextStyle { font: Font::embedded(Family::Sans, false), size, wrap_width: width - 2.0, align: Align::Center };
     let label = style.layout(&name);
-    canvas.text(
-        &Pen::default(),
-        &label,
-        [(width - label.width) / 2.0, (body - label.height) / 2.0],
-        Color::WHITE,
-    );
+    canvas.text(&Pen::default(), &label, [(width - label.width) / 2.0, (body - label.height) / 2.0], Color::WHITE);
     canvas.image().clone()
 }

@@ -17,8 +17,7 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(())
     })?;
     api.function("clip", |call| {
-        let clip =
-            if call.count() < 4 { None } else { Some(place(style::CORNER, numbers(call, 1)?)) };
+        let clip = if call.count() < 4 { None } else { Some(place(style::CORNER, numbers(call, 1)?)) };
         call.state::<Graphics>().clip = clip;
         Ok(())
     })?;
@@ -36,28 +35,21 @@ fn shape(
     needed: usize,
     draw: impl Fn(&mut Graphics, &Call) -> Result<()> + 'static,
 ) -> Result<()> {
-    api.function(
-        name,
-        move |call| if call.count() < needed { Ok(()) } else { draw(&mut call.state(), call) },
-    )
+    api.function(name, move |call| if call.count() < needed { Ok(()) } else { draw(&mut call.state(), call) })
 }
 
 fn rect(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let rect = place(graphics.style.rect_mode, numbers(call, 1)?);
     let radius = call.opt_number(5)?.unwrap_or(0.0);
-    graphics.draw(graphics.style.smooth_shapes, |canvas, pen, style| {
-        canvas.rounded_rect(pen, rect, radius, &style.paint)
-    });
+    graphics
+        .draw(graphics.style.smooth_shapes, |canvas, pen, style| canvas.rounded_rect(pen, rect, radius, &style.paint));
     Ok(())
 }
 
 fn ellipse(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let [x, y, width] = numbers(call, 1)?;
-    let rect =
-        place(graphics.style.ellipse_mode, [x, y, width, call.opt_number(4)?.unwrap_or(width)]);
-    graphics.draw(graphics.style.smooth_curves, |canvas, pen, style| {
-        canvas.ellipse(pen, rect, &style.paint)
-    });
+    let rect = place(graphics.style.ellipse_mode, [x, y, width, call.opt_number(4)?.unwrap_or(width)]);
+    graphics.draw(graphics.style.smooth_curves, |canvas, pen, style| canvas.ellipse(pen, rect, &style.paint));
     Ok(())
 }
 
@@ -77,13 +69,7 @@ fn line(graphics: &mut Graphics, call: &Call) -> Result<()> {
         if !pen.smooth && is_codea(call.runtime) {
             // Codea draws these as OpenGL lines, which have no caps and whose width ignores the matrix.
             let unscaled = Pen { matrix: Affine::IDENTITY, ..*pen };
-            return canvas.line(
-                &unscaled,
-                ends.map(|end| pen.matrix.apply(end)),
-                stroke_width,
-                Cap::Square,
-                stroke,
-            );
+            return canvas.line(&unscaled, ends.map(|end| pen.matrix.apply(end)), stroke_width, Cap::Square, stroke);
         }
         let cap = match style.line_cap {
             style::SQUARE => Cap::Square,
@@ -111,11 +97,7 @@ fn polygon(graphics: &mut Graphics, call: &Call) -> Result<()> {
 }
 
 fn check_count(corners: usize, limit: usize) -> Result<()> {
-    if corners > limit {
-        Err(format!("{corners} corners is more than the limit of {limit}").into())
-    } else {
-        Ok(())
-    }
+    if corners > limit { Err(format!("{corners} corners is more than the limit of {limit}").into()) } else { Ok(()) }
 }
 
 /// Reads argument 1: a list of vectors, or of x and y in turn.
@@ -123,27 +105,14 @@ pub fn corners(call: &Call, list: &Table, limit: usize) -> Result<Vec<Point>> {
     let is_flat = matches!(list.raw_get(1)?, Value::Integer(_) | Value::Number(_));
     let count = if is_flat { list.raw_len().div_ceil(2) } else { list.raw_len() };
     check_count(count, limit)?;
-    let wrong = |index: usize, what: &str| {
-        Fault::argument(1, format!("item {index} of the list must be a {what}"))
-    };
+    let wrong = |index: usize, what: &str| Fault::argument(1, format!("item {index} of the list must be a {what}"));
     let number = |index: usize| list.raw_get::<f64>(index).map_err(|_| wrong(index, "number"));
     let vector = |index: usize| {
         let item = list.raw_get(index)?;
         let flattened = || Vec3::of(call.lua, &item).map(|Vec3([x, y, _])| [x, y]);
-        Vec2::of(call.lua, &item)
-            .map(|vector| vector.0)
-            .or_else(flattened)
-            .ok_or_else(|| wrong(index, "vec2"))
+        Vec2::of(call.lua, &item).map(|vector| vector.0).or_else(flattened).ok_or_else(|| wrong(index, "vec2"))
     };
     (1..=count)
-        .map(
-            |index| {
-                if is_flat {
-                    Ok([number(2 * index - 1)?, number(2 * index)?])
-                } else {
-                    vector(index)
-                }
-            },
-        )
+        .map(|index| if is_flat { Ok([number(2 * index - 1)?, number(2 * index)?]) } else { vector(index) })
         .collect()
 }

@@ -43,10 +43,8 @@ impl Sheet {
     /// The number of columns and rows. Only the top and left margins have to be there, as in Tiled.
     fn grid(&self) -> [u32; 2] {
         let size = self.bitmap.size();
-        [0, 1].map(|axis| {
-            (size[axis] + self.spacing).saturating_sub(self.margin)
-                / (self.cell_size[axis] + self.spacing)
-        })
+        [0, 1]
+            .map(|axis| (size[axis] + self.spacing).saturating_sub(self.margin) / (self.cell_size[axis] + self.spacing))
     }
 
     pub fn len(&self) -> usize {
@@ -60,18 +58,11 @@ impl Sheet {
         let index = u32::try_from(index).ok().filter(|&index| index < columns * rows)?;
         let [width, height] = self.cell_size;
         let start = |cells: u32, size: u32| (self.margin + cells * (size + self.spacing)) * scale;
-        Some(Region::new(
-            start(index % columns, width),
-            start(index / columns, height),
-            width * scale,
-            height * scale,
-        ))
+        Some(Region::new(start(index % columns, width), start(index / columns, height), width * scale, height * scale))
     }
 
     fn index(&self, call: &Call) -> Result<Value> {
-        let whole = |number: &f64| {
-            call.is_number(2) && *number >= 1.0 && *number == f64::from(*number as u32)
-        };
+        let whole = |number: &f64| call.is_number(2) && *number >= 1.0 && *number == f64::from(*number as u32);
         let Some(number) = call.as_number(2).filter(whole).map(|number| number as usize) else {
             return Ok(Value::Nil);
         };
@@ -83,8 +74,7 @@ impl Sheet {
         let Some(region) = known.is_nil().then(|| self.cell(number - 1)).flatten() else {
             return Ok(known);
         };
-        let cell =
-            Handle::new(Cutout { bitmap: self.bitmap.clone(), region }).into_lua(call.lua)?;
+        let cell = Handle::new(Cutout { bitmap: self.bitmap.clone(), region }).into_lua(call.lua)?;
         self.cells.raw_set(number, &cell)?;
         Ok(cell)
     }
@@ -111,41 +101,19 @@ fn spritesheet(call: &Call) -> Result<Handle<Sheet>> {
     let length = |position: usize, what: &str, least: u32, value: f64| {
         let range = f64::from(least)..=f64::from(Image::MAX_SIDE);
         let problem = || format!("{what} must be from {least} to {}, got {value}", Image::MAX_SIDE);
-        range
-            .contains(&value)
-            .then_some(value as u32)
-            .ok_or_else(|| Fault::argument(position, problem()))
+        range.contains(&value).then_some(value as u32).ok_or_else(|| Fault::argument(position, problem()))
     };
-    let cell_size =
-        [length(2, "the width", 1, call.number(2)?)?, length(3, "the height", 1, call.number(3)?)?];
+    let cell_size = [length(2, "the width", 1, call.number(2)?)?, length(3, "the height", 1, call.number(3)?)?];
     let options = call.opt_table(4)?;
     let option = |name: &str| {
-        let value =
-            options.as_ref().map_or(Ok(None), |options| options.raw_get::<Option<f64>>(name));
-        length(
-            4,
-            name,
-            0,
-            value
-                .map_err(|_| Fault::argument(4, format!("{name} must be a number")))?
-                .unwrap_or(0.0),
-        )
+        let value = options.as_ref().map_or(Ok(None), |options| options.raw_get::<Option<f64>>(name));
+        length(4, name, 0, value.map_err(|_| Fault::argument(4, format!("{name} must be a number")))?.unwrap_or(0.0))
     };
     let (margin, spacing) = (option("margin")?, option("spacing")?);
-    let sheet = Sheet {
-        bitmap,
-        cell_size,
-        margin,
-        spacing,
-        cells: call.lua.create_table()?,
-        cut_for: Cell::default(),
-    };
+    let sheet = Sheet { bitmap, cell_size, margin, spacing, cells: call.lua.create_table()?, cut_for: Cell::default() };
     if sheet.len() == 0 {
         let ([width, height], [cell_width, cell_height]) = (sheet.bitmap.size(), cell_size);
-        return Err(format!(
-            "no {cell_width}x{cell_height} cell fits in the {width}x{height} image"
-        )
-        .into());
+        return Err(format!("no {cell_width}x{cell_height} cell fits in the {width}x{height} image").into());
     }
     Ok(Handle::new(sheet))
 }

@@ -29,28 +29,19 @@ fn sprite(call: &Call) -> Result<()> {
     let may_be_the_target = graphics.has_context();
     let mut draw = |image: &Image| {
         let region = source.region.unwrap_or(image.whole());
-        let own = [region.width, region.height]
-            .map(|pixels| f64::from(pixels) / f64::from(image.scale()));
+        let own = [region.width, region.height].map(|pixels| f64::from(pixels) / f64::from(image.scale()));
         let mode = graphics.style.sprite_mode;
         let rect = match (width, height) {
             (Some(width), Some(height)) => place(mode, [x, y, width, height]),
             (Some(width), None) => place(mode, [x, y, width, width * own[1] / own[0]]),
             _ => place(
-                if mode == style::CENTER || mode == style::RADIUS {
-                    style::CENTER
-                } else {
-                    style::CORNER
-                },
+                if mode == style::CENTER || mode == style::RADIUS { style::CENTER } else { style::CORNER },
                 [x, y, own[0], own[1]],
             ),
         };
         let smooth = graphics.style.smooth_images;
         graphics.draw(smooth, |canvas, pen, style| {
-            canvas.sprite(
-                pen,
-                image,
-                &Sprite { region, rect, tint: style.tint, flash: style.flash },
-            );
+            canvas.sprite(pen, image, &Sprite { region, rect, tint: style.tint, flash: style.flash });
         });
     };
     if may_be_the_target {

@@ -64,8 +64,7 @@ pub struct Graphics {
 impl Graphics {
     pub fn new(runtime: &Runtime) -> Result<Self> {
         let (width, height) = runtime.settings().size;
-        let mut screen = Canvas::new(width, height)
-            .map_err(|error| format!("the screen is too large: {error}"))?;
+        let mut screen = Canvas::new(width, height).map_err(|error| format!("the screen is too large: {error}"))?;
         screen.clear(Color::BLACK, None);
         Ok(Self {
             transform: Transform::new(size_in_points(&screen)),
@@ -119,11 +118,7 @@ impl Graphics {
     }
 
     #[inline]
-    pub fn draw<R>(
-        &mut self,
-        smooth: bool,
-        paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R,
-    ) -> R {
+    pub fn draw<R>(&mut self, smooth: bool, paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R) -> R {
         let (matrix, depth) = self.transform.flattened();
         let pen = Pen { matrix, depth, smooth, clip: self.clip, blend: self.style.blending.mode };
         let mut borrowed = self.context.as_ref().map(|bitmap| bitmap.canvas());

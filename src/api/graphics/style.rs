@@ -46,11 +46,7 @@ impl Style {
         Self {
             tint: Color::WHITE,
             flash: Color::CLEAR,
-            paint: Paint {
-                fill: Color::new(128, 128, 128, 255),
-                stroke: Color::WHITE,
-                stroke_width: 0.0,
-            },
+            paint: Paint { fill: Color::new(128, 128, 128, 255), stroke: Color::WHITE, stroke_width: 0.0 },
             point_size: 3.0,
             line_cap: ROUND,
             rect_mode: CORNER,
@@ -82,13 +78,7 @@ pub fn place(mode: i64, [x, y, width, height]: [f64; 4]) -> Rect {
 
 pub fn install(api: &Api) -> Result<()> {
     let modes = [("CORNER", CORNER), ("CORNERS", CORNERS), ("CENTER", CENTER), ("RADIUS", RADIUS)];
-    let others = [
-        ("LEFT", LEFT),
-        ("RIGHT", RIGHT),
-        ("ROUND", ROUND),
-        ("SQUARE", SQUARE),
-        ("PROJECT", PROJECT),
-    ];
+    let others = [("LEFT", LEFT), ("RIGHT", RIGHT), ("ROUND", ROUND), ("SQUARE", SQUARE), ("PROJECT", PROJECT)];
     for (name, value) in modes.into_iter().chain(others) {
         api.value(name, value)?;
     }

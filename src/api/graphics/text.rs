@@ -130,12 +130,7 @@ fn text_style(style: &Style) -> TextStyle {
         style::RIGHT => Align::Right,
         _ => Align::Left,
     };
-    TextStyle {
-        font: style.typeface.font(),
-        size: style.font_size,
-        wrap_width: style.wrap_width,
-        align,
-    }
+    TextStyle { font: style.typeface.font(), size: style.font_size, wrap_width: style.wrap_width, align }
 }
 
 fn content<'a>(call: &Call<'a>) -> Result<Cow<'a, str>> {
@@ -152,11 +147,8 @@ fn text(call: &Call) -> Result<()> {
     graphics.texts.push(&content);
     graphics.draw(true, |canvas, pen, style| {
         let layout = text_style(style).layout(&content);
-        let corner = if style.text_mode == style::CORNER {
-            [x, y]
-        } else {
-            [x - layout.width / 2.0, y - layout.height / 2.0]
-        };
+        let corner =
+            if style.text_mode == style::CORNER { [x, y] } else { [x - layout.width / 2.0, y - layout.height / 2.0] };
         canvas.text(pen, &layout, corner, style.paint.fill);
     });
     Ok(())
@@ -170,11 +162,9 @@ fn typeface(call: &Call) -> Result<Typeface> {
     }
     let text = call.string(1)?;
     let path = assets::named_path(call, 1);
-    let is_file = text
-        .rsplit_once('.')
-        .is_some_and(|(_, end)| EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known)));
-    let typeface =
-        if is_file { from_file(call.runtime, &path?)? } else { Typeface::embedded(&text) };
+    let is_file =
+        text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known)));
+    let typeface = if is_file { from_file(call.runtime, &path?)? } else { Typeface::embedded(&text) };
     let names = &mut call.state::<Fonts>().names;
     if names.len() < MAX_NAMES && name.len() < 256 {
         names.insert(name.into(), typeface.clone());
@@ -185,10 +175,7 @@ fn typeface(call: &Call) -> Result<Typeface> {
 fn from_key(call: &Call) -> Result<Typeface> {
     let named = assets::named_path(call, 1)?;
     let is_known = call.state::<Fonts>().files.contains_key(&named);
-    from_file(
-        call.runtime,
-        &if is_known { named } else { assets::complete(&call.runtime.files, &named, &EXTENSIONS) },
-    )
+    from_file(call.runtime, &if is_known { named } else { assets::complete(&call.runtime.files, &named, &EXTENSIONS) })
 }
 
 fn from_file(runtime: &Runtime, path: &GamePath) -> Result<Typeface> {
@@ -205,7 +192,7 @@ fn from_file(runtime: &Runtime, path: &GamePath) -> Result<Typeface> {
 fn read(runtime: &Runtime, path: &GamePath) -> Result<(Font, Charge)> {
     let data = runtime.files.read(path)?;
     let charge = runtime.charge(data.len())?;
-    let font = Font::from_bytes(data)
-        .ok_or_else(|| format!("'{path}' is not a TrueType or OpenType font with outlines"))?;
+    let font =
+        Font::from_bytes(data).ok_or_else(|| format!("'{path}' is not a TrueType or OpenType font with outlines"))?;
     Ok((font, charge))
 }

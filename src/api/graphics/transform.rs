@@ -27,14 +27,7 @@ pub struct Transform {
 
 impl Transform {
     pub fn new(size: [f64; 2]) -> Self {
-        Self {
-            model: IDENTITY,
-            saved: Saved::default(),
-            view: IDENTITY,
-            projection: None,
-            lens: None,
-            size,
-        }
+        Self { model: IDENTITY, saved: Saved::default(), view: IDENTITY, projection: None, lens: None, size }
     }
 
     pub fn reset(&mut self) {
@@ -51,9 +44,7 @@ impl Transform {
     /// The whole transform of the plane z = 0, and the depth of its origin.
     #[inline]
     pub fn flattened(&self) -> (Affine, f32) {
-        let flatten = |m: &Mat4| {
-            (Affine { a: m[0], b: m[1], c: m[4], d: m[5], tx: m[12], ty: m[13] }, m[14] as f32)
-        };
+        let flatten = |m: &Mat4| (Affine { a: m[0], b: m[1], c: m[4], d: m[5], tx: m[12], ty: m[13] }, m[14] as f32);
         match &self.lens {
             None => flatten(&self.model),
             Some(lens) => flatten(&product(lens, &self.model)),
@@ -142,14 +133,9 @@ pub fn install(api: &Api) -> Result<()> {
         transform.translate([x, y, call.opt_number(3)?.unwrap_or(0.0)]);
         Ok(())
     })?;
-    change(api, "zLevel", 1, |transform, call| {
-        call.number(1).map(|z| transform.translate([0.0, 0.0, z]))
-    })?;
+    change(api, "zLevel", 1, |transform, call| call.number(1).map(|z| transform.translate([0.0, 0.0, z])))?;
     change(api, "rotate", 1, |transform, call| {
-        transform.rotate(
-            call.number(1)?,
-            if call.is_nil(4) { [0.0, 0.0, 1.0] } else { numbers(call, 2)? },
-        );
+        transform.rotate(call.number(1)?, if call.is_nil(4) { [0.0, 0.0, 1.0] } else { numbers(call, 2)? });
         Ok(())
     })?;
     change(api, "scale", 1, |transform, call| {
@@ -167,60 +153,36 @@ pub fn install(api: &Api) -> Result<()> {
         transform.set_projection(edges.map(|edges| orthographic(edges, depths)));
         Ok(())
     })?;
-    action(api, "pushMatrix", |Graphics { transform, .. }, _| {
-        transform.saved.push(&transform.model)
-    })?;
-    action(api, "popMatrix", |Graphics { transform, .. }, _| {
-        transform.saved.pop(&mut transform.model)
-    })?;
+    action(api, "pushMatrix", |Graphics { transform, .. }, _| transform.saved.push(&transform.model))?;
+    action(api, "popMatrix", |Graphics { transform, .. }, _| transform.saved.pop(&mut transform.model))?;
     action(api, "resetMatrix", |graphics, _| graphics.transform.model = IDENTITY)?;
     install_properties(api)
 }
 
 fn install_properties(api: &Api) -> Result<()> {
-    property(
-        api,
-        "modelMatrix",
-        |transform| transform.model,
-        |transform, matrix| transform.model = matrix,
-    )?;
+    property(api, "modelMatrix", |transform| transform.model, |transform, matrix| transform.model = matrix)?;
     let set_view = |transform: &mut Transform, matrix| {
         transform.view = matrix;
         transform.set_projection(transform.projection);
     };
     property(api, "viewMatrix", |transform| transform.view, set_view)?;
     let projection = |transform: &Transform| {
-        transform
-            .projection
-            .unwrap_or(orthographic([0.0, transform.size[0], 0.0, transform.size[1]], DEPTH_RANGE))
+        transform.projection.unwrap_or(orthographic([0.0, transform.size[0], 0.0, transform.size[1]], DEPTH_RANGE))
     };
-    property(api, "projectionMatrix", projection, |transform, matrix| {
-        transform.set_projection(Some(matrix))
-    })
+    property(api, "projectionMatrix", projection, |transform, matrix| transform.set_projection(Some(matrix)))
 }
 
 /// A function that does nothing when it has fewer than `needed` arguments, as in Codea.
-fn change(
-    api: &Api,
-    name: &str,
-    needed: usize,
-    act: fn(&mut Transform, &Call) -> Result<()>,
-) -> Result<()> {
-    api.function(name, move |call| {
-        if call.count() < needed {
-            Ok(())
-        } else {
-            act(&mut call.state::<Graphics>().transform, call)
-        }
-    })
+fn change(api: &Api, name: &str, needed: usize, act: fn(&mut Transform, &Call) -> Result<()>) -> Result<()> {
+    api.function(
+        name,
+        move |call| {
+            if call.count() < needed { Ok(()) } else { act(&mut call.state::<Graphics>().transform, call) }
+        },
+    )
 }
 
-fn property(
-    api: &Api,
-    name: &str,
-    get: fn(&Transform) -> Mat4,
-    set: fn(&mut Transform, Mat4),
-) -> Result<()> {
+fn property(api: &Api, name: &str, get: fn(&Transform) -> Mat4, set: fn(&mut Transform, Mat4)) -> Result<()> {
     api.function(name, move |call| {
         let transform = &mut call.state::<Graphics>().transform;
         if call.count() == 0 {

@@ -24,10 +24,7 @@ pub(super) use with_area;
 pub fn on_layers<R>(layers: &impl Layers, search: impl FnOnce(&mut Terrain) -> R) -> Result<R> {
     let map = layers.owner().map();
     if let Orientation::Staggered(_) | Orientation::Hexagonal(_) = map.layout.orientation {
-        let problem = format!(
-            "the map must be orthogonal or isometric, but it is {}",
-            map.layout.orientation.name()
-        );
+        let problem = format!("the map must be orthogonal or isometric, but it is {}", map.layout.orientation.name());
         return Err(Fault::argument(1, problem));
     }
     Ok(search(&mut map.terrain(layers.range(&map)?)))
@@ -39,8 +36,7 @@ pub fn on_functions<R>(call: &Call, search: impl FnOnce(&mut Functions) -> R) ->
     };
     let wrong = |name: &str, what: &str| Fault::argument(1, format!("its {name} must be {what}"));
     let side = |name: &str| table.get::<i64>(name).map_err(|_| wrong(name, "a whole number"));
-    let size = Size::new(side("width")?, side("height")?)
-        .map_err(|problem| Fault::argument(1, problem))?;
+    let size = Size::new(side("width")?, side("height")?).map_err(|problem| Fault::argument(1, problem))?;
     let mut area = Functions {
         runtime: call.runtime,
         size,
@@ -94,16 +90,11 @@ impl Area for Functions<'_> {
     }
 
     fn blocked(&mut self, cell: Cell) -> bool {
-        if let Some(known) =
-            self.failure.as_ref().map_or(self.known_blocked.get(cell), |_| Some(true))
-        {
+        if let Some(known) = self.failure.as_ref().map_or(self.known_blocked.get(cell), |_| Some(true)) {
             return known;
         }
         let answer = self.runtime.call(&self.blocked, (cell.x + 1, cell.y + 1));
-        let blocked = !matches!(
-            self.or_give_up(answer, Value::Boolean(true)),
-            Value::Nil | Value::Boolean(false)
-        );
+        let blocked = !matches!(self.or_give_up(answer, Value::Boolean(true)), Value::Nil | Value::Boolean(false));
         *self.known_blocked.at(cell).insert(blocked)
     }
 

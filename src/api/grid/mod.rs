@@ -44,9 +44,7 @@ pub fn install(api: &Api) -> Result<()> {
     })?;
 
     api.class::<Held<Distances>>()?
-        .method("get", |call, held| {
-            Ok(held.0.get(cell_argument(call, 2)?).map_or(Fast::Nil, cost_value))
-        })
+        .method("get", |call, held| Ok(held.0.get(cell_argument(call, 2)?).map_or(Fast::Nil, cost_value)))
         .method("next", |call, held| {
             Ok(held.0.nearer(cell_argument(call, 2)?).map(|cell| (cell.x + 1, cell.y + 1)).unzip())
         })
@@ -60,10 +58,8 @@ pub fn install(api: &Api) -> Result<()> {
 }
 
 fn path(call: &Call) -> Result<MultiValue> {
-    let (start, goal, moves) =
-        (cell_argument(call, 2)?, cell_argument(call, 4)?, moves_argument(call, 6)?);
-    let Some((cells, cost)) = with_area!(call, |area| grid::path(area, start, goal, &moves))?
-    else {
+    let (start, goal, moves) = (cell_argument(call, 2)?, cell_argument(call, 4)?, moves_argument(call, 6)?);
+    let Some((cells, cost)) = with_area!(call, |area| grid::path(area, start, goal, &moves))? else {
         return Ok(Value::Nil.into_lua_multi(call.lua)?);
     };
     let cost = whole(cost).map_or(Value::Number(cost), Value::Integer);
@@ -91,9 +87,7 @@ fn cost_value(cost: f64) -> Fast {
 
 fn cells_in(lua: &Lua, list: &Table) -> Result<Vec<Cell>> {
     let read = |item: Value| {
-        let from_table = || {
-            Some([item.as_table()?.get::<f64>("x").ok()?, item.as_table()?.get::<f64>("y").ok()?])
-        };
+        let from_table = || Some([item.as_table()?.get::<f64>("x").ok()?, item.as_table()?.get::<f64>("y").ok()?]);
         let [x, y] = Vec2::of(lua, &item).map(|point| point.0).or_else(from_table)?;
         Some(cell_from(x.floor() as i64, y.floor() as i64))
     };
@@ -105,10 +99,7 @@ fn moves_argument(call: &Call, position: usize) -> Result<Moves> {
     let mut moves = Moves::default();
     for pair in call.opt_table(position)?.iter().flat_map(Table::pairs::<Value, Value>) {
         let (name, value) = pair?;
-        let name = name
-            .as_string()
-            .map(|name| name.to_string_lossy())
-            .unwrap_or_else(|| name.type_name().into());
+        let name = name.as_string().map(|name| name.to_string_lossy()).unwrap_or_else(|| name.type_name().into());
         let number = |range: std::ops::RangeInclusive<f64>, words: &str| {
             let number = value.as_number().or(value.as_integer().map(|integer| integer as f64));
             let problem = || Fault::argument(position, format!("{name} must be a number {words}"));
@@ -118,15 +109,10 @@ fn moves_argument(call: &Call, position: usize) -> Result<Moves> {
             "diagonal" => moves.diagonal = value != Value::Boolean(false),
             "cutCorners" => moves.cut_corners = value != Value::Boolean(false),
             "diagonalCost" => moves.diagonal_cost = number(1.0..=2.0, "from 1 to 2")?,
-            "maxCost" => {
-                moves.max_cost = number(0.0..=f64::INFINITY, "that is not negative")?.min(f64::MAX)
-            }
+            "maxCost" => moves.max_cost = number(0.0..=f64::INFINITY, "that is not negative")?.min(f64::MAX),
             _ => {
                 let known = "there are diagonal, diagonalCost, cutCorners, maxCost";
-                return Err(Fault::argument(
-                    position,
-                    format!("there is no option '{name}' ({known})"),
-                ));
+                return Err(Fault::argument(position, format!("there is no option '{name}' ({known})")));
             }
         }
     }

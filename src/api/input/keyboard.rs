@@ -16,23 +16,22 @@ struct Keyboard {
 }
 
 pub fn install(api: &Api) -> Result<()> {
-    api.state(Keyboard {
-        showing: !api.runtime.project().layout.is_codea(),
-        buffer: String::new(),
-    });
+    api.state(Keyboard { showing: !api.runtime.project().layout.is_codea(), buffer: String::new() });
     api.value("BACKSPACE", BACKSPACE)?;
     api.value("RETURN", RETURN)?;
     api.function("showKeyboard", |call| {
-        Ok(*call.state::<Keyboard>() = Keyboard { showing: true, buffer: String::new() })
+        *call.state::<Keyboard>() = Keyboard { showing: true, buffer: String::new() };
+        Ok(())
     })?;
-    api.function("hideKeyboard", |call| Ok(call.state::<Keyboard>().showing = false))?;
+    api.function("hideKeyboard", |call| {
+        call.state::<Keyboard>().showing = false;
+        Ok(())
+    })?;
     api.function("isKeyboardShowing", |call| Ok(call.state::<Keyboard>().showing))?;
     api.function("keyboardBuffer", |call| Ok(call.state::<Keyboard>().buffer.clone()))?;
 
     api.on_event(|runtime, event| match event {
-        Event::Text(text) => {
-            text.chars().try_for_each(|key| type_key(runtime, key.encode_utf8(&mut [0; 4])))
-        }
+        Event::Text(text) => text.chars().try_for_each(|key| type_key(runtime, key.encode_utf8(&mut [0; 4]))),
         Event::Down(button) => match button.name() {
             "backspace" => type_key(runtime, BACKSPACE),
             "return" | "kpenter" => type_key(runtime, RETURN),

@@ -23,8 +23,7 @@ struct Input {
 impl Input {
     fn repeats(&self, state: ButtonState) -> bool {
         let (delay, interval) = self.repeat;
-        state.pressed
-            || (state.down && state.held >= delay && (state.held - delay).is_multiple_of(interval))
+        state.pressed || (state.down && state.held >= delay && (state.held - delay).is_multiple_of(interval))
     }
 
     fn buttons(&mut self, call: &Call, position: usize) -> Result<&[Button]> {
@@ -33,10 +32,7 @@ impl Input {
             let text = String::from_utf8_lossy(&name);
             let Some(button) = Button::named(&text) else {
                 let actions = self.names.keys().filter_map(|name| str::from_utf8(name).ok());
-                let hint = suggest::hint(
-                    &text,
-                    actions.chain(Button::all().map(|button| -> &str { button.name() })),
-                );
+                let hint = suggest::hint(&text, actions.chain(Button::all().map(|button| -> &str { button.name() })));
                 return Err(Fault::argument(
                     position,
                     format!("there is no key, button or action called '{text}'{hint}"),
@@ -57,9 +53,7 @@ impl Input {
     ) -> Result<f64> {
         let pad = gamepad(call, pad)?;
         self.buttons(call, position)?;
-        let states = self.names[&*call.bytes(position)?]
-            .iter()
-            .flat_map(|button| self.state.states(*button, pad));
+        let states = self.names[&*call.bytes(position)?].iter().flat_map(|button| self.state.states(*button, pad));
         Ok(states.map(|state| measure(self, state)).fold(0.0, f64::max))
     }
 }
@@ -73,20 +67,19 @@ pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
     let mut state = InputState::default();
     state.mouse = (f64::from(width) / 2.0, f64::from(height) / 2.0);
-    let pair = |name: &str| {
-        ["l", "r"].iter().filter_map(|side| Button::named(&format!("{side}{name}"))).collect()
-    };
+    let pair = |name: &str| ["l", "r"].iter().filter_map(|side| Button::named(&format!("{side}{name}"))).collect();
     let names = MODIFIERS.iter().map(|name| (name.as_bytes().into(), pair(name))).collect();
     api.state(Input { state, names, repeat: (frames(0.25), frames(0.1)) });
 
-    api.on(Hook::FrameStart, |runtime| Ok(runtime.state::<Input>().state.begin_frame()));
+    api.on(Hook::FrameStart, |runtime| {
+        runtime.state::<Input>().state.begin_frame();
+        Ok(())
+    });
     api.on_event(|runtime, event| {
         let was_focused = runtime.state::<Input>().state.focused;
         runtime.state::<Input>().state.apply(event);
         match *event {
-            Event::Focus(focused) if focused != was_focused => {
-                runtime.callback("focusChanged", focused)
-            }
+            Event::Focus(focused) if focused != was_focused => runtime.callback("focusChanged", focused),
             _ => Ok(()),
         }
     });
@@ -102,10 +95,7 @@ pub fn install(api: &Api) -> Result<()> {
             None | Some("left") => 0,
             Some("right") => 1,
             Some(other) => {
-                return Err(Fault::argument(
-                    1,
-                    format!("\"left\" or \"right\" expected, got \"{other}\""),
-                ));
+                return Err(Fault::argument(1, format!("\"left\" or \"right\" expected, got \"{other}\"")));
             }
         };
         Ok(call.state::<Input>().state.stick(stick, gamepad(call, 2)?))
@@ -115,10 +105,7 @@ pub fn install(api: &Api) -> Result<()> {
         match call.opt_number(1)? {
             Some(size) if (0.0..1.0).contains(&size) => state.dead_zone = size,
             Some(size) => {
-                return Err(Fault::argument(
-                    1,
-                    format!("at least 0 and less than 1 expected, got {size}"),
-                ));
+                return Err(Fault::argument(1, format!("at least 0 and less than 1 expected, got {size}")));
             }
             None => {}
         }
@@ -137,9 +124,7 @@ fn install_buttons(api: &Api) -> Result<()> {
         ("input.repeated", |input, state| input.repeats(state).into()),
     ];
     for (name, measure) in questions {
-        api.function(name, move |call| {
-            Ok(Fast::Boolean(call.state::<Input>().measure(call, 1, 2, measure)? > 0.0))
-        })?;
+        api.function(name, move |call| Ok(Fast::Boolean(call.state::<Input>().measure(call, 1, 2, measure)? > 0.0)))?;
     }
     let value: Measure = |_, state| state.value;
     api.function("input.value", move |call| call.state::<Input>().measure(call, 1, 2, value))?;
@@ -149,16 +134,11 @@ fn install_buttons(api: &Api) -> Result<()> {
     })?;
     api.function("input.anyPressed", |call| {
         let state = &call.state::<Input>().state;
-        Ok(Button::all()
-            .find(|button| state.states(*button, None).any(|state| state.pressed))
-            .map(Button::name))
+        Ok(Button::all().find(|button| state.states(*button, None).any(|state| state.pressed)).map(Button::name))
     })?;
     api.function("input.keyRepeat", |call| {
-        let frames = |position| {
-            Ok::<_, Fault>(
-                ((call.number(position)? / call.runtime.delta_time()).round() as u32).max(1),
-            )
-        };
+        let frames =
+            |position| Ok::<_, Fault>(((call.number(position)? / call.runtime.delta_time()).round() as u32).max(1));
         call.state::<Input>().repeat = (frames(1)?, frames(2)?);
         Ok(())
     })?;

@@ -83,8 +83,7 @@ pub fn install(api: &Api) -> Result<()> {
     }
     class.finish()?;
 
-    let last =
-        Contact { id: 0, state: CANCELLED, taps: 0, at: [0.0; 2], before: [0.0; 2], time: 0.0 };
+    let last = Contact { id: 0, state: CANCELLED, taps: 0, at: [0.0; 2], before: [0.0; 2], time: 0.0 };
     let current = Rc::new(Touch(Cell::new(last)));
     api.value("CurrentTouch", Handle(current.clone()))?;
     api.state(Touches { last, current });
@@ -125,9 +124,7 @@ fn deliver(runtime: &Rc<Runtime>, event: &Event) -> Result<()> {
 
 fn gesture(runtime: &Runtime, callback: &str, at: [f64; 2], delta: [f64; 2]) -> Result<()> {
     // These are common words, which only a Codea project is likely to mean as callbacks.
-    if !runtime.project().layout.is_codea()
-        || !runtime.lua.globals().raw_get::<mlua::Value>(callback)?.is_function()
-    {
+    if !runtime.project().layout.is_codea() || !runtime.lua.globals().raw_get::<mlua::Value>(callback)?.is_function() {
         return Ok(());
     }
     let gesture = runtime.lua.create_table_from([

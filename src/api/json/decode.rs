@@ -113,11 +113,7 @@ impl<'a> Reader<'a> {
             self.skip_blanks();
             self.accept(b",");
         }
-        table.set_metatable(if is_object {
-            self.object_metatable.clone()
-        } else {
-            self.array_metatable.clone()
-        })?;
+        table.set_metatable(if is_object { self.object_metatable.clone() } else { self.array_metatable.clone() })?;
         Ok(Value::Table(table))
     }
 
@@ -127,25 +123,15 @@ impl<'a> Reader<'a> {
         self.skip_blanks();
         match key {
             Value::String(_) | Value::Integer(_) if self.accept(b":") => Ok(key),
-            Value::String(_) | Value::Integer(_) => {
-                Err(self.fail("expected ':' after the key", self.at))
-            }
+            Value::String(_) | Value::Integer(_) => Err(self.fail("expected ':' after the key", self.at)),
             _ => Err(self.fail("a key must be a string", start)),
         }
     }
 
     fn number(&mut self) -> Option<Value> {
-        let length = self
-            .rest()
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte))
-            .count();
+        let length = self.rest().iter().take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
         let digits = str::from_utf8(&self.rest()[..length]).ok()?;
-        let number = digits
-            .parse()
-            .map(Value::Integer)
-            .or_else(|_| digits.parse().map(Value::Number))
-            .ok()?;
+        let number = digits.parse().map(Value::Integer).or_else(|_| digits.parse().map(Value::Number)).ok()?;
         self.at += length;
         Some(number)
     }
@@ -183,9 +169,7 @@ impl<'a> Reader<'a> {
     fn unicode_escape(&mut self) -> Option<char> {
         let unit = |escape: &[u8]| {
             let digits = escape.strip_prefix(b"\\u")?.get(..4)?;
-            digits.iter().try_fold(0_u16, |unit, &digit| {
-                Some(unit * 16 + char::from(digit).to_digit(16)? as u16)
-            })
+            digits.iter().try_fold(0_u16, |unit, &digit| Some(unit * 16 + char::from(digit).to_digit(16)? as u16))
         };
         let units = [unit(self.rest())?].into_iter().chain(unit(&self.rest()[6..]));
         let character = char::decode_utf16(units).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);

@@ -7,25 +7,17 @@ use crate::suggest;
 
 pub fn install(api: &Api) -> Result<()> {
     let natives = api.lua.create_table()?;
-    natives.raw_set(
-        "find",
-        api.native("require", |call| Ok(find(call)?.map(|path| path.absolute())))?,
-    )?;
+    natives.raw_set("find", api.native("require", |call| Ok(find(call)?.map(|path| path.absolute())))?)?;
     natives.raw_set("hint", api.native("require", hint)?)?;
     natives.raw_set("pop", api.native("require", |call| Ok(call.table(1)?.raw_pop::<mlua::Value>()?))?)?;
-    let compile = |call: &Call| match loader::compile_file(
-        call.runtime,
-        &assets::path_argument(call, 1, &["lua"])?,
-    ) {
+    let compile = |call: &Call| match loader::compile_file(call.runtime, &assets::path_argument(call, 1, &["lua"])?) {
         Ok(chunk) => Ok((Some(chunk), None)),
         Err(fault) => Ok((None, Some(fault.to_string()))),
     };
     natives.raw_set("compile", api.native("loadfile", compile)?)?;
     natives.raw_set(
         "read",
-        api.native("loadfile", |call| {
-            loader::read_text(call.runtime, &assets::path_argument(call, 1, &["lua"])?)
-        })?,
+        api.native("loadfile", |call| loader::read_text(call.runtime, &assets::path_argument(call, 1, &["lua"])?))?,
     )?;
 
     // Lua's own messages, and the reloader, look for modules in the registry.
@@ -39,9 +31,7 @@ pub fn install(api: &Api) -> Result<()> {
 fn find(call: &Call) -> Result<Option<GamePath>> {
     let files = &call.runtime.files;
     if call.as_object::<AssetKey>(1).is_some() {
-        return Ok(
-            Some(assets::path_argument(call, 1, &["lua"])?).filter(|path| files.is_file(path))
-        );
+        return Ok(Some(assets::path_argument(call, 1, &["lua"])?).filter(|path| files.is_file(path)));
     }
     let name = call.string(1)?;
     let path = match name.strip_prefix("spec/").filter(|_| files.project().specs.is_some()) {
@@ -49,8 +39,7 @@ fn find(call: &Call) -> Result<Option<GamePath>> {
         None => GamePath::parse(&name),
     };
     let path = path.map_err(Fault::plain)?;
-    let stem =
-        strip_extension(path.name(), "lua").map_or(path.clone(), |stem| path.parent().child(stem));
+    let stem = strip_extension(path.name(), "lua").map_or(path.clone(), |stem| path.parent().child(stem));
     Ok([path, files.complete(&stem, &["lua"])]
         .into_iter()
         .find(|path| path.extension() == "lua" && files.is_file(path)))
@@ -59,12 +48,10 @@ fn find(call: &Call) -> Result<Option<GamePath>> {
 /// What to say about the nearest module to one that is missing.
 fn hint(call: &Call) -> Result<String> {
     let project = call.runtime.project();
-    let specs =
-        project.specs.iter().flat_map(project::searchable_files).map(|file| format!("spec/{file}"));
+    let specs = project.specs.iter().flat_map(project::searchable_files).map(|file| format!("spec/{file}"));
     let files = project::searchable_files(&project.source).into_iter().chain(specs);
-    let modules = files.filter_map(|file| {
-        Some(strip_extension(&file, "lua")?.trim_end_matches("/init").replace('/', "."))
-    });
+    let modules =
+        files.filter_map(|file| Some(strip_extension(&file, "lua")?.trim_end_matches("/init").replace('/', ".")));
     let modules: Vec<String> = modules.filter(|module| module != "main").collect();
     let name = call.string(1)?;
     let moved = modules.iter().find(|module| module.rsplit('.').next() == name.rsplit('.').next());

@@ -16,14 +16,8 @@ pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
     let host = api.lua.create_table_from([("width", width), ("height", height)])?;
     host.raw_set("deltaTime", api.runtime.delta_time())?;
-    host.raw_set(
-        "time",
-        api.native("time", |call| Ok(Fast::Number(call.runtime.elapsed_time())))?,
-    )?;
-    host.raw_set(
-        "isColor",
-        api.native("isColor", |call| Ok(call.as_packed::<Color>(1).is_some()))?,
-    )?;
+    host.raw_set("time", api.native("time", |call| Ok(Fast::Number(call.runtime.elapsed_time())))?)?;
+    host.raw_set("isColor", api.native("isColor", |call| Ok(call.as_packed::<Color>(1).is_some()))?)?;
     host.raw_set("isVec2", api.native("isVec2", |call| Ok(call.as_packed::<Vec2>(1).is_some()))?)?;
     let path_of = |call: &Call| Ok(assets::path_argument(call, 1, &["json"])?.absolute());
     host.raw_set("pathOf", api.native("animation.load", path_of)?)?;
@@ -48,10 +42,7 @@ fn read_aseprite(call: &Call) -> Result<Table> {
     let (lua, path) = (call.lua, GamePath::parse(&call.string(1)?)?);
     let in_file = |cause: String| Fault::from(format!("{path}: {cause}"));
     let sheet = aseprite::parse(&call.runtime.files.read_text(&path)?).map_err(in_file)?;
-    let bitmap = graphics::load_image(
-        call.runtime,
-        &image_path(call, &path, &sheet.image).map_err(in_file)?,
-    );
+    let bitmap = graphics::load_image(call.runtime, &image_path(call, &path, &sheet.image).map_err(in_file)?);
     let bitmap = bitmap.map_err(|fault| in_file(fault.to_string()))?;
 
     let image = bitmap.image();
@@ -71,15 +62,8 @@ fn read_aseprite(call: &Call) -> Result<Table> {
         fields.raw_set("passes", tag.passes())?;
         tags.raw_set(tag.name.as_str(), fields)?;
     }
-    let seconds = lua.create_sequence_from(
-        sheet.frames.iter().map(|frame| f64::from(frame.duration) / 1000.0),
-    )?;
-    Ok(lua.create_table_from([
-        ("pictures", pictures),
-        ("seconds", seconds),
-        ("trims", trims),
-        ("tags", tags),
-    ])?)
+    let seconds = lua.create_sequence_from(sheet.frames.iter().map(|frame| f64::from(frame.duration) / 1000.0))?;
+    Ok(lua.create_table_from([("pictures", pictures), ("seconds", seconds), ("trims", trims), ("tags", tags)])?)
 }
 
 /// Older versions of Aseprite wrote the image's whole path on the artist's machine, so one beside the file also counts.

@@ -14,8 +14,6 @@ fn point(call: &Call) -> Result<[f64; 3]> {
     } else if let Some(Vec2([x, y])) = call.as_packed(1) {
         Ok([x, y, 0.0])
     } else {
-        call.as_packed(1)
-            .map(|Vec3(point)| point)
-            .ok_or_else(|| call.expected(1, "number, vec2 or vec3"))
+        call.as_packed(1).map(|Vec3(point)| point).ok_or_else(|| call.expected(1, "number, vec2 or vec3"))
     }
 }

@@ -24,9 +24,7 @@ pub fn noise(point: [f64; 3]) -> f64 {
     let [x, y, z] = [0, 1, 2].map(|axis| point[axis] - floor[axis]);
     let corner = |i: u8, j: u8, k: u8| {
         let lattice = [cell[0].wrapping_add(i), cell[1].wrapping_add(j), cell[2].wrapping_add(k)];
-        let hash = lattice
-            .iter()
-            .fold(0_u8, |hash, &along| SHUFFLED[usize::from(hash.wrapping_add(along))]);
+        let hash = lattice.iter().fold(0_u8, |hash, &along| SHUFFLED[usize::from(hash.wrapping_add(along))]);
         slope(hash, x - f64::from(i), y - f64::from(j), z - f64::from(k))
     };
     let [u, v, w] = [x, y, z].map(|t| t * t * t * (t * (t * 6.0 - 15.0) + 10.0));

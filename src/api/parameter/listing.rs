@@ -36,10 +36,7 @@ pub enum Setting {
 /// Every control, in the order in which the game made them. Evaluates the watches.
 pub fn list(runtime: &Runtime) -> Vec<Parameter> {
     let controls = runtime.state::<Panel>().controls.clone();
-    controls
-        .into_iter()
-        .map(|control| Parameter { setting: setting(runtime, &control), name: control.name })
-        .collect()
+    controls.into_iter().map(|control| Parameter { setting: setting(runtime, &control), name: control.name }).collect()
 }
 
 /// The game may have put anything in the global, and the control stays usable whatever it is.
@@ -47,25 +44,16 @@ fn setting(runtime: &Runtime, control: &Control) -> Setting {
     let lua = &runtime.lua;
     let value = || lua.globals().raw_get(control.global()).unwrap_or(Value::Nil);
     match control.kind {
-        Kind::Number { min, max, whole } => Setting::Number {
-            value: f64::from_lua(value(), lua).unwrap_or(f64::NAN),
-            min,
-            max,
-            whole,
-        },
-        Kind::Boolean => Setting::Boolean(bool::from_lua(value(), lua).unwrap_or_default()),
-        Kind::Text => Setting::Text(
-            value().as_string().map(|text| text.to_string_lossy()).unwrap_or_default(),
-        ),
-        Kind::Color => {
-            Setting::Color(Color::from_lua(value(), lua).map_or([0.0; 4], |color| color.0))
+        Kind::Number { min, max, whole } => {
+            Setting::Number { value: f64::from_lua(value(), lua).unwrap_or(f64::NAN), min, max, whole }
         }
+        Kind::Boolean => Setting::Boolean(bool::from_lua(value(), lua).unwrap_or_default()),
+        Kind::Text => Setting::Text(value().as_string().map(|text| text.to_string_lossy()).unwrap_or_default()),
+        Kind::Color => Setting::Color(Color::from_lua(value(), lua).map_or([0.0; 4], |color| color.0)),
         Kind::Action => Setting::Action,
         Kind::Watch => {
-            let text =
-                runtime.watchdog.limit("the watch", WATCH_LIMIT, || watched(runtime, control));
-            let text = text
-                .unwrap_or_else(|fault| format!("error: {}", fault.into_script_error().message));
+            let text = runtime.watchdog.limit("the watch", WATCH_LIMIT, || watched(runtime, control));
+            let text = text.unwrap_or_else(|fault| format!("error: {}", fault.into_script_error().message));
             Setting::Watch(text.chars().take(MAX_WATCH_CHARACTERS).collect())
         }
     }
@@ -74,11 +62,7 @@ fn setting(runtime: &Runtime, control: &Control) -> Setting {
 fn watched(runtime: &Runtime, control: &Control) -> Result<String> {
     let read = match control.callback(runtime)? {
         Some(read) => read,
-        None => runtime
-            .lua
-            .load(format!("return {}", control.name))
-            .set_name("=watch")
-            .into_function()?,
+        None => runtime.lua.load(format!("return {}", control.name)).set_name("=watch").into_function()?,
     };
     Ok(match runtime.call(read, ())? {
         Value::String(text) => text.to_string_lossy(),

@@ -44,8 +44,7 @@ impl Control {
     }
 
     fn global(&self) -> String {
-        let legal =
-            |(at, c): (usize, char)| c.is_ascii_alphabetic() || (at > 0 && c.is_ascii_digit());
+        let legal = |(at, c): (usize, char)| c.is_ascii_alphabetic() || (at > 0 && c.is_ascii_digit());
         self.name.char_indices().map(|(at, c)| if legal((at, c)) { c } else { '_' }).collect()
     }
 
@@ -111,17 +110,14 @@ pub fn install(api: &Api) -> Result<()> {
 
 fn number(call: &Call, whole: bool) -> Result<()> {
     let argument = |position: usize, default: f64| match optional_number(call, position)? {
-        Some(number) if !number.is_finite() => {
-            Err(Fault::argument(position, "a finite number expected"))
-        }
+        Some(number) if !number.is_finite() => Err(Fault::argument(position, "a finite number expected")),
         Some(number) if whole => Ok(number.floor()),
         given => Ok(given.unwrap_or(default)),
     };
     let min = argument(2, 0.0)?;
     let max = argument(3, if whole { 10.0 } else { 1.0 })?;
     let initial = argument(4, min)?;
-    declare(call, Kind::Number { min, max, whole }, 4)?
-        .assign(call.runtime, lua_number(initial, whole))
+    declare(call, Kind::Number { min, max, whole }, 4)?.assign(call.runtime, lua_number(initial, whole))
 }
 
 fn color(call: &Call) -> Result<()> {
@@ -148,8 +144,7 @@ fn declare(call: &Call, kind: Kind, last_value: usize) -> Result<Control> {
     if name.is_empty() || name.len() > MAX_NAME_BYTES {
         return Err(Fault::argument(1, format!("a name of 1 to {MAX_NAME_BYTES} bytes expected")));
     }
-    let position =
-        (2..=last_value).find(|position| is_callback(call, *position)).unwrap_or(last_value + 1);
+    let position = (2..=last_value).find(|position| is_callback(call, *position)).unwrap_or(last_value + 1);
     let callback = if call.is_nil(position) { None } else { Some(call.function(position)?) };
 
     let control = Control { name, kind };
@@ -170,8 +165,7 @@ fn declare(call: &Call, kind: Kind, last_value: usize) -> Result<Control> {
 
 /// Applies a change from the panel or a recording. One that fits no control is from before an edit, and is dropped.
 fn change(runtime: &Rc<Runtime>, name: &str, value: &ParameterValue) -> Result<()> {
-    let named: Vec<Control> =
-        runtime.state::<Panel>().controls.iter().filter(|c| c.name == name).cloned().collect();
+    let named: Vec<Control> = runtime.state::<Panel>().controls.iter().filter(|c| c.name == name).cloned().collect();
     named.iter().try_for_each(|control| match (control.kind, value) {
         (Kind::Number { whole, .. }, ParameterValue::Number(number)) => {
             control.assign(runtime, lua_number(*number, whole))

@@ -26,17 +26,13 @@ fn described(stubs: &[Stub]) -> BTreeMap<String, Described> {
         for entry in &stub.entries {
             let is_optional = entry.tags("type").any(|kind| kind.ends_with('?'));
             for code in entry.code.iter().filter(|code| !matches!(code, Code::Local(_))) {
-                let (table, name) =
-                    code.name().rsplit_once(['.', ':']).unwrap_or(("", code.name()));
-                let owner =
-                    owners.entry(classes.get(table).copied().unwrap_or(table).into()).or_default();
+                let (table, name) = code.name().rsplit_once(['.', ':']).unwrap_or(("", code.name()));
+                let owner = owners.entry(classes.get(table).copied().unwrap_or(table).into()).or_default();
                 owner.has_methods = true;
-                (if is_optional { &mut owner.optional } else { &mut owner.required })
-                    .insert(name.into());
+                (if is_optional { &mut owner.optional } else { &mut owner.required }).insert(name.into());
             }
             let Some((class, base)) = entry.class() else { continue };
-            let inherited =
-                base.and_then(|base| owners.get(base)).map(|base| &base.required | &base.optional);
+            let inherited = base.and_then(|base| owners.get(base)).map(|base| &base.required | &base.optional);
             let owner = owners.entry(class.into()).or_default();
             owner.optional.extend(inherited.unwrap_or_default());
             for field in entry.typed("field").filter(|field| !field.name.starts_with('[')) {
@@ -55,11 +51,8 @@ pub fn differences(stubs: &[Stub], runtime: &Runtime) -> Vec<String> {
     let source = std::fs::read(super::repository().join("src/api/reference/members.lua")).unwrap();
     let engine: Table = runtime.lua.load(source).set_name("members.lua").eval().unwrap();
     let ask = |question: &str| engine.get::<Function>(question).unwrap();
-    let mut natives: BTreeMap<String, Vec<String>> = runtime
-        .classes()
-        .into_iter()
-        .map(|(class, members)| (class.to_lowercase(), members))
-        .collect();
+    let mut natives: BTreeMap<String, Vec<String>> =
+        runtime.classes().into_iter().map(|(class, members)| (class.to_lowercase(), members)).collect();
     // An editor has its own description of what `io.open` gives.
     natives.remove("file");
 
@@ -71,30 +64,19 @@ pub fn differences(stubs: &[Stub], runtime: &Runtime) -> Vec<String> {
         let listed = ask("list").call::<Option<Vec<String>>>(owner.as_str()).unwrap();
         if native.is_none() && listed.is_none() {
             // A class with only fields describes a plain table, such as a function's options.
-            differences.extend(
-                described.has_methods.then(|| format!("{owner} needs a sample in members.lua")),
-            );
+            differences.extend(described.has_methods.then(|| format!("{owner} needs a sample in members.lua")));
             continue;
         }
-        let found: BTreeSet<String> = native
-            .into_iter()
-            .chain(listed)
-            .flatten()
-            .filter(|name| !name.starts_with("__"))
-            .collect();
-        let full =
-            |name: &String| if owner.is_empty() { name.clone() } else { format!("{owner}.{name}") };
-        let has = |name: &String| {
-            found.contains(name) || ask("has").call((owner.as_str(), name.as_str())).unwrap()
-        };
+        let found: BTreeSet<String> =
+            native.into_iter().chain(listed).flatten().filter(|name| !name.starts_with("__")).collect();
+        let full = |name: &String| if owner.is_empty() { name.clone() } else { format!("{owner}.{name}") };
+        let has = |name: &String| found.contains(name) || ask("has").call((owner.as_str(), name.as_str())).unwrap();
         let missing = described.required.iter().filter(|name| !has(name));
         differences.extend(missing.map(|name| format!("{} is only in the stubs", full(name))));
-        let extra = found.iter().filter(|name| {
-            !described.required.contains(*name) && !described.optional.contains(*name)
-        });
+        let extra =
+            found.iter().filter(|name| !described.required.contains(*name) && !described.optional.contains(*name));
         differences.extend(extra.map(|name| format!("{} is only in the engine", full(name))));
     }
-    differences
-        .extend(natives.keys().map(|class| format!("the class {class} is only in the engine")));
+    differences.extend(natives.keys().map(|class| format!("the class {class} is only in the engine")));
     differences
 }

@@ -49,9 +49,7 @@ impl Stub {
             } else if let Some(text) = line.strip_prefix("---") {
                 entry.text += &format!("{text}\n");
             } else if !line.is_empty() && !line.starts_with("--") {
-                entry.code.push(
-                    Code::parse(line).unwrap_or_else(|| panic!("{name}.lua: cannot read: {line}")),
-                );
+                entry.code.push(Code::parse(line).unwrap_or_else(|| panic!("{name}.lua: cannot read: {line}")));
             }
         }
         assert!(!stub.title.is_empty(), "{name}.lua needs a line such as `-- # Title`");
@@ -63,15 +61,11 @@ impl Code {
     fn parse(line: &str) -> Option<Code> {
         if let Some(function) = line.strip_prefix("function ") {
             let (name, parameters) = function.strip_suffix(") end")?.split_once('(')?;
-            let parameters =
-                parameters.split(", ").filter(|name| !name.is_empty()).map(String::from).collect();
+            let parameters = parameters.split(", ").filter(|name| !name.is_empty()).map(String::from).collect();
             return Some(Code::Function { name: name.into(), parameters });
         }
         let name = line.split_once(" = ")?.0;
-        Some(
-            name.strip_prefix("local ")
-                .map_or_else(|| Code::Value(name.into()), |name| Code::Local(name.into())),
-        )
+        Some(name.strip_prefix("local ").map_or_else(|| Code::Value(name.into()), |name| Code::Local(name.into())))
     }
 
     pub fn name(&self) -> &str {
@@ -128,10 +122,7 @@ impl Entry {
     }
 
     pub fn examples(&self) -> impl Iterator<Item = &str> {
-        self.text
-            .split("```lua\n")
-            .skip(1)
-            .map(|rest| rest.split_once("```").expect("an example is closed").0)
+        self.text.split("```lua\n").skip(1).map(|rest| rest.split_once("```").expect("an example is closed").0)
     }
 }
 

@@ -45,17 +45,10 @@ fn repository() -> &'static Path {
 
 /// Read from the folder, so that trying an edit needs no new build.
 fn stubs() -> Vec<Stub> {
-    let files = fs::read_dir(repository().join("src/api/stubs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
+    let files = fs::read_dir(repository().join("src/api/stubs")).unwrap().map(|entry| entry.unwrap().path());
     let mut stubs: Vec<Stub> = files
         .filter(|file| file.extension().is_some_and(|extension| extension == "lua"))
-        .map(|file| {
-            Stub::parse(
-                file.file_stem().unwrap().to_str().unwrap(),
-                &fs::read_to_string(&file).unwrap(),
-            )
-        })
+        .map(|file| Stub::parse(file.file_stem().unwrap().to_str().unwrap(), &fs::read_to_string(&file).unwrap()))
         .collect();
     stubs.sort_by_key(|stub| {
         (ORDER.iter().position(|name| *name == stub.name).unwrap_or(usize::MAX), stub.name.clone())
@@ -76,8 +69,7 @@ fn game(source: &str) -> Rc<Runtime> {
         has_window: false,
     };
     let files = Files::new(project, Store::in_memory(Default::default()));
-    let runtime =
-        Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start()).unwrap();
+    let runtime = Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start()).unwrap();
     lifecycle::install(&runtime).unwrap();
     runtime
 }
@@ -98,27 +90,19 @@ fn every_example_runs() {
     const FRAMES: usize = 180;
     let (mut examples, mut failures) = (0, Vec::new());
     for stub in stubs() {
-        for (entry, example) in stub
-            .entries
-            .iter()
-            .flat_map(|entry| entry.examples().map(move |example| (entry, example)))
+        for (entry, example) in
+            stub.entries.iter().flat_map(|entry| entry.examples().map(move |example| (entry, example)))
         {
             examples += 1;
             let runtime = game(example);
             let result = lifecycle::load(&runtime)
                 .and_then(|()| lifecycle::setup(&runtime))
                 .and_then(|()| (0..FRAMES).try_for_each(|_| lifecycle::frame(&runtime, &[])));
-            failures.extend(
-                result.err().map(|fault| format!("{}.lua, {}: {fault}", stub.name, entry.title())),
-            );
+            failures.extend(result.err().map(|fault| format!("{}.lua, {}: {fault}", stub.name, entry.title())));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
-    assert_eq!(
-        examples,
-        page::write(&stubs()).matches("```lua\n").count(),
-        "every example on the page has run"
-    );
+    assert_eq!(examples, page::write(&stubs()).matches("```lua\n").count(), "every example on the page has run");
 }
 
 #[test]
@@ -135,15 +119,9 @@ fn a_difference_on_either_side_is_noticed() {
     lifecycle::load(&runtime).unwrap();
     let differences = agreement::differences(&stubs(), &runtime);
     for name in ["rect", "input.down", "vec2.len"] {
-        assert!(
-            differences.contains(&format!("{name} is only in the stubs")),
-            "{name}: {differences:?}"
-        );
+        assert!(differences.contains(&format!("{name} is only in the stubs")), "{name}: {differences:?}");
     }
     for name in ["extra", "input.extra", "image.extra"] {
-        assert!(
-            differences.contains(&format!("{name} is only in the engine")),
-            "{name}: {differences:?}"
-        );
+        assert!(differences.contains(&format!("{name} is only in the engine")), "{name}: {differences:?}");
     }
 }

@@ -22,13 +22,9 @@ pub fn write(stubs: &[Stub]) -> String {
             stub.entries.iter().partition(|entry| is_constants(entry));
         others.iter().for_each(|entry| blocks.extend(describe(entry, &classes)));
         if !constants.is_empty() {
-            let row = |entry: &&Entry| {
-                [code_list(entry.code.iter().map(Code::name)), entry.text.trim().replace('\n', " ")]
-            };
-            blocks.extend([
-                "### Constants".into(),
-                table(["Names", "Meaning"], constants.iter().map(row)),
-            ]);
+            let row =
+                |entry: &&Entry| [code_list(entry.code.iter().map(Code::name)), entry.text.trim().replace('\n', " ")];
+            blocks.extend(["### Constants".into(), table(["Names", "Meaning"], constants.iter().map(row))]);
         }
     }
     blocks.retain(|block| !block.is_empty());
@@ -38,15 +34,10 @@ pub fn write(stubs: &[Stub]) -> String {
 /// Each chapter, with the functions and tables that it adds to the globals.
 fn contents(stubs: &[Stub]) -> String {
     let row = |stub: &Stub| {
-        let code =
-            stub.entries.iter().filter(|entry| !is_constants(entry)).flat_map(|entry| &entry.code);
-        let globals = code
-            .filter(|code| !matches!(code, Code::Local(_)) && !code.name().contains(['.', ':']));
-        let anchor = stub
-            .title
-            .to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric() && c != ' ', "")
-            .replace(' ', "-");
+        let code = stub.entries.iter().filter(|entry| !is_constants(entry)).flat_map(|entry| &entry.code);
+        let globals = code.filter(|code| !matches!(code, Code::Local(_)) && !code.name().contains(['.', ':']));
+        let anchor =
+            stub.title.to_lowercase().replace(|c: char| !c.is_alphanumeric() && c != ' ', "").replace(' ', "-");
         [format!("[{}](#{anchor})", stub.title), code_list(globals.map(Code::name))]
     };
     table(["Chapter", "Globals"], stubs.iter().map(row))
@@ -54,18 +45,12 @@ fn contents(stubs: &[Stub]) -> String {
 
 /// The name that a reader knows each class's local table by: `image` for `Image`.
 pub fn classes_by_table(stub: &Stub) -> BTreeMap<&str, &str> {
-    stub.entries
-        .iter()
-        .filter_map(|entry| Some((entry.code.first()?.name(), entry.class()?.0)))
-        .collect()
+    stub.entries.iter().filter_map(|entry| Some((entry.code.first()?.name(), entry.class()?.0))).collect()
 }
 
 fn is_constants(entry: &Entry) -> bool {
-    let is_constant =
-        |code: &Code| matches!(code, Code::Value(name) if !name.contains(char::is_lowercase));
-    !entry.code.is_empty()
-        && entry.code.iter().all(is_constant)
-        && entry.tags("type").next().is_none()
+    let is_constant = |code: &Code| matches!(code, Code::Value(name) if !name.contains(char::is_lowercase));
+    !entry.code.is_empty() && entry.code.iter().all(is_constant) && entry.tags("type").next().is_none()
 }
 
 fn describe(entry: &Entry, classes: &BTreeMap<&str, &str>) -> Vec<String> {
@@ -85,28 +70,20 @@ fn describe(entry: &Entry, classes: &BTreeMap<&str, &str>) -> Vec<String> {
                 Some(rest) => format!("function {name}({}", rest.trim_end_matches('?')),
                 None => format!("{name}: {kind}"),
             });
-            (
-                format!("### {}", entry.code.iter().map(Code::name).collect::<Vec<_>>().join(", ")),
-                declaration,
-            )
+            (format!("### {}", entry.code.iter().map(Code::name).collect::<Vec<_>>().join(", ")), declaration)
         }
-        (_, Some(alias)) => {
-            (format!("### {} (type)", alias.name), Some(format!("{} = {}", alias.name, alias.kind)))
-        }
+        (_, Some(alias)) => (format!("### {} (type)", alias.name), Some(format!("{} = {}", alias.name, alias.kind))),
         _ if entry.title().is_empty() => (String::new(), None),
         _ => (format!("### {} (type)", entry.title()), None),
     };
     let name = heading.trim_start_matches("### ");
     let overloads = entry.tags("overload").map(|overload| {
         let rest = overload.trim_start_matches("fun(");
-        let without_self = rest
-            .strip_prefix("self: ")
-            .map(|rest| rest.trim_start_matches(|c: char| c != ',' && c != ')'));
+        let without_self =
+            rest.strip_prefix("self: ").map(|rest| rest.trim_start_matches(|c: char| c != ',' && c != ')'));
         format!(
             "{name}({}",
-            without_self
-                .map_or(rest, |rest| rest.trim_start_matches(", "))
-                .replacen("): ", ") -> ", 1)
+            without_self.map_or(rest, |rest| rest.trim_start_matches(", ")).replacen("): ", ") -> ", 1)
         )
     });
     let forms: Vec<String> = declaration.into_iter().chain(overloads).collect();
@@ -117,67 +94,40 @@ fn describe(entry: &Entry, classes: &BTreeMap<&str, &str>) -> Vec<String> {
     }
     blocks.push(entry.text.trim().into());
     blocks.extend(entry.typed("alias").map(|alias| alias.note.to_owned()));
-    blocks.extend(
-        entry
-            .class()
-            .and_then(|(_, base)| base)
-            .map(|base| format!("It has the fields of `{base}` too.")),
-    );
+    blocks.extend(entry.class().and_then(|(_, base)| base).map(|base| format!("It has the fields of `{base}` too.")));
     let noted = entry.typed("param").chain(entry.results()).filter(|typed| !typed.note.is_empty());
     let note = |typed: Typed| match typed.name.trim_end_matches('?') {
         "" => format!("- Gives: {}", typed.note),
         name => format!("- `{name}`: {}", typed.note),
     };
     blocks.push(noted.map(note).collect::<Vec<_>>().join("\n"));
-    let field = |field: Typed| {
-        [format!("`{}`", field.name), format!("`{}`", field.kind), field.note.into()]
-    };
+    let field = |field: Typed| [format!("`{}`", field.name), format!("`{}`", field.kind), field.note.into()];
     blocks.push(table(["Field", "Type", "Meaning"], entry.typed("field").map(field)));
     blocks.push(operators(entry));
     blocks
 }
 
 fn signature(entry: &Entry, name: &str, parameters: &[String]) -> String {
-    let parameter = |name: &String| match entry
-        .typed("param")
-        .find(|typed| typed.name.trim_end_matches('?') == name)
-    {
+    let parameter = |name: &String| match entry.typed("param").find(|typed| typed.name.trim_end_matches('?') == name) {
         Some(typed) => format!("{}: {}", typed.name, typed.kind),
         None => name.clone(),
     };
     let result = |typed: &Typed| {
-        if typed.name.is_empty() {
-            typed.kind.into()
-        } else {
-            format!("{}: {}", typed.name, typed.kind)
-        }
+        if typed.name.is_empty() { typed.kind.into() } else { format!("{}: {}", typed.name, typed.kind) }
     };
     let results: Vec<String> = entry.results().iter().map(result).collect();
     let arrow = if results.is_empty() { "" } else { " -> " };
-    format!(
-        "{name}({}){arrow}{}",
-        parameters.iter().map(parameter).collect::<Vec<_>>().join(", "),
-        results.join(", ")
-    )
+    format!("{name}({}){arrow}{}", parameters.iter().map(parameter).collect::<Vec<_>>().join(", "), results.join(", "))
 }
 
 fn operators(entry: &Entry) -> String {
     let class = entry.title();
     let spell = |operator: &str| {
         let (operation, result) = operator.rsplit_once(": ").unwrap_or((operator, "any"));
-        let (name, operand) =
-            operation.trim_end_matches(')').split_once('(').unwrap_or((operation, ""));
-        let symbols = [
-            ("add", "+"),
-            ("sub", "-"),
-            ("mul", "*"),
-            ("div", "/"),
-            ("concat", ".."),
-            ("unm", "-"),
-            ("len", "#"),
-        ];
-        let symbol =
-            symbols.iter().find(|(known, _)| *known == name).map_or(name, |(_, symbol)| symbol);
+        let (name, operand) = operation.trim_end_matches(')').split_once('(').unwrap_or((operation, ""));
+        let symbols =
+            [("add", "+"), ("sub", "-"), ("mul", "*"), ("div", "/"), ("concat", ".."), ("unm", "-"), ("len", "#")];
+        let symbol = symbols.iter().find(|(known, _)| *known == name).map_or(name, |(_, symbol)| symbol);
         if operand.is_empty() {
             format!("`{symbol}{class} -> {result}`")
         } else {
@@ -185,11 +135,7 @@ fn operators(entry: &Entry) -> String {
         }
     };
     let operators: Vec<String> = entry.tags("operator").map(spell).collect();
-    if operators.is_empty() {
-        String::new()
-    } else {
-        format!("Operators: {}", operators.join(", "))
-    }
+    if operators.is_empty() { String::new() } else { format!("Operators: {}", operators.join(", ")) }
 }
 
 fn code_list<'a>(names: impl Iterator<Item = &'a str>) -> String {
@@ -198,12 +144,7 @@ fn code_list<'a>(names: impl Iterator<Item = &'a str>) -> String {
 
 /// Nothing, if there are no rows.
 fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: String = rows
-        .map(|row| format!("\n| {} |", row.map(|cell| cell.replace('|', "\\|")).join(" | ")))
-        .collect();
-    if rows.is_empty() {
-        rows
-    } else {
-        format!("| {} |\n|{}{rows}", heading.join(" | "), "---|".repeat(N))
-    }
+    let rows: String =
+        rows.map(|row| format!("\n| {} |", row.map(|cell| cell.replace('|', "\\|")).join(" | "))).collect();
+    if rows.is_empty() { rows } else { format!("| {} |\n|{}{rows}", heading.join(" | "), "---|".repeat(N)) }
 }

@@ -14,8 +14,7 @@ const MAX_SHOWN_KEYS: usize = 12;
 /// `name` starts the path in an error, such as `hero.bag[2].use`.
 pub fn to_saved(lua: &Lua, name: &str, value: &mlua::Value) -> Result<Value, String> {
     Copier { lua, enclosing: Vec::new(), room: MAX_FILE_BYTES }.copy(value).map_err(|refusal| {
-        let steps =
-            refusal.steps.iter().rev().take(MAX_SHOWN_KEYS).map(String::as_str).collect::<String>();
+        let steps = refusal.steps.iter().rev().take(MAX_SHOWN_KEYS).map(String::as_str).collect::<String>();
         let more = if refusal.steps.len() > MAX_SHOWN_KEYS { "..." } else { "" };
         format!("cannot save {name}{steps}{more}: {}", refusal.cause)
     })
@@ -81,10 +80,7 @@ impl Copier<'_> {
     fn copy(&mut self, value: &mlua::Value) -> Result<Value, Refusal> {
         let length = value.as_string().map_or(0, |string| string.as_bytes().len());
         self.room = self.room.checked_sub(size_of::<Value>() + length).ok_or_else(|| {
-            Refusal::new(format!(
-                "the save is over the limit of {} MB for one key",
-                MAX_FILE_BYTES >> 20
-            ))
+            Refusal::new(format!("the save is over the limit of {} MB for one key", MAX_FILE_BYTES >> 20))
         })?;
         match value {
             mlua::Value::Boolean(boolean) => Ok(Value::Boolean(*boolean)),
@@ -94,9 +90,7 @@ impl Copier<'_> {
             mlua::Value::Table(table) => self.copy_table(table),
             other => self.copy_vector(other).ok_or_else(|| {
                 let kind = crate::script::type_name(self.lua, other);
-                Refusal::new(format!(
-                    "it is of type {kind}, not a boolean, number, string, vector, colour or table"
-                ))
+                Refusal::new(format!("it is of type {kind}, not a boolean, number, string, vector, colour or table"))
             }),
         }
     }
@@ -120,9 +114,7 @@ impl Copier<'_> {
         let mut refusal = None;
         let visited = table.for_each(|key: mlua::Value, item: mlua::Value| {
             let copied = if key.as_integer() == Some(list.len() as i64 + 1) {
-                let item = self
-                    .copy(&item)
-                    .map_err(|refusal| refusal.under(&Value::Integer(list.len() as i64 + 1)));
+                let item = self.copy(&item).map_err(|refusal| refusal.under(&Value::Integer(list.len() as i64 + 1)));
                 item.map(|item| list.push(item))
             } else {
                 self.copy_field(&key, &item).map(|field| fields.push(field))
@@ -138,16 +130,10 @@ impl Copier<'_> {
         Ok(Value::Table { list, fields })
     }
 
-    fn copy_field(
-        &mut self,
-        key: &mlua::Value,
-        item: &mlua::Value,
-    ) -> Result<(Value, Value), Refusal> {
+    fn copy_field(&mut self, key: &mlua::Value, item: &mlua::Value) -> Result<(Value, Value), Refusal> {
         if !(key.is_string() || key.is_integer() || key.is_number() || key.is_boolean()) {
             let kind = crate::script::type_name(self.lua, key);
-            return Err(Refusal::new(format!(
-                "it has a key of type {kind}, not a string, number or boolean"
-            )));
+            return Err(Refusal::new(format!("it has a key of type {kind}, not a string, number or boolean")));
         }
         let key = self.copy(key)?;
         let item = self.copy(item).map_err(|refusal| refusal.under(&key))?;

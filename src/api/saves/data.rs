@@ -39,9 +39,7 @@ pub fn install(api: &Api) -> Result<()> {
 fn save(call: &Call, shelf: Shelf) -> Result<()> {
     let key = key(call)?;
     let name = String::from_utf8_lossy(&key);
-    let value = (!call.is_nil(2))
-        .then(|| convert::to_saved(call.lua, &name, &call.value(2)))
-        .transpose()?;
+    let value = (!call.is_nil(2)).then(|| convert::to_saved(call.lua, &name, &call.value(2))).transpose()?;
     let store = call.runtime.files.store();
     if let Some(entries) = initial(call, shelf).filter(|entries| !entries.is_empty()) {
         store.replace(shelf, Entries::clone(&entries));
@@ -53,12 +51,7 @@ fn read(call: &Call, shelf: Shelf) -> Result<mlua::Value> {
     let key = key(call)?;
     let found = match initial(call, shelf) {
         Some(entries) => entries.get(&*key).map(|value| convert::to_lua(call.lua, value)),
-        None => call
-            .runtime
-            .files
-            .store()
-            .get(shelf, &key)
-            .map(|value| convert::to_lua(call.lua, &value)),
+        None => call.runtime.files.store().get(shelf, &key).map(|value| convert::to_lua(call.lua, &value)),
     };
     Ok(found.transpose()?.unwrap_or_else(|| call.value(2)))
 }
@@ -77,9 +70,7 @@ fn clear(call: &Call, shelf: Shelf) -> Result<()> {
 }
 
 fn key<'a>(call: &Call<'a>) -> Result<Cow<'a, [u8]>> {
-    Some(call.bytes(1)?)
-        .filter(|key| !key.is_empty())
-        .ok_or_else(|| Fault::argument(1, "it must not be empty"))
+    Some(call.bytes(1)?).filter(|key| !key.is_empty()).ok_or_else(|| Fault::argument(1, "it must not be empty"))
 }
 
 /// What the project's plist gives the shelf, unless the game has changed the shelf since.
@@ -93,11 +84,9 @@ fn initial(call: &Call, shelf: Shelf) -> Option<Rc<Entries>> {
     let load = || {
         let text = files.read_text(&GamePath::top(Root::Project).child(file)).unwrap_or_default();
         if text.starts_with("bplist") {
-            call.runtime
-                .warn(&format!("{file} is a binary plist, which is not read: convert it to XML"));
+            call.runtime.warn(&format!("{file} is a binary plist, which is not read: convert it to XML"));
         }
         Rc::new(plist::entries(&text))
     };
-    (!files.store().has_shelf(shelf))
-        .then(|| Rc::clone(call.state::<Initial>().0.entry(shelf).or_insert_with(load)))
+    (!files.store().has_shelf(shelf)).then(|| Rc::clone(call.state::<Initial>().0.entry(shelf).or_insert_with(load)))
 }

@@ -17,8 +17,7 @@ pub fn install(api: &Api) -> Result<()> {
         save(&call.runtime.files, &locate(call, "txt")?, text)
     })?;
     api.function("saveImage", |call| {
-        let png =
-            if call.is_nil(2) { None } else { Some(call.object::<Bitmap>(2)?.image().to_png()) };
+        let png = if call.is_nil(2) { None } else { Some(call.object::<Bitmap>(2)?.image().to_png()) };
         let path = locate(call, "png")?;
         save(&call.runtime.files, &path, png)?;
         graphics::image_file_changed(call.runtime, &path).map(drop)
@@ -42,9 +41,7 @@ pub fn read_text(files: &Files, path: &GamePath) -> Result<Option<Vec<u8>>> {
 /// Writes a file, or with no bytes deletes it.
 pub fn save(files: &Files, path: &GamePath, bytes: Option<Vec<u8>>) -> Result<()> {
     match bytes {
-        Some(bytes) => {
-            files.write(path, bytes).map_err(|cause| format!("cannot save '{path}': {cause}"))?
-        }
+        Some(bytes) => files.write(path, bytes).map_err(|cause| format!("cannot save '{path}': {cause}"))?,
         None => files.remove(path),
     }
     Ok(())
@@ -69,16 +66,10 @@ pub fn outcome(call: &Call, result: Result<(), String>) -> Result<MultiValue> {
 /// The file in argument 1. Codea's `"Documents:Name"` form leaves the extension out.
 fn locate(call: &Call, extension: &str) -> Result<GamePath> {
     let path = assets::path_argument(call, 1, &[extension])?;
-    let is_bare = path.extension().is_empty()
-        && !path.name().is_empty()
-        && !call.runtime.files.is_file(&path);
+    let is_bare = path.extension().is_empty() && !path.name().is_empty() && !call.runtime.files.is_file(&path);
     let is_old_form = call.as_bytes(1).is_some_and(|name| name.contains(&b':'));
     let needs_extension = is_bare && (is_old_form || extension == "png");
-    Ok(if needs_extension {
-        path.parent().child(&format!("{}.{extension}", path.name()))
-    } else {
-        path
-    })
+    Ok(if needs_extension { path.parent().child(&format!("{}.{extension}", path.name())) } else { path })
 }
 
 fn remove(call: &Call) -> Result<Result<(), String>> {
@@ -101,11 +92,7 @@ fn rename(call: &Call) -> Result<Result<(), String>> {
 
 fn saved_bytes(files: &Files, path: &GamePath) -> Result<Vec<u8>, String> {
     files.written(path).ok_or_else(|| {
-        let cause = if files.is_file(path) {
-            "only a file that the game saved can be changed"
-        } else {
-            NO_SUCH_FILE
-        };
+        let cause = if files.is_file(path) { "only a file that the game saved can be changed" } else { NO_SUCH_FILE };
         format!("{path}: {cause}")
     })
 }

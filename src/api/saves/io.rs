@@ -50,8 +50,7 @@ pub fn install(api: &Api) -> Result<()> {
     api.on(Hook::FrameEnd, |runtime| {
         let files = mem::take(&mut runtime.state::<Unsaved>().0);
         for file in files {
-            if let Some(Err(problem)) = file.0.borrow_mut().as_mut().map(|open| open.save(runtime))
-            {
+            if let Some(Err(problem)) = file.0.borrow_mut().as_mut().map(|open| open.save(runtime)) {
                 runtime.warn(&format!("cannot save {problem}"));
             }
         }
@@ -74,21 +73,17 @@ pub fn install(api: &Api) -> Result<()> {
         })
         .method("__close", |call, file| Ok(file.close(call.runtime)?))
         .method("__tostring", |_, file| {
-            let name =
-                |open: &Open| open.path.as_ref().map_or("standard".into(), GamePath::to_string);
+            let name = |open: &Open| open.path.as_ref().map_or("standard".into(), GamePath::to_string);
             Ok(format!("file ({})", file.open().map_or("closed".into(), |open| name(&open))))
         })
         .finish()?;
 
     api.function("io.open", open)?;
     api.function("io.type", |call| {
-        Ok(call
-            .as_object::<File>(1)
-            .map(|file| if file.open().is_ok() { "file" } else { "closed file" }))
+        Ok(call.as_object::<File>(1).map(|file| if file.open().is_ok() { "file" } else { "closed file" }))
     })?;
     for (name, read) in [("io.stdin", true), ("io.stdout", false), ("io.stderr", false)] {
-        let stream =
-            Open { mode: Mode { read, write: !read, ..Mode::default() }, ..Open::default() };
+        let stream = Open { mode: Mode { read, write: !read, ..Mode::default() }, ..Open::default() };
         api.value(name, Handle::new(File(RefCell::new(Some(stream)))))?;
     }
     api.script("io.lua", include_str!("io.lua"), methods)?;
@@ -99,8 +94,7 @@ impl File {
     fn open(&self) -> Result<RefMut<'_, Open>> {
         // A finaliser can run in the middle of one of the file's own methods.
         let state = self.0.try_borrow_mut().map_err(|_| Fault::plain("the file is in use"))?;
-        RefMut::filter_map(state, Option::as_mut)
-            .map_err(|_| Fault::plain("attempt to use a closed file"))
+        RefMut::filter_map(state, Option::as_mut).map_err(|_| Fault::plain("attempt to use a closed file"))
     }
 
     fn close(&self, runtime: &Runtime) -> Result<(), String> {
@@ -112,10 +106,9 @@ impl File {
 impl Open {
     fn save(&mut self, runtime: &Runtime) -> Result<(), String> {
         match &self.path {
-            Some(path) if mem::take(&mut self.unsaved) => runtime
-                .files
-                .write(path, self.bytes.clone())
-                .map_err(|cause| format!("{path}: {cause}")),
+            Some(path) if mem::take(&mut self.unsaved) => {
+                runtime.files.write(path, self.bytes.clone()).map_err(|cause| format!("{path}: {cause}"))
+            }
             _ => Ok(()),
         }
     }
@@ -148,8 +141,7 @@ fn open(call: &Call) -> Result<MultiValue> {
         },
         _ => return Err(Fault::argument(2, "invalid mode")),
     };
-    let (path, bytes) = match plain_path(call, 1)?
-        .and_then(|path| load(call.runtime, &path, mode).map(|it| (path, it)))
+    let (path, bytes) = match plain_path(call, 1)?.and_then(|path| load(call.runtime, &path, mode).map(|it| (path, it)))
     {
         Ok(loaded) => loaded,
         Err(message) => return outcome(call, Err(message)),
@@ -174,10 +166,9 @@ fn load(runtime: &Runtime, path: &GamePath, mode: Mode) -> Result<Vec<u8>, Strin
         Ok(_) if mode.truncate => Ok(Vec::new()),
         Ok(bytes) => Ok(bytes),
         Err(error) if !error.is_missing() => Err(error.to_string()),
-        Err(_) if mode.truncate || mode.append => files
-            .write(path, Vec::new())
-            .map(|()| Vec::new())
-            .map_err(|cause| format!("{path}: {cause}")),
+        Err(_) if mode.truncate || mode.append => {
+            files.write(path, Vec::new()).map(|()| Vec::new()).map_err(|cause| format!("{path}: {cause}"))
+        }
         Err(_) => Err(format!("{path}: {NO_SUCH_FILE}")),
     }
 }
@@ -185,9 +176,7 @@ fn load(runtime: &Runtime, path: &GamePath, mode: Mode) -> Result<Vec<u8>, Strin
 fn note_unsaved(call: &Call, file: &Rc<File>) {
     let mut unsaved = call.state::<Unsaved>();
     // One frame may write and close any number of files.
-    unsaved.0.retain(|file| {
-        file.0.try_borrow().map_or(true, |open| open.as_ref().is_some_and(|open| open.unsaved))
-    });
+    unsaved.0.retain(|file| file.0.try_borrow().map_or(true, |open| open.as_ref().is_some_and(|open| open.unsaved)));
     if !unsaved.0.iter().any(|other| Rc::ptr_eq(other, file)) {
         unsaved.0.push(Rc::clone(file));
     }

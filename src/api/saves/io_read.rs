@@ -11,8 +11,8 @@ const MAX_NUMERAL: usize = 200;
 pub fn read(call: &Call, position: usize, rest: &mut &[u8]) -> Result<Value> {
     let string = |bytes: &[u8]| Ok(Value::String(call.lua.create_string(bytes)?));
     if call.is_number(position) {
-        let count = usize::try_from(call.integer(position)?)
-            .map_err(|_| Fault::argument(position, "invalid format"))?;
+        let count =
+            usize::try_from(call.integer(position)?).map_err(|_| Fault::argument(position, "invalid format"))?;
         return if rest.is_empty() { Ok(Value::Nil) } else { string(take(rest, count)) };
     }
     let format = call.opt_string(position)?.unwrap_or("l".into());

@@ -11,9 +11,7 @@ use crate::storage::{MAX_DEPTH, Value};
 pub fn entries(text: &str) -> BTreeMap<Vec<u8>, Value> {
     let body = text.split_once("<dict>").map_or("", |(_, rest)| rest);
     let body = body.rsplit_once("</dict>").map_or(body, |(body, _)| body);
-    let one_by_one = || {
-        body.split("<key>").filter_map(|entry| parse(&format!("<key>{entry}"))).flatten().collect()
-    };
+    let one_by_one = || body.split("<key>").filter_map(|entry| parse(&format!("<key>{entry}"))).flatten().collect();
     parse(body).unwrap_or_else(one_by_one).into_iter().collect()
 }
 
@@ -36,8 +34,7 @@ fn parse(body: &str) -> Option<Vec<(Vec<u8>, Value)>> {
 
 fn dictionary(node: Node, depth: usize) -> Vec<(Vec<u8>, Value)> {
     let keys = node.children().filter(|child| child.has_tag_name("key"));
-    keys.filter_map(|key| Some((key.text()?.into(), value(key.next_sibling_element()?, depth)?)))
-        .collect()
+    keys.filter_map(|key| Some((key.text()?.into(), value(key.next_sibling_element()?, depth)?))).collect()
 }
 
 fn value(node: Node, depth: usize) -> Option<Value> {
@@ -48,12 +45,7 @@ fn value(node: Node, depth: usize) -> Option<Value> {
         "false" => Some(Value::Boolean(false)),
         "integer" => text.trim().parse().ok().map(Value::Integer),
         // Codea stores every number as a real, and a whole one should not be shown as "3.0".
-        "real" => text
-            .trim()
-            .parse()
-            .map(Value::Integer)
-            .or_else(|_| text.trim().parse().map(Value::Float))
-            .ok(),
+        "real" => text.trim().parse().map(Value::Integer).or_else(|_| text.trim().parse().map(Value::Float)).ok(),
         // Early versions of Codea stored booleans as these strings.
         "string" if matches!(text, "§" | "§§") => Some(Value::Boolean(text == "§")),
         "string" | "date" => Some(Value::String(text.into())),
@@ -66,10 +58,8 @@ fn value(node: Node, depth: usize) -> Option<Value> {
             Some(Value::Table { list, fields: Vec::new() })
         }
         "dict" => {
-            let fields = dictionary(node, depth + 1)
-                .into_iter()
-                .map(|(key, item)| (Value::String(key), item))
-                .collect();
+            let fields =
+                dictionary(node, depth + 1).into_iter().map(|(key, item)| (Value::String(key), item)).collect();
             Some(Value::Table { list: Vec::new(), fields })
         }
         _ => None,

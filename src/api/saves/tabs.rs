@@ -23,11 +23,7 @@ pub fn install(api: &Api) -> Result<()> {
         let files = &call.runtime.files;
         let entries = files.list(&GamePath::top(Root::Documents));
         let created = entries.iter().filter_map(|entry| strip_extension(&entry.name, SUFFIX));
-        Ok([files.project().name.as_str()]
-            .into_iter()
-            .chain(created)
-            .map(String::from)
-            .collect::<Vec<_>>())
+        Ok([files.project().name.as_str()].into_iter().chain(created).map(String::from).collect::<Vec<_>>())
     })?;
     api.function("hasProject", |call| {
         let files = &call.runtime.files;
@@ -59,27 +55,19 @@ fn list_tabs(call: &Call) -> Result<Vec<String>> {
         return Ok(pieces.into_iter().map(|(name, _)| name).collect());
     }
     let paths = tabs::tabs_in(files, &folder);
-    Ok(paths
-        .iter()
-        .filter_map(|path| strip_extension(path.name(), "lua"))
-        .map(String::from)
-        .collect())
+    Ok(paths.iter().filter_map(|path| strip_extension(path.name(), "lua")).map(String::from).collect())
 }
 
 fn read_tab(call: &Call) -> Result<mlua::Value> {
     let (files, path, key) = (&call.runtime.files, tab_path(call)?, call.string(1)?);
     let source = match single_file_tabs(files, &path.parent())? {
         Some(pieces) => files.written(&path).or_else(|| {
-            let piece = pieces
-                .into_iter()
-                .find(|(name, _)| strip_extension(path.name(), "lua") == Some(name));
+            let piece = pieces.into_iter().find(|(name, _)| strip_extension(path.name(), "lua") == Some(name));
             piece.map(|(_, source)| source.into_bytes())
         }),
         None => read_text(files, &path)?,
     };
-    Ok(mlua::Value::String(
-        call.lua.create_string(source.ok_or_else(|| format!("there is no tab '{key}'"))?)?,
-    ))
+    Ok(mlua::Value::String(call.lua.create_string(source.ok_or_else(|| format!("there is no tab '{key}'"))?)?))
 }
 
 /// The names and sources of the tabs, if `folder` is this game's and the game is a single file.
@@ -93,11 +81,7 @@ fn single_file_tabs(files: &Files, folder: &GamePath) -> Result<Option<Vec<(Stri
     } else {
         pieces.remove(0);
         for (_, source) in &mut pieces {
-            *source = source
-                .trim_start()
-                .split_once('\n')
-                .map_or("", |(_, after_marker)| after_marker)
-                .into();
+            *source = source.trim_start().split_once('\n').map_or("", |(_, after_marker)| after_marker).into();
         }
     }
     Ok(Some(pieces))

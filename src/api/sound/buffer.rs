@@ -41,15 +41,14 @@ pub fn install(api: &Api) -> Result<()> {
 fn create(call: &Call) -> Result<Handle<SoundBuffer>> {
     let samples = call.bytes(1)?;
     let wanted = call.opt_integer(2)?.unwrap_or(FORMATS[0].1);
-    let (_, format, wide, stereo) =
-        FORMATS.into_iter().find(|(_, number, ..)| *number == wanted).ok_or_else(|| {
-            Fault::argument(2, format!("a format such as FORMAT_MONO16 expected, got {wanted}"))
-        })?;
+    let (_, format, wide, stereo) = FORMATS
+        .into_iter()
+        .find(|(_, number, ..)| *number == wanted)
+        .ok_or_else(|| Fault::argument(2, format!("a format such as FORMAT_MONO16 expected, got {wanted}")))?;
     let rate = call.opt_integer(3)?.unwrap_or(44_100).clamp(0, u32::MAX.into()) as u32;
 
     let frames = samples.len() / (1 + usize::from(wide)) / (1 + usize::from(stereo));
     let charge = call.runtime.charge(frames * size_of::<[f32; 2]>())?;
-    let clip = Clip::from_pcm(&samples, wide, stereo, rate)
-        .map_err(|problem| Fault::argument(3, problem))?;
+    let clip = Clip::from_pcm(&samples, wide, stereo, rate).map_err(|problem| Fault::argument(3, problem))?;
     Ok(Handle::new(SoundBuffer { clip: Arc::new(clip), format, _charge: charge }))
 }

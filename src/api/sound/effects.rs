@@ -27,9 +27,7 @@ pub fn install(api: &Api) -> Result<()> {
     for (name, waveform) in WAVEFORMS {
         api.value(name, waveform as i64)?;
     }
-    ["data", "encode", "decode"]
-        .into_iter()
-        .try_for_each(|word| api.value(&word.to_uppercase(), word))
+    ["data", "encode", "decode"].into_iter().try_for_each(|word| api.value(&word.to_uppercase(), word))
 }
 
 pub fn from_preset(call: &Call, name: &str, preset: Preset) -> Result<Request> {
@@ -67,15 +65,12 @@ pub fn decode(call: &Call) -> Result<Value> {
 
 fn read_settings(table: &Table) -> Result<Settings> {
     let number = |name: &str| {
-        table
-            .raw_get::<Option<f32>>(name)
-            .map_err(|_| Fault::from(format!("the setting {name} must be a number")))
+        table.raw_get::<Option<f32>>(name).map_err(|_| Fault::from(format!("the setting {name} must be a number")))
     };
     let mut settings = Settings::from_named(number)?;
     if let Some(waveform) = number("Waveform")? {
-        settings.waveform = Waveform::numbered(waveform as i64).ok_or_else(|| {
-            format!("Waveform must be a constant such as SOUND_SINEWAVE, not {waveform}")
-        })?;
+        settings.waveform = Waveform::numbered(waveform as i64)
+            .ok_or_else(|| format!("Waveform must be a constant such as SOUND_SINEWAVE, not {waveform}"))?;
     }
     Ok(settings)
 }

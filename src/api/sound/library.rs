@@ -50,9 +50,7 @@ pub fn from_file(call: &Call) -> Result<Request> {
         Ok(bytes) => decode(&path, bytes).or_else(|problem| unplayable(call, problem))?,
         Err(error) if error.is_missing() && path.root() == Root::Packs => {
             let name = path.relative();
-            call.runtime.warn(&format!(
-                "the sound '{name}' is in one of Codea's packs, so it is silent (see --packs)"
-            ));
+            call.runtime.warn(&format!("the sound '{name}' is in one of Codea's packs, so it is silent (see --packs)"));
             return Ok(request(Arc::new(Clip::silence())));
         }
         Err(error) => return unplayable(call, error.to_string()).map(request),

@@ -56,13 +56,10 @@ pub fn install(api: &Api) -> Result<()> {
         let volume = call.number(1)?;
         change_player(call.runtime, |player| player.music_volume = volume)
     })?;
-    let natives =
-        (api.native("sound", play_sound)?, api.native("music", play_music)?, track, keep_volume);
+    let natives = (api.native("sound", play_sound)?, api.native("music", play_music)?, track, keep_volume);
     api.script("sound.lua", include_str!("sound.lua"), natives)?;
 
-    api.on(Hook::FrameStart, |runtime| {
-        change_player(runtime, |player| player.advance(runtime.delta_time()))
-    });
+    api.on(Hook::FrameStart, |runtime| change_player(runtime, |player| player.advance(runtime.delta_time())));
     api.on(Hook::Pause, |runtime| change_player(runtime, |player| player.set_suspended(true)));
     api.on(Hook::Resume, |runtime| change_player(runtime, |player| player.set_suspended(false)));
     Ok(())
@@ -86,8 +83,7 @@ fn play_sound(call: &Call) -> Result<Value> {
     }
     let Request { name, clip, next_argument, charge } = request(call)?;
     let mut source = Source::new(name, clip);
-    for (offset, control) in [Control::Volume, Control::Pitch, Control::Pan].into_iter().enumerate()
-    {
+    for (offset, control) in [Control::Volume, Control::Pitch, Control::Pan].into_iter().enumerate() {
         if let Some(value) = setting(call, next_argument + offset)? {
             source.set(control, value);
         }

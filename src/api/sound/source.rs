@@ -19,11 +19,8 @@ impl SoundSource {
     }
 }
 
-const CONTROLS: [(&str, &str, Control); 3] = [
-    ("volume", "fadeTo", Control::Volume),
-    ("pitch", "pitchTo", Control::Pitch),
-    ("pan", "panTo", Control::Pan),
-];
+const CONTROLS: [(&str, &str, Control); 3] =
+    [("volume", "fadeTo", Control::Volume), ("pitch", "pitchTo", Control::Pitch), ("pan", "panTo", Control::Pan)];
 
 pub fn install(api: &Api) -> Result<()> {
     let mut class = api.class::<SoundSource>()?;
@@ -53,9 +50,7 @@ pub fn install(api: &Api) -> Result<()> {
         })
         .getter("duration", |_, this| Ok(this.handle.read(|source| source.clip().duration())))
         .getter("channels", |_, this| Ok(this.handle.read(|source| source.clip().channels())))
-        .getter("name", |_, this| {
-            Ok(this.handle.read(|source| (!source.name.is_empty()).then(|| source.name.clone())))
-        })
+        .getter("name", |_, this| Ok(this.handle.read(|source| (!source.name.is_empty()).then(|| source.name.clone()))))
         .getter("playing", |_, this| Ok(this.handle.read(Source::is_playing)))
         .method("stop", |call, this| this.change(call, Source::stop))
         .method("rewind", |call, this| this.change(call, |source| source.seek(0.0)))

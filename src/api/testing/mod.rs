@@ -32,14 +32,25 @@ pub struct Tests {
 pub fn install(api: &Api) -> Result<()> {
     if api.lua.named_registry_value::<Option<Table>>(RUNNER)?.is_none() {
         let timeout = DEFAULT_TIMEOUT;
-        api.state(Tests { timeout, filter: None, spec: None, outcomes: Vec::new(), executed: false, last_report: Instant::now() });
+        api.state(Tests {
+            timeout,
+            filter: None,
+            spec: None,
+            outcomes: Vec::new(),
+            executed: false,
+            last_report: Instant::now(),
+        });
         api.lua.set_named_registry_value(RUNNER, make_runner(api)?)?;
     }
     runner(api.runtime, "export", ())
 }
 
 /// Calls one of the functions that `runner.lua` returns.
-pub fn runner<R: mlua::FromLuaMulti>(runtime: &Runtime, function: &str, arguments: impl mlua::IntoLuaMulti) -> Result<R> {
+pub fn runner<R: mlua::FromLuaMulti>(
+    runtime: &Runtime,
+    function: &str,
+    arguments: impl mlua::IntoLuaMulti,
+) -> Result<R> {
     runtime.call(runtime.lua.named_registry_value::<Table>(RUNNER)?.raw_get::<Function>(function)?, arguments)
 }
 
@@ -59,7 +70,8 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     native.raw_set("guard", api.native("test", guard)?)?;
     native.raw_set("report", api.native("test", report)?)?;
     native.raw_set("show", api.native("test", |call| Ok(inspect::readable(call.lua, &call.value(1))))?)?;
-    native.raw_set("place", api.native("test", |call| Ok(call.place().map(|place| (place.file, place.line)).unzip()))?)?;
+    native
+        .raw_set("place", api.native("test", |call| Ok(call.place().map(|place| (place.file, place.line)).unzip()))?)?;
     native.raw_set("takeOutput", api.native("test", |call| Ok(call.runtime.output.take_captured()))?)?;
     native.raw_set("isGameCode", api.native("test", |call| Ok(strict::is_game_code(&call.string(1)?)))?)?;
     native.raw_set("loadOrder", api.native("test", |call| Ok(call.runtime.loader.position(&call.string(1)?)))?)?;
@@ -67,7 +79,10 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         let name = call.string(1)?;
         let tests = call.state::<Tests>();
         let names = [Some(&*name), tests.spec.as_deref()];
-        Ok(tests.filter.as_ref().is_none_or(|filter| names.iter().flatten().any(|name| name.to_lowercase().contains(filter))))
+        Ok(tests
+            .filter
+            .as_ref()
+            .is_none_or(|filter| names.iter().flatten().any(|name| name.to_lowercase().contains(filter))))
     };
     native.raw_set("selects", api.native("test", selects)?)?;
     let executing = |call: &Call| {
@@ -84,7 +99,11 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     let expect = api.script("expect.lua", include_str!("expect.lua"), (&native, &suite))?;
     let foreign = api.script("foreign.lua", include_str!("foreign.lua"), (&native, &suite))?;
     let play = match mode {
-        Mode::Test => api.script("play.lua", include_str!("play.lua"), (play::natives(api)?, &suite, native.raw_get::<Function>("place")?))?,
+        Mode::Test => api.script(
+            "play.lua",
+            include_str!("play.lua"),
+            (play::natives(api)?, &suite, native.raw_get::<Function>("place")?),
+        )?,
         _ => mlua::Value::Nil,
     };
     api.script("runner.lua", include_str!("runner.lua"), (native, suite, expect, foreign, play))
@@ -110,7 +129,9 @@ fn guard(call: &Call) -> Result<Option<Table>> {
 
 /// Takes a finished test: its feature, name, file, line, and its problems, or nothing if it was ignored.
 fn report(call: &Call) -> Result<()> {
-    let text = |table: &Table, key: &str| Ok::<_, mlua::Error>(table.raw_get::<Option<mlua::LuaString>>(key)?.map(|text| text.to_string_lossy()));
+    let text = |table: &Table, key: &str| {
+        Ok::<_, mlua::Error>(table.raw_get::<Option<mlua::LuaString>>(key)?.map(|text| text.to_string_lossy()))
+    };
     let read = |problem: mlua::Result<Table>| {
         let problem = problem?;
         Ok(Problem {

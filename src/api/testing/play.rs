@@ -38,8 +38,13 @@ pub fn natives(api: &Api) -> Result<Table> {
         let defaults = call.state::<Play>().defaults;
         as_game(call, || start_with_options(call, defaults, Store::in_memory(Default::default())))
     });
-    define!("restart", |call| as_game(call, || start_with_options(call, call.runtime.settings(), call.runtime.files.store())));
-    define!("step", |call| as_game(call, || (0..call.opt_integer(1)?.unwrap_or(1)).try_for_each(|_| step(call.runtime))));
+    define!("restart", |call| as_game(call, || start_with_options(
+        call,
+        call.runtime.settings(),
+        call.runtime.files.store()
+    )));
+    define!("step", |call| as_game(call, || (0..call.opt_integer(1)?.unwrap_or(1))
+        .try_for_each(|_| step(call.runtime))));
     define!("replay", |call| as_game(call, || replay(call)));
 
     define!("hold", |call| send_button(call, true));
@@ -135,7 +140,9 @@ fn step(runtime: &Rc<Runtime>) -> Result<()> {
 }
 
 fn started(runtime: &Runtime) -> Result<std::cell::RefMut<'_, Play>> {
-    Some(runtime.state::<Play>()).filter(|play| play.started).ok_or_else(|| "there is no game to play yet: call play.start() first".into())
+    Some(runtime.state::<Play>())
+        .filter(|play| play.started)
+        .ok_or_else(|| "there is no game to play yet: call play.start() first".into())
 }
 
 fn replay(call: &Call) -> Result<()> {
@@ -163,14 +170,19 @@ fn send(call: &Call, event: Event) -> Result<()> {
 
 fn gamepad(call: &Call, position: usize) -> Result<u8> {
     let number = call.opt_integer(position)?.unwrap_or(1);
-    u8::try_from(number).ok().filter(|number| *number > 0).ok_or_else(|| Fault::argument(position, "gamepads count from 1"))
+    u8::try_from(number)
+        .ok()
+        .filter(|number| *number > 0)
+        .ok_or_else(|| Fault::argument(position, "gamepads count from 1"))
 }
 
 /// An action stands for the first button bound to it.
 fn send_button(call: &Call, down: bool) -> Result<()> {
     let button = match Button::named(&call.string(1)?) {
         Some(button) => button,
-        None => *input::buttons_named(call, 1)?.first().ok_or_else(|| Fault::argument(1, "this action has no buttons"))?,
+        None => {
+            *input::buttons_named(call, 1)?.first().ok_or_else(|| Fault::argument(1, "this action has no buttons"))?
+        }
     };
     match down {
         _ if button.is_on_gamepad() => send(call, Event::GamepadButton(gamepad(call, 2)?, button, down)),
@@ -182,7 +194,9 @@ fn send_button(call: &Call, down: bool) -> Result<()> {
 /// As from a real keyboard, return, tab and backspace are buttons and not text.
 fn type_text(call: &Call) -> Result<()> {
     for character in call.string(1)?.chars() {
-        let key = [('\n', "return"), ('\t', "tab"), ('\u{8}', "backspace")].into_iter().find(|(known, _)| *known == character);
+        let key = [('\n', "return"), ('\t', "tab"), ('\u{8}', "backspace")]
+            .into_iter()
+            .find(|(known, _)| *known == character);
         match key.and_then(|(_, name)| Button::named(name)) {
             Some(button) => send(call, Event::Down(button)).and(send(call, Event::Up(button))),
             None => send(call, Event::Text(character.into())),
@@ -194,7 +208,14 @@ fn type_text(call: &Call) -> Result<()> {
 fn pixel(call: &Call) -> Result<Color> {
     let (x, y) = (call.integer(1)?, call.integer(2)?);
     let picture = graphics::picture(call.runtime);
-    let pixel = u32::try_from(x).ok().zip(u32::try_from(y).ok()).and_then(|(x, y)| Frame::pixel_of(picture.image(), x, y));
-    let outside = || format!("({x}, {y}) is outside the frame, which runs from (1, 1) to ({}, {})", picture.width(), picture.height());
+    let pixel =
+        u32::try_from(x).ok().zip(u32::try_from(y).ok()).and_then(|(x, y)| Frame::pixel_of(picture.image(), x, y));
+    let outside = || {
+        format!(
+            "({x}, {y}) is outside the frame, which runs from (1, 1) to ({}, {})",
+            picture.width(),
+            picture.height()
+        )
+    };
     Ok(Color::from_bytes(pixel.ok_or_else(outside)?))
 }

@@ -27,23 +27,16 @@ pub fn tile_argument(call: &Call, position: usize, map: &Map) -> Result<u32> {
 
 #[inline]
 pub fn tile_number(number: i64, position: usize, map: &Map) -> Result<u32> {
-    u32::try_from(number)
-        .ok()
-        .filter(|&tile| tile == 0 || map.tiles.get(tile).is_some())
-        .ok_or_else(|| {
-            let highest = map.tiles.highest();
-            Fault::argument(
-                position,
-                format!("there is no tile {number}: the map's tiles lie within 1 to {highest}"),
-            )
-        })
+    u32::try_from(number).ok().filter(|&tile| tile == 0 || map.tiles.get(tile).is_some()).ok_or_else(|| {
+        let highest = map.tiles.highest();
+        Fault::argument(position, format!("there is no tile {number}: the map's tiles lie within 1 to {highest}"))
+    })
 }
 
 #[inline]
 pub fn flips_argument(call: &Call, position: usize) -> Result<Flips> {
     let bits = call.opt_integer(position)?.unwrap_or(0);
-    let problem =
-        || Fault::argument(position, format!("{bits} is not made of flips such as tilemap.FLIP_X"));
+    let problem = || Fault::argument(position, format!("{bits} is not made of flips such as tilemap.FLIP_X"));
     u8::try_from(bits).ok().and_then(Flips::from_bits).ok_or_else(problem)
 }
 

@@ -52,31 +52,19 @@ pub fn install(api: &Api) -> Result<()> {
         .getter("name", |_, this| this.read(|layer| layer.name.clone()))
         .getter("kind", |_, this| this.read(|layer| layer.content.kind()))
         .getter("class", |_, this| this.read(|layer| layer.class.clone()))
-        .getter("properties", |call, this| {
-            this.read(|layer| tables::properties(call.lua, &layer.properties))?
-        })
+        .getter("properties", |call, this| this.read(|layer| tables::properties(call.lua, &layer.properties))?)
         .getter("visible", |_, this| this.read(|layer| layer.settings.visible))
         .getter("solid", |_, this| this.read(|layer| layer.settings.solid))
         .getter("opacity", |_, this| this.read(|layer| layer.settings.opacity))
         .getter("tint", |_, this| this.read(|layer| Color::from_bytes(layer.settings.tint)))
         .getter("offsetX", |_, this| this.read(|layer| layer.settings.offset[0]))
         .getter("offsetY", |_, this| this.read(|layer| layer.settings.offset[1]))
-        .setter("visible", |call, this| {
-            this.change(|settings| &mut settings.visible, call.truthy(3))
-        })
+        .setter("visible", |call, this| this.change(|settings| &mut settings.visible, call.truthy(3)))
         .setter("solid", |call, this| this.change(|settings| &mut settings.solid, call.truthy(3)))
-        .setter("opacity", |call, this| {
-            this.change(|settings| &mut settings.opacity, finite(call, 3)?.clamp(0.0, 1.0))
-        })
-        .setter("tint", |call, this| {
-            this.change(|settings| &mut settings.tint, call.packed::<Color>(3)?.to_bytes())
-        })
-        .setter("offsetX", |call, this| {
-            this.change(|settings| &mut settings.offset[0], finite(call, 3)?)
-        })
-        .setter("offsetY", |call, this| {
-            this.change(|settings| &mut settings.offset[1], finite(call, 3)?)
-        })
+        .setter("opacity", |call, this| this.change(|settings| &mut settings.opacity, finite(call, 3)?.clamp(0.0, 1.0)))
+        .setter("tint", |call, this| this.change(|settings| &mut settings.tint, call.packed::<Color>(3)?.to_bytes()))
+        .setter("offsetX", |call, this| this.change(|settings| &mut settings.offset[0], finite(call, 3)?))
+        .setter("offsetY", |call, this| this.change(|settings| &mut settings.offset[1], finite(call, 3)?))
         .finish()?;
     // Not a method, since either side may be some other userdata.
     let equal = api.native("==", |call| {
@@ -109,15 +97,9 @@ pub fn find(call: &Call, owner: &Rc<Tilemap>) -> Result<Handle<TileLayer>> {
         true => usize::try_from(call.integer(2)?).ok().and_then(|number| number.checked_sub(1)),
         false => map.find_layer(&name),
     };
-    index.and_then(|index| map.layers.get(index)).map(|layer| handle(owner, layer.id)).ok_or_else(
-        || {
-            let asked = if call.is_number(2) { name.to_string() } else { format!("'{name}'") };
-            let names: Vec<&str> = map.layers.iter().map(|layer| layer.name.as_str()).collect();
-            Fault::from(format!(
-                "there is no layer {asked}; the map has {}: {}",
-                names.len(),
-                names.join(", ")
-            ))
-        },
-    )
+    index.and_then(|index| map.layers.get(index)).map(|layer| handle(owner, layer.id)).ok_or_else(|| {
+        let asked = if call.is_number(2) { name.to_string() } else { format!("'{name}'") };
+        let names: Vec<&str> = map.layers.iter().map(|layer| layer.name.as_str()).collect();
+        Fault::from(format!("there is no layer {asked}; the map has {}: {}", names.len(), names.join(", ")))
+    })
 }

@@ -37,12 +37,7 @@ pub fn from_file(call: &Call) -> Result<Handle<Tilemap>> {
     keep(call.runtime, map, images, Origin::File(path, files))
 }
 
-fn keep(
-    runtime: &Runtime,
-    map: Map,
-    images: Vec<Rc<Bitmap>>,
-    origin: Origin,
-) -> Result<Handle<Tilemap>> {
+fn keep(runtime: &Runtime, map: Map, images: Vec<Rc<Bitmap>>, origin: Origin) -> Result<Handle<Tilemap>> {
     let handle = Handle::new(Tilemap::new(runtime, map, images, origin)?);
     let maps = &mut runtime.state::<Maps>().0;
     if maps.len() == maps.capacity() {
@@ -61,8 +56,7 @@ fn cells_of(sheet: &Sheet) -> impl Iterator<Item = Source> {
 pub fn follow_files(api: &Api) {
     api.state(Maps::default());
     api.on_file_changed(|runtime, changed| {
-        let maps: Vec<Rc<Tilemap>> =
-            runtime.state::<Maps>().0.iter().filter_map(Weak::upgrade).collect();
+        let maps: Vec<Rc<Tilemap>> = runtime.state::<Maps>().0.iter().filter_map(Weak::upgrade).collect();
         maps.iter().try_fold(false, |used, map| Ok(refresh(runtime, map, changed)? || used))
     });
 }
@@ -71,9 +65,7 @@ pub fn follow_files(api: &Api) {
 fn refresh(runtime: &Runtime, this: &Tilemap, changed: &GamePath) -> Result<bool> {
     match &this.origin {
         // The sheet follows its own image, but may now have other cells.
-        Origin::Sheet(sheet) => {
-            this.map_mut()?.set_sheet(cells_of(sheet)).map(|()| false).map_err(Into::into)
-        }
+        Origin::Sheet(sheet) => this.map_mut()?.set_sheet(cells_of(sheet)).map(|()| false).map_err(Into::into),
         Origin::File(_, files) if !files.borrow().contains(changed) => Ok(false),
         Origin::File(path, files) => {
             let (fresh, images) = read(runtime, path, files)?;
@@ -84,11 +76,7 @@ fn refresh(runtime: &Runtime, this: &Tilemap, changed: &GamePath) -> Result<bool
     }
 }
 
-fn read(
-    runtime: &Runtime,
-    path: &GamePath,
-    files: &RefCell<BTreeSet<GamePath>>,
-) -> Result<(Map, Vec<Rc<Bitmap>>)> {
+fn read(runtime: &Runtime, path: &GamePath, files: &RefCell<BTreeSet<GamePath>>) -> Result<(Map, Vec<Rc<Bitmap>>)> {
     let mut reader = Reader { runtime, top: GamePath::top(path.root()), files, images: Vec::new() };
     Ok((tiled::load(path.relative(), &mut reader)?, reader.images))
 }

@@ -34,8 +34,7 @@ pub fn install(api: &Api) -> Result<()> {
     ])?;
     // Dropping the table that `__call` passes first keeps the arguments' numbers right in errors.
     let source = "local new = ...; return { __call = function(_, ...) return new(...) end }";
-    let metatable =
-        api.script("tilemap.lua", source, api.native("tilemap", loading::from_sheet)?)?;
+    let metatable = api.script("tilemap.lua", source, api.native("tilemap", loading::from_sheet)?)?;
     library.set_metatable(metatable.as_table().cloned())?;
     api.value("tilemap", library)?;
     api.function("tilemap.load", loading::from_file)?;
@@ -72,8 +71,7 @@ pub fn install(api: &Api) -> Result<()> {
             Ok((x, y))
         })
         .method("setParallax", |call, this| {
-            let view =
-                if call.is_nil(2) { None } else { Some([finite(call, 2)?, finite(call, 3)?]) };
+            let view = if call.is_nil(2) { None } else { Some([finite(call, 2)?, finite(call, 3)?]) };
             this.map_mut()?.parallax_view = view;
             Ok(())
         })
@@ -85,12 +83,8 @@ fn object(call: &Call, this: &Tilemap) -> Result<Option<Table>> {
     let id = call.is_number(2).then(|| call.integer(2)).transpose()?;
     let (name, map) = (call.string(2)?, this.map());
     let mut objects = map.objects(0..map.layers.len());
-    let found = objects.find(|(object, ..)| {
-        id.map_or_else(|| object.name == name, |id| id == i64::from(object.id))
-    });
-    found
-        .map(|(object, layer, offset)| tables::object(call.lua, object, &layer.name, offset))
-        .transpose()
+    let found = objects.find(|(object, ..)| id.map_or_else(|| object.name == name, |id| id == i64::from(object.id)));
+    found.map(|(object, layer, offset)| tables::object(call.lua, object, &layer.name, offset)).transpose()
 }
 
 fn animate(call: &Call, this: &Tilemap) -> Result<()> {
@@ -101,15 +95,11 @@ fn animate(call: &Call, this: &Tilemap) -> Result<()> {
         let frame = frame.map_err(|_| Fault::argument(3, "every frame must be a tile's number"))?;
         frames.push(tile_number(frame, 3, &this.map())?);
         if frames.len() > MAX_ANIMATION_FRAMES {
-            return Err(Fault::argument(
-                3,
-                format!("a tile may have at most {MAX_ANIMATION_FRAMES} frames"),
-            ));
+            return Err(Fault::argument(3, format!("a tile may have at most {MAX_ANIMATION_FRAMES} frames")));
         }
     }
     let seconds = if frames.is_empty() { 0.0 } else { arguments::positive(call, 4)? };
-    this.map_mut()?
-        .set_animation(tile, Animation::new(frames.into_iter().map(|frame| (frame, seconds))));
+    this.map_mut()?.set_animation(tile, Animation::new(frames.into_iter().map(|frame| (frame, seconds))));
     Ok(())
 }
 

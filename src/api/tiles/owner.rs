@@ -21,12 +21,7 @@ impl Object for Tilemap {
 }
 
 impl Tilemap {
-    pub(super) fn new(
-        runtime: &Runtime,
-        map: Map,
-        images: Vec<Rc<Bitmap>>,
-        origin: Origin,
-    ) -> Result<Self> {
+    pub(super) fn new(runtime: &Runtime, map: Map, images: Vec<Rc<Bitmap>>, origin: Origin) -> Result<Self> {
         let charges = vec![runtime.charge(map.bytes())?].into();
         Ok(Self { map: map.into(), images: images.into(), origin, charges })
     }
@@ -40,9 +35,7 @@ impl Tilemap {
     /// also why a map that is being read refuses to change, rather than panicking.
     #[inline]
     pub(super) fn map_mut(&self) -> Result<RefMut<'_, Map>> {
-        self.map
-            .try_borrow_mut()
-            .map_err(|_| "a finaliser cannot change a map that is being read".into())
+        self.map.try_borrow_mut().map_err(|_| "a finaliser cannot change a map that is being read".into())
     }
 
     /// Pays for memory that the map is about to take.

@@ -31,23 +31,16 @@ impl Layers for Tilemap {
 
     #[inline]
     fn cell_layer(&self, map: &Map) -> Result<usize> {
-        map.layers
-            .iter()
-            .position(|layer| layer.grid().is_some())
-            .ok_or_else(|| "the map has no tile layer".into())
+        map.layers.iter().position(|layer| layer.grid().is_some()).ok_or_else(|| "the map has no tile layer".into())
     }
 }
 
 pub fn members<T: Layers>(class: Class<'_, T>) -> Class<'_, T> {
     class
         .getter("width", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.width().into())))
-        .getter("height", |_, this| {
-            Ok(Fast::Integer(this.owner().map().layout.size.height().into()))
-        })
+        .getter("height", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.height().into())))
         .method("get", |call, this| Ok(Fast::Integer(placed_at(call, &**this)?.tile().into())))
-        .method("getFlips", |call, this| {
-            Ok(Fast::Integer(placed_at(call, &**this)?.flips().bits().into()))
-        })
+        .method("getFlips", |call, this| Ok(Fast::Integer(placed_at(call, &**this)?.flips().bits().into())))
         .method("set", |call, this| set(call, &**this))
         .method("fill", |call, this| fill(call, &**this))
         .method("setTint", |call, this| {
@@ -67,9 +60,7 @@ pub fn members<T: Layers>(class: Class<'_, T>) -> Class<'_, T> {
         .method("objects", |call, this| objects(call, &**this))
         .method("isSolid", |call, this| {
             let map = this.owner().map();
-            Ok(Fast::Boolean(
-                map.terrain(this.range(&map)?).solidity(cell_argument(call, 2)?) == Solidity::Solid,
-            ))
+            Ok(Fast::Boolean(map.terrain(this.range(&map)?).solidity(cell_argument(call, 2)?) == Solidity::Solid))
         })
         .method("move", |call, this| slide(call, &**this))
 }
@@ -104,8 +95,7 @@ fn placed_at(call: &Call, this: &impl Layers) -> Result<Placed> {
 
 fn set(call: &Call, this: &impl Layers) -> Result<()> {
     let cell = cell_argument(call, 2)?;
-    let placed =
-        Placed::new(tile_argument(call, 4, &this.owner().map())?, flips_argument(call, 5)?);
+    let placed = Placed::new(tile_argument(call, 4, &this.owner().map())?, flips_argument(call, 5)?);
     write(call, this, TileGrid::bytes_to_change, |grid| grid.set(cell, placed))
 }
 
@@ -114,9 +104,7 @@ fn fill(call: &Call, this: &impl Layers) -> Result<()> {
     let (mut first, mut end) = (Cell::new(0, 0), Cell::new(MAX_SIDE, MAX_SIDE));
     if !call.is_nil(3) {
         first = cell_argument(call, 3)?;
-        let past = |start: i32, length: i64| {
-            length.saturating_add(start.into()).clamp(0, MAX_SIDE.into()) as i32
-        };
+        let past = |start: i32, length: i64| length.saturating_add(start.into()).clamp(0, MAX_SIDE.into()) as i32;
         end = Cell::new(past(first.x, call.integer(5)?), past(first.y, call.integer(6)?));
     }
     write(call, this, TileGrid::bytes_to_change, |grid| grid.fill(first, end, placed))
@@ -136,14 +124,9 @@ fn objects(call: &Call, this: &impl Layers) -> Result<Table> {
 fn slide(call: &Call, this: &impl Layers) -> Result<(f64, f64, bool, bool)> {
     let map = this.owner().map();
     if !matches!(map.layout.orientation, Orientation::Orthogonal { .. }) {
-        return Err(format!(
-            "the map must be orthogonal, but it is {}",
-            map.layout.orientation.name()
-        )
-        .into());
+        return Err(format!("the map must be orthogonal, but it is {}", map.layout.orientation.name()).into());
     }
     let body = Rect::new(finite(call, 2)?, finite(call, 3)?, length(call, 4)?, length(call, 5)?);
-    let ([x, y], [hit_x, hit_y]) =
-        map.terrain(this.range(&map)?).slide(body, [finite(call, 6)?, finite(call, 7)?]);
+    let ([x, y], [hit_x, hit_y]) = map.terrain(this.range(&map)?).slide(body, [finite(call, 6)?, finite(call, 7)?]);
     Ok((x, y, hit_x, hit_y))
 }

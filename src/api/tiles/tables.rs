@@ -23,9 +23,7 @@ fn property(lua: &Lua, value: &Property) -> Result<Value> {
         Property::Class(members) => Value::Table(properties(lua, members)?),
         Property::List(items) => {
             let list = lua.create_table_with_capacity(items.len(), 0)?;
-            items
-                .iter()
-                .try_for_each(|item| Result::<()>::Ok(list.raw_push(property(lua, item)?)?))?;
+            items.iter().try_for_each(|item| Result::<()>::Ok(list.raw_push(property(lua, item)?)?))?;
             Value::Table(list)
         }
     })
@@ -67,8 +65,7 @@ pub fn tile_info(lua: &Lua, map: &Map, number: i64) -> Result<Option<Table>> {
     let Some(tile) = map.tiles.get(number) else { return Ok(None) };
     let (set, blank) = (map.tiles.set_of(tile), Default::default());
     let notes = map.tiles.notes(number).unwrap_or(&blank);
-    let sizes =
-        [("id", number - set.first), ("width", tile.source.width), ("height", tile.source.height)];
+    let sizes = [("id", number - set.first), ("width", tile.source.width), ("height", tile.source.height)];
     let table = lua.create_table_from(sizes)?;
     table.raw_set("tileset", set.name.as_str())?;
     table.raw_set("class", notes.class.as_str())?;

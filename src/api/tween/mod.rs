@@ -6,8 +6,7 @@ use crate::script::{Api, Call, Color, Hook, Packed, Result, Vec2, Vec3, Vec4};
 
 pub fn install(api: &Api) -> Result<()> {
     let easing = api.script("easing.lua", include_str!("easing.lua"), ())?;
-    let tracks =
-        api.script("tracks.lua", include_str!("tracks.lua"), api.native("tween", copy_value)?)?;
+    let tracks = api.script("tracks.lua", include_str!("tracks.lua"), api.native("tween", copy_value)?)?;
     let tween = api.script("tween.lua", include_str!("tween.lua"), (easing, tracks))?;
     api.value("tween", &tween)?;
 
@@ -27,10 +26,7 @@ fn copy_value(call: &Call) -> Result<(Value, Option<&'static str>)> {
     fn copy<T: Packed>(call: &Call) -> Option<(mlua::Result<Value>, &'static str)> {
         call.as_packed::<T>(1).map(|value| (IntoLua::into_lua(value, call.lua), T::KIND.name()))
     }
-    match [copy::<Vec2>, copy::<Color>, copy::<Vec3>, copy::<Vec4>]
-        .iter()
-        .find_map(|copy| copy(call))
-    {
+    match [copy::<Vec2>, copy::<Color>, copy::<Vec3>, copy::<Vec4>].iter().find_map(|copy| copy(call)) {
         Some((value, kind)) => Ok((value?, Some(kind))),
         None => Ok((Value::Nil, None)),
     }

@@ -16,8 +16,7 @@ pub fn install(api: &Api) -> Result<()> {
 
     let members = Members::of::<Matrix>(api, |_| None)?;
     members.operator("__add", |call| Ok(zip(operands::<Matrix>(call, "add")?, |a, b| a + b)))?;
-    members
-        .operator("__sub", |call| Ok(zip(operands::<Matrix>(call, "subtract")?, |a, b| a - b)))?;
+    members.operator("__sub", |call| Ok(zip(operands::<Matrix>(call, "subtract")?, |a, b| a - b)))?;
     members.operator("__unm", |call| Ok(map(call.packed::<Matrix>(1)?, |a| -a)))?;
     members.operator("__mul", multiply)?;
     members.operator("__div", |call| match (call.as_packed::<Matrix>(1), call.as_number(2)) {
@@ -30,12 +29,7 @@ pub fn install(api: &Api) -> Result<()> {
     })?;
 
     members.method("translate", |call, matrix: Matrix| {
-        Ok(Matrix::translation(
-            call.number(2)?,
-            call.number(3)?,
-            call.opt_number(4)?.unwrap_or(0.0),
-        )
-        .then(matrix))
+        Ok(Matrix::translation(call.number(2)?, call.number(3)?, call.opt_number(4)?.unwrap_or(0.0)).then(matrix))
     })?;
     members.method("scale", |call, matrix: Matrix| {
         let x = call.number(2)?;
@@ -46,16 +40,10 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(Matrix::scaling(x, y, z).then(matrix))
     })?;
     members.method("rotate", |call, matrix: Matrix| {
-        let axis = if call.is_nil(3) {
-            [0.0, 0.0, 1.0]
-        } else {
-            [call.number(3)?, call.number(4)?, call.number(5)?]
-        };
+        let axis = if call.is_nil(3) { [0.0, 0.0, 1.0] } else { [call.number(3)?, call.number(4)?, call.number(5)?] };
         Ok(Matrix::rotation(call.number(2)?, axis).then(matrix))
     })?;
-    members.method("transpose", |_, matrix: Matrix| {
-        Ok(Matrix::from_fn(|at| matrix.0[at % 4 * 4 + at / 4]))
-    })?;
+    members.method("transpose", |_, matrix: Matrix| Ok(Matrix::from_fn(|at| matrix.0[at % 4 * 4 + at / 4])))?;
     members.method("determinant", |_, matrix: Matrix| Ok(matrix.determinant()))?;
     members.method("inverse", |_, matrix: Matrix| {
         let determinant = matrix.determinant();
@@ -108,15 +96,11 @@ impl Matrix {
 
     /// The matrix that applies this one and then `next`: Codea's `self * next`.
     pub fn then(self, next: Matrix) -> Matrix {
-        Matrix::from_fn(|at| {
-            (0..4).fold(0.0, |sum, k| sum + next.0[k * 4 + at % 4] * self.0[at / 4 * 4 + k])
-        })
+        Matrix::from_fn(|at| (0..4).fold(0.0, |sum, k| sum + next.0[k * 4 + at % 4] * self.0[at / 4 * 4 + k]))
     }
 
     fn apply<T: Packed>(self, point: [f64; 4]) -> T {
-        T::from_fn(|row| {
-            (0..4).fold(0.0, |sum, column| sum + self.0[column * 4 + row] * point[column])
-        })
+        T::from_fn(|row| (0..4).fold(0.0, |sum, column| sum + self.0[column * 4 + row] * point[column]))
     }
 
     fn determinant(self) -> f64 {
@@ -124,14 +108,9 @@ impl Matrix {
     }
 
     fn cofactor(self, column: usize, row: usize) -> f64 {
-        let at = |c: usize, r: usize| {
-            self.0[(c + usize::from(c >= column)) * 4 + r + usize::from(r >= row)]
-        };
-        let term = |c: usize| {
-            at(c, 0)
-                * (at((c + 1) % 3, 1) * at((c + 2) % 3, 2)
-                    - at((c + 2) % 3, 1) * at((c + 1) % 3, 2))
-        };
+        let at = |c: usize, r: usize| self.0[(c + usize::from(c >= column)) * 4 + r + usize::from(r >= row)];
+        let term =
+            |c: usize| at(c, 0) * (at((c + 1) % 3, 1) * at((c + 2) % 3, 2) - at((c + 2) % 3, 1) * at((c + 1) % 3, 2));
         let minor = term(0) + term(1) + term(2);
         if (column + row).is_multiple_of(2) { minor } else { -minor }
     }

@@ -25,12 +25,8 @@ struct Members<'a> {
 
 impl<'a> Members<'a> {
     /// Starts with components by number and by the letters that `letter` knows, and with equality.
-    fn of<T: Packed>(
-        api: &'a Api<'a>,
-        letter: impl Fn(u8) -> Option<usize> + Copy + 'static,
-    ) -> Result<Self> {
-        let members =
-            Members { api, name: T::KIND.name(), metatable: api.packed_metatable(T::KIND)? };
+    fn of<T: Packed>(api: &'a Api<'a>, letter: impl Fn(u8) -> Option<usize> + Copy + 'static) -> Result<Self> {
+        let members = Members { api, name: T::KIND.name(), metatable: api.packed_metatable(T::KIND)? };
         let component = move |call: &Call| {
             let index = match call.as_bytes(2) {
                 Some([name]) => letter(*name),
@@ -48,13 +44,11 @@ impl<'a> Members<'a> {
         })?;
         members.operator("__newindex", move |call| {
             let field = || format!("{}.{}", T::KIND.name(), call.string(2).unwrap_or_default());
-            let index = component(call).ok_or_else(|| {
-                Fault::plain(format!("{} is not a field that can be set", field()))
-            })?;
+            let index =
+                component(call).ok_or_else(|| Fault::plain(format!("{} is not a field that can be set", field())))?;
             let value = call.as_number(3);
-            let value = value.ok_or_else(|| {
-                Fault::plain(format!("{} must be a number, got {}", field(), call.type_name(3)))
-            })?;
+            let value = value
+                .ok_or_else(|| Fault::plain(format!("{} must be a number, got {}", field(), call.type_name(3))))?;
             call.set_component::<T>(1, index, value)
         })?;
         members.operator("__eq", |call| {
@@ -64,22 +58,12 @@ impl<'a> Members<'a> {
         Ok(members)
     }
 
-    fn operator<R: Returns>(
-        &self,
-        key: &str,
-        body: impl Fn(&Call) -> Result<R> + 'static,
-    ) -> Result<()> {
+    fn operator<R: Returns>(&self, key: &str, body: impl Fn(&Call) -> Result<R> + 'static) -> Result<()> {
         Ok(self.metatable.raw_set(key, self.api.native(self.name, body)?)?)
     }
 
-    fn method<T: Packed, R: Returns>(
-        &self,
-        key: &str,
-        body: impl Fn(&Call, T) -> Result<R> + 'static,
-    ) -> Result<()> {
-        let function = self
-            .api
-            .native(&format!("{}:{key}", self.name), move |call| body(call, call.packed(1)?))?;
+    fn method<T: Packed, R: Returns>(&self, key: &str, body: impl Fn(&Call, T) -> Result<R> + 'static) -> Result<()> {
+        let function = self.api.native(&format!("{}:{key}", self.name), move |call| body(call, call.packed(1)?))?;
         Ok(self.metatable.raw_set(key, function)?)
     }
 }
@@ -120,9 +104,7 @@ fn unpack<T: Packed>(_: &Call, value: T) -> Result<mlua::Variadic<f64>> {
 
 /// `(1.000000, 2.000000)`.
 fn in_parentheses(components: &[f64], decimals: usize) -> String {
-    let parts: Vec<String> = components
-        .iter()
-        .map(|component| format!("{component:.decimals$}").to_lowercase())
-        .collect();
+    let parts: Vec<String> =
+        components.iter().map(|component| format!("{component:.decimals$}").to_lowercase()).collect();
     format!("({})", parts.join(", "))
 }

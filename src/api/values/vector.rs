@@ -7,9 +7,7 @@ use crate::script::{Api, Call, Fast, Kind, Packed, Result, Vec2, Vec3, Vec4};
 
 pub fn install(api: &Api) -> Result<()> {
     let vec2 = vector::<Vec2>(api)?;
-    vec2.method("cross", |call, Vec2([x, y])| {
-        call.packed(2).map(|Vec2([u, v])| Fast::Number(x * v - y * u))
-    })?;
+    vec2.method("cross", |call, Vec2([x, y])| call.packed(2).map(|Vec2([u, v])| Fast::Number(x * v - y * u)))?;
     vec2.method("rotate90", |_, Vec2([x, y])| Ok(Fast::from(Vec2([-y, x]))))?;
     vec2.method("rotate", |call, Vec2([x, y])| {
         let (sin, cos) = libm::sincos(call.number(2)?);
@@ -46,11 +44,8 @@ fn vector<'a, T: Packed>(api: &'a Api<'a>) -> Result<Members<'a>> {
         _ if T::KIND == Kind::Vec4 => b"rgba".iter().position(|known| *known == letter),
         _ => None,
     })?;
-    members
-        .operator("__add", |call| Ok(Fast::from(zip(operands::<T>(call, "add")?, |a, b| a + b))))?;
-    members.operator("__sub", |call| {
-        Ok(Fast::from(zip(operands::<T>(call, "subtract")?, |a, b| a - b)))
-    })?;
+    members.operator("__add", |call| Ok(Fast::from(zip(operands::<T>(call, "add")?, |a, b| a + b))))?;
+    members.operator("__sub", |call| Ok(Fast::from(zip(operands::<T>(call, "subtract")?, |a, b| a - b))))?;
     members.operator("__unm", |call| Ok(Fast::from(map(call.packed::<T>(1)?, |a| -a))))?;
     members.operator("__mul", |call| match value_and_number::<T>(call) {
         Some((vector, factor)) => Ok(Fast::from(map(vector, |a| a * factor))),
@@ -60,8 +55,7 @@ fn vector<'a, T: Packed>(api: &'a Api<'a>) -> Result<Members<'a>> {
         (Some(vector), Some(divisor)) => Ok(Fast::from(map(vector, |a| a / divisor))),
         _ => Err(cannot(call, "divide")),
     })?;
-    members
-        .operator("__tostring", |call| Ok(in_parentheses(call.packed::<T>(1)?.components(), 6)))?;
+    members.operator("__tostring", |call| Ok(in_parentheses(call.packed::<T>(1)?.components(), 6)))?;
 
     members.method("unpack", unpack::<T>)?;
     members.method("dot", |call, a: T| Ok(Fast::Number(dot(a, call.packed(2)?))))?;

@@ -35,12 +35,8 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(())
     })?;
     let alert = api.native("alert", |call| {
-        Ok(call.runtime.warn(&format!("the game shows an alert: {}", call.string(1)?)))
+        call.string(1).map(|text| call.runtime.warn(&format!("the game shows an alert: {text}")))
     })?;
-    api.script(
-        "viewer.lua",
-        include_str!("viewer.lua"),
-        (request, alert, config.fullscreen, config.fps),
-    )?;
+    api.script("viewer.lua", include_str!("viewer.lua"), (request, alert, config.fullscreen, config.fps))?;
     Ok(())
 }

@@ -34,11 +34,7 @@ impl Settings {
 
     /// `None` if the text is not either form.
     pub fn decode(text: &[u8]) -> Option<Settings> {
-        let text: Vec<u8> = text
-            .iter()
-            .copied()
-            .filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=')
-            .collect();
+        let text: Vec<u8> = text.iter().copied().filter(|&byte| !byte.is_ascii_whitespace() && byte != b'=').collect();
         let bytes = STANDARD_NO_PAD.decode(text).ok()?;
         let mut rest = bytes.as_slice();
         let [version] = take(&mut rest)?;
@@ -47,8 +43,7 @@ impl Settings {
             FULL => i32::from_le_bytes(take(&mut rest)?),
             _ => return None,
         };
-        let mut settings =
-            Settings { waveform: Waveform::numbered(waveform.into())?, ..Settings::default() };
+        let mut settings = Settings { waveform: Waveform::numbered(waveform.into())?, ..Settings::default() };
         for (name, scale, field) in FIELDS {
             *field(&mut settings) = if version == FULL || scale == Scale::Time {
                 scale.limit(f32::from_le_bytes(take(&mut rest)?))

@@ -104,20 +104,11 @@ pub(super) const FIELDS: [Field; 23] = [
 impl Settings {
     /// A plain square beep, which a table of settings starts from.
     pub fn beep() -> Settings {
-        Settings {
-            volume: 0.5,
-            sustain: 0.3,
-            decay: 0.4,
-            frequency: 0.3,
-            low_pass: 1.0,
-            ..Settings::default()
-        }
+        Settings { volume: 0.5, sustain: 0.3, decay: 0.4, frequency: 0.3, low_pass: 1.0, ..Settings::default() }
     }
 
     /// A beep with the settings for whose names `lookup` gives a number.
-    pub fn from_named<E>(
-        mut lookup: impl FnMut(&str) -> Result<Option<f32>, E>,
-    ) -> Result<Settings, E> {
+    pub fn from_named<E>(mut lookup: impl FnMut(&str) -> Result<Option<f32>, E>) -> Result<Settings, E> {
         let mut settings = Settings::beep();
         for (name, scale, field) in FIELDS {
             if let Some(number) = lookup(name)? {

@@ -64,8 +64,7 @@ impl Synth {
             period *= 1.0 + libm::sin(angle) * f64::from(settings.vibrato_depth) * 0.5;
         }
         let period = (period as u32).max(STEPS);
-        let duty =
-            0.5 - settings.duty * 0.5 - settings.duty_sweep * 0.000_05 * self.pitch.age as f32;
+        let duty = 0.5 - settings.duty * 0.5 - settings.duty_sweep * 0.000_05 * self.pitch.age as f32;
 
         self.filters.sweep_high_pass();
         let delay = self.phaser.delay_at(self.time);
@@ -99,8 +98,8 @@ struct Envelope {
 
 impl Envelope {
     fn new(settings: &Settings) -> Envelope {
-        let [attack, sustain, decay] = [settings.attack, settings.sustain, settings.decay]
-            .map(|time| (square(time) * 100_000.0) as u64);
+        let [attack, sustain, decay] =
+            [settings.attack, settings.sustain, settings.decay].map(|time| (square(time) * 100_000.0) as u64);
         Envelope { attack, sustain, decay, punch: settings.punch }
     }
 
@@ -109,8 +108,7 @@ impl Envelope {
     }
 
     fn level_at(&self, time: u64) -> f32 {
-        let left_of =
-            |end: u64, length: u64| end.saturating_sub(time) as f32 / length.max(1) as f32;
+        let left_of = |end: u64, length: u64| end.saturating_sub(time) as f32 / length.max(1) as f32;
         if time < self.attack {
             1.0 - left_of(self.attack, self.attack)
         } else if time < self.attack + self.sustain {
@@ -131,11 +129,7 @@ struct Pitch {
 
 impl Pitch {
     fn new(settings: &Settings) -> Pitch {
-        Pitch {
-            period: period_of(settings.frequency),
-            slide: 1.0 - f64::from(cube(settings.slide)) * 0.01,
-            age: 0,
-        }
+        Pitch { period: period_of(settings.frequency), slide: 1.0 - f64::from(cube(settings.slide)) * 0.01, age: 0 }
     }
 
     /// Moves on by a sample, and says whether the pitch has fallen to its floor.
@@ -171,12 +165,7 @@ struct Oscillator {
 impl Oscillator {
     fn new(waveform: Waveform) -> Oscillator {
         let mut dice = Dice::new(0);
-        Oscillator {
-            waveform,
-            phase: 0,
-            noise: std::array::from_fn(|_| dice.between(-1.0, 1.0)),
-            dice,
-        }
+        Oscillator { waveform, phase: 0, noise: std::array::from_fn(|_| dice.between(-1.0, 1.0)), dice }
     }
 
     fn step(&mut self, period: u32, duty: f32) -> f32 {
@@ -218,8 +207,7 @@ impl Filters {
             low_pass_on: settings.low_pass < 1.0,
             stiffness,
             stiffness_sweep: 1.0 + settings.low_pass_sweep * 0.0001,
-            damping: (5.0 / (1.0 + square(settings.resonance) * 20.0) * (0.01 + stiffness))
-                .clamp(0.0, 0.8),
+            damping: (5.0 / (1.0 + square(settings.resonance) * 20.0) * (0.01 + stiffness)).clamp(0.0, 0.8),
             position: 0.0,
             velocity: 0.0,
             leak: square(settings.high_pass) * 0.1,
@@ -236,8 +224,7 @@ impl Filters {
         let before = self.position;
         if self.low_pass_on {
             self.stiffness = (self.stiffness * self.stiffness_sweep).clamp(1e-12, 0.1);
-            self.velocity =
-                (self.velocity + (input - self.position) * self.stiffness) * (1.0 - self.damping);
+            self.velocity = (self.velocity + (input - self.position) * self.stiffness) * (1.0 - self.damping);
             self.position += self.velocity;
         } else {
             self.position = input;
@@ -257,8 +244,7 @@ struct Phaser {
 
 impl Phaser {
     fn new(settings: &Settings) -> Phaser {
-        let [offset, sweep] =
-            [settings.phaser_offset, settings.phaser_sweep].map(|value| value * value.abs());
+        let [offset, sweep] = [settings.phaser_offset, settings.phaser_sweep].map(|value| value * value.abs());
         Phaser { history: [0.0; PHASER_STEPS], next: 0, offset: offset * 1020.0, sweep }
     }
 

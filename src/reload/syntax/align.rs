@@ -52,18 +52,8 @@ pub enum Side {
 }
 
 /// For each new item, its old one. `features` is asked only about items that are hard to place.
-pub fn align(
-    old: &[Item],
-    new: &[Item],
-    features: &dyn Fn(Side, usize) -> Features,
-) -> Vec<Option<Match>> {
-    let mut aligner = Aligner {
-        old,
-        new,
-        features,
-        matches: vec![None; new.len()],
-        taken: vec![false; old.len()],
-    };
+pub fn align(old: &[Item], new: &[Item], features: &dyn Fn(Side, usize) -> Features) -> Vec<Option<Match>> {
+    let mut aligner = Aligner { old, new, features, matches: vec![None; new.len()], taken: vec![false; old.len()] };
     aligner.match_unique(|item| item.is_named.then_some(item.family));
     aligner.match_unique(|item| Some(item.digest));
     let anchors = in_order(&aligner.matches);
@@ -75,8 +65,7 @@ pub fn align(
     }
     aligner.match_moved();
 
-    let mut matches: Vec<_> =
-        aligner.matches.iter().map(|old| old.map(|old| Match { old, moved: true })).collect();
+    let mut matches: Vec<_> = aligner.matches.iter().map(|old| old.map(|old| Match { old, moved: true })).collect();
     for (old, new) in in_order(&aligner.matches) {
         matches[new] = Some(Match { old, moved: false });
     }
@@ -98,18 +87,13 @@ impl Aligner<'_> {
     }
 
     fn unmatched(&self, old: Range<usize>, new: Range<usize>) -> (Vec<usize>, Vec<usize>) {
-        (
-            old.filter(|old| !self.taken[*old]).collect(),
-            new.filter(|new| self.matches[*new].is_none()).collect(),
-        )
+        (old.filter(|old| !self.taken[*old]).collect(), new.filter(|new| self.matches[*new].is_none()).collect())
     }
 
     fn match_unique(&mut self, key: impl Fn(&Item) -> Option<u64>) {
         let unique = |items: &[Item]| {
             let mut places = HashMap::with_capacity(items.len());
-            for (index, key) in
-                items.iter().enumerate().filter_map(|(index, item)| Some((index, key(item)?)))
-            {
+            for (index, key) in items.iter().enumerate().filter_map(|(index, item)| Some((index, key(item)?))) {
                 places.entry(key).and_modify(|place| *place = None).or_insert(Some(index));
             }
             places
@@ -136,12 +120,7 @@ impl Aligner<'_> {
         }
         let same = |(old, new): &(&u64, &u64)| old == new;
         let head = old_digests.iter().zip(&new_digests).take_while(same).count();
-        let tail = old_digests[head..]
-            .iter()
-            .rev()
-            .zip(new_digests[head..].iter().rev())
-            .take_while(same)
-            .count();
+        let tail = old_digests[head..].iter().rev().zip(new_digests[head..].iter().rev()).take_while(same).count();
         let (old_end, new_end) = (olds.len() - tail, news.len() - tail);
         if head + tail > 0 {
             self.match_by_position(&olds[..head], &news[..head]);
@@ -153,8 +132,7 @@ impl Aligner<'_> {
         }
         for change in capture_diff_slices(Algorithm::Myers, &old_digests, &new_digests) {
             let (olds, news) = (&olds[change.old_range()], &news[change.new_range()]);
-            if matches!(change, DiffOp::Equal { .. }) || olds.len() * news.len() > MAX_WEIGHED_PAIRS
-            {
+            if matches!(change, DiffOp::Equal { .. }) || olds.len() * news.len() > MAX_WEIGHED_PAIRS {
                 self.match_by_position(olds, news);
             } else {
                 self.match_by_likeness(olds, news);
@@ -219,15 +197,12 @@ impl Aligner<'_> {
         }
         let mut candidates = Vec::new();
         for (row, old) in self.likeness(&olds, &news).into_iter().zip(olds) {
-            candidates.extend(
-                row.into_iter().zip(&news).filter_map(|(alike, new)| Some((alike?, old, *new))),
-            );
+            candidates.extend(row.into_iter().zip(&news).filter_map(|(alike, new)| Some((alike?, old, *new))));
         }
         let features = self.features;
         let title = |side, item| features(side, item).title;
         candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, old, new) in candidates.into_iter().take_while(|(alike, ..)| *alike > CLEARLY_ALIKE)
-        {
+        for (_, old, new) in candidates.into_iter().take_while(|(alike, ..)| *alike > CLEARLY_ALIKE) {
             let Item { is_named, may_change_family, .. } = self.new[new];
             // Calls that differ only in their numbers are more likely different than moved.
             let is_known = title(Side::New, new).is_some() || is_named || !may_change_family;
@@ -268,8 +243,7 @@ impl Aligner<'_> {
         let alike = |i: usize, j: usize| {
             let (old, new) = (&self.old[olds[i]], &self.new[news[j]]);
             let share = 1.98 * shared[i][j] as f32 / (totals[0][i] + totals[1][j]).max(1) as f32;
-            let may_match =
-                old.family == new.family || old.may_change_family && new.may_change_family;
+            let may_match = old.family == new.family || old.may_change_family && new.may_change_family;
             may_match.then_some(if old.digest == new.digest { 1.0 } else { share })
         };
         (0..olds.len()).map(|i| (0..news.len()).map(|j| alike(i, j)).collect()).collect()
@@ -288,8 +262,7 @@ fn in_order(matches: &[Option<usize>]) -> Vec<(usize, usize)> {
             None => ends.push((old, new)),
         }
     }
-    let mut run: Vec<_> =
-        std::iter::successors(ends.last().copied(), |(_, new)| previous[*new]).collect();
+    let mut run: Vec<_> = std::iter::successors(ends.last().copied(), |(_, new)| previous[*new]).collect();
     run.reverse();
     run
 }

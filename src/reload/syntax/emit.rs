@@ -96,29 +96,18 @@ impl Outline {
     pub fn emit_file(&self, ids: &Ids) -> Emitted {
         let mut emitter = Emitter::new(self, ids, None);
         emitter.reused = self.reused_variables();
-        emitter.add(format_args!(
-            "local {RECORDER}, _ENV; return function(...) {RECORDER}.start(...);"
-        ));
+        emitter.add(format_args!("local {RECORDER}, _ENV; return function(...) {RECORDER}.start(...);"));
         emitter.tokens(&(0..self.tokens.len()), 0);
         emitter.add(format_args!("\nend"));
         emitter.out
     }
 
     /// `names` are the variables, other than globals, that the span may use.
-    pub fn emit_fragment(
-        &self,
-        ids: &Ids,
-        span: &Span,
-        names: &[String],
-        fragment: Fragment,
-    ) -> Emitted {
+    pub fn emit_fragment(&self, ids: &Ids, span: &Span, names: &[String], fragment: Fragment) -> Emitted {
         let mut emitter = Emitter::new(self, ids, Some(fragment));
         let is_values = matches!(fragment, Fragment::Values { .. });
         let start = if is_values { "return " } else { "" };
-        emitter.add(format_args!(
-            "local {}, {RECORDER}; return function(...) {start}",
-            names.join(", ")
-        ));
+        emitter.add(format_args!("local {}, {RECORDER}; return function(...) {start}", names.join(", ")));
         emitter.out.text.extend(std::iter::repeat_n(b'\n', self.line(span) as usize - 1));
         emitter.tokens(span, self.tokens[span.start].bytes().start);
         if matches!(fragment, Fragment::Target) {
@@ -174,9 +163,7 @@ impl<'a> Emitter<'a> {
             }
             self.copy_to(tokens[*token].bytes().start);
             match (mark, self.fragment) {
-                (Mark::TableStart { table, .. }, Some(Fragment::Values { keep }))
-                    if keep == Some(*table) =>
-                {
+                (Mark::TableStart { table, .. }, Some(Fragment::Values { keep })) if keep == Some(*table) => {
                     resume = self.outline.tables[*table].span.end;
                     self.add(format_args!("{RECORDER}.value"));
                     self.skip_to(tokens[resume - 1].bytes().end);
@@ -215,10 +202,7 @@ impl<'a> Emitter<'a> {
         let id = self.ids.tables[table];
         self.add(format_args!(", {id}, {}, {}", constructor.entries.len(), constructor.open_ended));
         if !constructor.block_locals.is_empty() {
-            self.add(format_args!(
-                ", function() return {} end",
-                constructor.block_locals.join(", ")
-            ));
+            self.add(format_args!(", function() return {} end", constructor.block_locals.join(", ")));
             self.out.functions.push(0);
         }
     }
@@ -253,9 +237,7 @@ impl<'a> Emitter<'a> {
             Mark::GuardStart => self.add(format_args!(" {RECORDER}.guard(")),
             Mark::GuardEnd => {
                 let table = Some(&tokens[index - 1]).filter(|token| token.kind == Kind::Name);
-                let name = String::from_utf8_lossy(
-                    table.map_or(b"?", |name| &self.outline.text[name.bytes()]),
-                );
+                let name = String::from_utf8_lossy(table.map_or(b"?", |name| &self.outline.text[name.bytes()]));
                 self.add(format_args!(", '{name}')"));
                 if tokens[index].fixed() == ":" {
                     self.add(format_args!("."));
@@ -264,8 +246,7 @@ impl<'a> Emitter<'a> {
             }
             Mark::Parameters { is_method, in_block } => {
                 let has_more = tokens[index + 1].fixed() != ")";
-                let first =
-                    [["", ""], ["self", "self,"]][usize::from(is_method)][usize::from(has_more)];
+                let first = [["", ""], ["self", "self,"]][usize::from(is_method)][usize::from(has_more)];
                 self.add(format_args!("{}function({first}", if in_block { " = " } else { "" }));
                 self.skip_to(end);
             }

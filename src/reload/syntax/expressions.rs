@@ -3,13 +3,10 @@
 use super::emit::Mark;
 use super::lexer::{self, Kind, LAYOUT, plain_word, word};
 use super::parser::Parser;
-use super::{
-    Action, Code, Constructor, Field, Function, Key, Part, Path, Read, Root, Span, Target, Usage,
-};
+use super::{Action, Code, Constructor, Field, Function, Key, Part, Path, Read, Root, Span, Target, Usage};
 
 const BINARY_OPERATORS: [&str; 21] = [
-    "+", "-", "*", "/", "//", "%", "^", "..", "==", "~=", "<", "<=", ">", ">=", "and", "or", "&",
-    "|", "~", "<<", ">>",
+    "+", "-", "*", "/", "//", "%", "^", "..", "==", "~=", "<", "<=", ">", ">=", "and", "or", "&", "|", "~", "<<", ">>",
 ];
 
 /// A name or a parenthesised expression, with the fields and calls that follow it.
@@ -75,9 +72,7 @@ impl Parser {
 
     fn operand(&mut self, code: &mut Code) -> Option<Option<Path>> {
         match (self.peek(0).kind, self.peek(0).fixed()) {
-            (Kind::Number | Kind::String, _) | (_, "nil" | "true" | "false" | "...") => {
-                self.at += 1
-            }
+            (Kind::Number | Kind::String, _) | (_, "nil" | "true" | "false" | "...") => self.at += 1,
             (_, "{") => self.constructor(code, false)?,
             (_, "function") => {
                 self.at += 1;
@@ -107,12 +102,10 @@ impl Parser {
                 self.name()?;
                 code.read(path.take(), Usage::Value);
                 // `("%d"):format(n)` and `("-"):rep(n)` only compute.
-                let on_literal =
-                    suffix == start + 3 && self.outline.tokens[start + 1].kind == Kind::String;
+                let on_literal = suffix == start + 3 && self.outline.tokens[start + 1].kind == Kind::String;
                 code.has_effects |= !on_literal;
                 self.arguments(code)?;
-            } else if self.peek(0).kind == Kind::String || matches!(self.peek(0).fixed(), "(" | "{")
-            {
+            } else if self.peek(0).kind == Kind::String || matches!(self.peek(0).fixed(), "(" | "{") {
                 path = self.call(path, code)?;
             } else {
                 return Some(Value { span: start..self.at, path, last_suffix });
@@ -154,8 +147,7 @@ impl Parser {
 
     pub fn note_alias(&mut self, action: &Action, code: &Code) {
         if let (Action::Assign { targets, declares: true }, [read]) = (action, &code.reads[..])
-            && let ([Target { path: Some(local), .. }], Some(name)) =
-                (&targets[..], read.path.global_name())
+            && let ([Target { path: Some(local), .. }], Some(name)) = (&targets[..], read.path.global_name())
             && self.outline.source(&code.span) == name
         {
             self.aliases.insert(local.clone(), name);
@@ -170,10 +162,7 @@ impl Parser {
             .unwrap_or_default();
         let first_read = code.reads.len();
         let arguments = self.arguments(code)?;
-        if name == b"require"
-            && arguments.len() == 1
-            && self.outline.tokens[arguments.start].kind == Kind::String
-        {
+        if name == b"require" && arguments.len() == 1 && self.outline.tokens[arguments.start].kind == Kind::String {
             let module = lexer::string(self.outline.source(&arguments))?.1;
             return Some(Some(Path { root: Root::Module(module), keys: Vec::new() }));
         }
@@ -212,13 +201,8 @@ impl Parser {
     fn constructor(&mut self, code: &mut Code, is_argument: bool) -> Option<()> {
         let (start, index) = (self.at, self.outline.tables.len());
         let block_locals = self.block_locals.clone();
-        let empty = Constructor {
-            span: 0..0,
-            fields: Vec::new(),
-            entries: Vec::new(),
-            open_ended: false,
-            block_locals,
-        };
+        let empty =
+            Constructor { span: 0..0, fields: Vec::new(), entries: Vec::new(), open_ended: false, block_locals };
         self.outline.tables.push(empty);
         self.mark(start, Mark::TableStart { table: index, is_argument });
         self.at += 1;
@@ -227,8 +211,7 @@ impl Parser {
             if !self.accept(",") && !self.accept(";") {
                 break;
             }
-            self.outline.tokens[self.at - 1].word =
-                if self.peek(0).fixed() == "}" { LAYOUT } else { plain_word(b",") };
+            self.outline.tokens[self.at - 1].word = if self.peek(0).fixed() == "}" { LAYOUT } else { plain_word(b",") };
         }
         self.mark(self.at, Mark::TableEnd { table: index, is_argument });
         self.expect("}")?;
@@ -246,8 +229,7 @@ impl Parser {
         } else {
             let entry = self.expression()?;
             let last = &self.outline.tokens[self.at - 1];
-            self.outline.tables[table].open_ended =
-                entry.has_effects || matches!(last.fixed(), "..." | ")");
+            self.outline.tables[table].open_ended = entry.has_effects || matches!(last.fixed(), "..." | ")");
             self.outline.tables[table].entries.push(entry);
             return Some(());
         };
@@ -292,9 +274,7 @@ impl Parser {
     }
 
     fn open_function(&mut self, keyword: usize, parent: Option<usize>) -> Option<usize> {
-        while parent.is_some()
-            && (self.peek(0).kind == Kind::Name || matches!(self.peek(0).fixed(), "." | ":"))
-        {
+        while parent.is_some() && (self.peek(0).kind == Kind::Name || matches!(self.peek(0).fixed(), "." | ":")) {
             self.at += 1;
         }
         let (index, start) = (self.outline.functions.len(), self.at);

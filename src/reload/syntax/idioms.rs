@@ -14,8 +14,7 @@ impl Outline {
         }
         let [list, callee] = &reads[..] else { return None };
         let is_last_argument = self.span_of(part).end + 1 == span.end;
-        (is_last_argument && callee.path.global_name()? == b"table.insert")
-            .then(|| (list.path.clone(), part))
+        (is_last_argument && callee.path.global_name()? == b"table.insert").then(|| (list.path.clone(), part))
     }
 
     /// The constructor whose table is the code's value: `{}`, `setmetatable({}, m)` or `x or {}`.
@@ -34,30 +33,19 @@ impl Outline {
     /// Whether the code is a call such as `class(Base)` or `Base:extend()`.
     pub fn makes_class(&self, code: &Code) -> bool {
         let tokens = &self.tokens[code.span.clone()];
-        let callee = tokens
-            .iter()
-            .take_while(|token| token.kind == Kind::Name || matches!(token.fixed(), "." | ":"));
+        let callee = tokens.iter().take_while(|token| token.kind == Kind::Name || matches!(token.fixed(), "." | ":"));
         let length = callee.count();
         (1..tokens.len()).contains(&length)
-            && matches!(
-                &self.text[tokens[length - 1].bytes()],
-                b"class" | b"Class" | b"extend" | b"subclass"
-            )
+            && matches!(&self.text[tokens[length - 1].bytes()], b"class" | b"Class" | b"extend" | b"subclass")
     }
 
     /// How many statements inside functions look like `name = ...`.
     pub fn assignments_in_functions(&self, name: &[u8]) -> usize {
         let name = plain_word(name);
         let assigns = |at: &[Token]| {
-            at[1].word == name
-                && at[2].fixed() == "="
-                && !matches!(at[0].fixed(), "." | "local" | "for" | "{" | ",")
+            at[1].word == name && at[2].fixed() == "=" && !matches!(at[0].fixed(), "." | "local" | "for" | "{" | ",")
         };
         let outermost = self.functions.iter().filter(|function| function.parent.is_none());
-        outermost
-            .map(|function| {
-                self.tokens[function.span.clone()].windows(3).filter(|at| assigns(at)).count()
-            })
-            .sum()
+        outermost.map(|function| self.tokens[function.span.clone()].windows(3).filter(|at| assigns(at)).count()).sum()
     }
 }

@@ -15,15 +15,10 @@ impl Outline {
     pub fn function_name(&self, function: usize) -> Option<String> {
         let function = &self.functions[function];
         let mut name = function.keyword + 1..function.span.start;
-        if name.is_empty()
-            && function.keyword > 1
-            && self.tokens[function.keyword - 1].fixed() == "="
-        {
+        if name.is_empty() && function.keyword > 1 && self.tokens[function.keyword - 1].fixed() == "=" {
             name = self.name_ending_at(function.keyword - 1);
         }
-        let parts = self.tokens[name]
-            .iter()
-            .map(|token| String::from_utf8_lossy(&self.text[token.bytes()]));
+        let parts = self.tokens[name].iter().map(|token| String::from_utf8_lossy(&self.text[token.bytes()]));
         Some(parts.collect::<String>()).filter(|name| !name.is_empty())
     }
 
@@ -32,9 +27,7 @@ impl Outline {
         // Two names in a row are the end of one statement and the start of the next.
         while start > 0
             && is_part_of_name(&self.tokens[start - 1])
-            && (start == end
-                || self.tokens[start - 1].kind != Kind::Name
-                || self.tokens[start].kind != Kind::Name)
+            && (start == end || self.tokens[start - 1].kind != Kind::Name || self.tokens[start].kind != Kind::Name)
         {
             start -= 1;
         }

@@ -11,13 +11,13 @@ pub const LAYOUT: Word = 0;
 
 /// Longer symbols come before their prefixes.
 const SYMBOLS: [&str; 33] = [
-    ",", "(", ")", "{", "}", "]", "[", "==", "=", "...", "..", ".", "::", ":", "~=", "<=", ">=",
-    "<<", ">>", "//", "+", "-", "*", "/", "%", "^", "#", "&", "~", "|", "<", ">", ";",
+    ",", "(", ")", "{", "}", "]", "[", "==", "=", "...", "..", ".", "::", ":", "~=", "<=", ">=", "<<", ">>", "//", "+",
+    "-", "*", "/", "%", "^", "#", "&", "~", "|", "<", ">", ";",
 ];
 
 const KEYWORDS: [&str; 22] = [
-    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in",
-    "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
+    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in", "local", "nil",
+    "not", "or", "repeat", "return", "then", "true", "until", "while",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,9 +58,7 @@ pub fn word(of: impl Hash) -> Word {
 
 /// The word of a name, keyword or symbol. These are most tokens, so the hash is the quick FNV-1a.
 pub fn plain_word(text: &[u8]) -> Word {
-    text.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ Word::from(*byte)).wrapping_mul(0x100_0000_01b3)
-    })
+    text.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ Word::from(*byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// The tokens of `text`, closed by one of kind `End`; `None` if it is not Lua.
@@ -126,17 +124,12 @@ fn skip_layout(text: &[u8], mut at: usize) -> Option<usize> {
 
 fn scan(text: &[u8]) -> Option<(Kind, usize, Word)> {
     let fixed = |known: &'static &'static str| {
-        (
-            Kind::Fixed(known),
-            known.len(),
-            if *known == ";" { LAYOUT } else { plain_word(known.as_bytes()) },
-        )
+        (Kind::Fixed(known), known.len(), if *known == ";" { LAYOUT } else { plain_word(known.as_bytes()) })
     };
     Some(match text {
         [] => (Kind::End, 0, LAYOUT),
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-            let name =
-                &text[..run_length(text, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
+            let name = &text[..run_length(text, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
             let keyword = KEYWORDS.iter().find(|keyword| keyword.as_bytes() == name);
             keyword.map_or_else(|| (Kind::Name, name.len(), plain_word(name)), fixed)
         }
@@ -195,8 +188,7 @@ pub fn string(text: &[u8]) -> Option<(usize, Vec<u8>)> {
 
 /// Decodes what follows a backslash, and returns its length.
 fn escape(text: &[u8], value: &mut Vec<u8>) -> Option<usize> {
-    let number =
-        |digits: &[u8], radix| u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
+    let number = |digits: &[u8], radix| u32::from_str_radix(str::from_utf8(digits).ok()?, radix).ok();
     let (length, byte) = match *text.first()? {
         b'z' => return Some(1 + run_length(&text[1..], is_space)),
         b'u' => {
@@ -213,11 +205,7 @@ fn escape(text: &[u8], value: &mut Vec<u8>) -> Option<usize> {
             (length, number(&text[..length], 10)? as u8)
         }
         b'\n' | b'\r' => (line_break(text), b'\n'),
-        letter => (
-            1,
-            b"\x07\x08\x0c\n\r\t\x0b\\\"'"
-                [b"abfnrtv\\\"'".iter().position(|known| *known == letter)?],
-        ),
+        letter => (1, b"\x07\x08\x0c\n\r\t\x0b\\\"'"[b"abfnrtv\\\"'".iter().position(|known| *known == letter)?]),
     };
     value.push(byte);
     Some(length)

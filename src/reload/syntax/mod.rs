@@ -263,10 +263,7 @@ impl Statement {
 
     /// The places that it gives a value.
     pub fn defined_paths(&self) -> impl Iterator<Item = &Path> {
-        self.targets()
-            .iter()
-            .filter_map(|target| target.path.as_ref())
-            .filter(|_| !self.code.span.is_empty())
+        self.targets().iter().filter_map(|target| target.path.as_ref()).filter(|_| !self.code.span.is_empty())
     }
 
     /// Whether it builds on what its target held, as `n = n + 1` does.
@@ -294,11 +291,7 @@ impl Path {
 
     /// Its keys, if it starts from a global and they are all names, joined by dots.
     pub fn global_name(&self) -> Option<Vec<u8>> {
-        let names = self
-            .keys
-            .iter()
-            .map(|key| if let Key::String(name) = key { Some(&name[..]) } else { None });
-        (self.root == Root::Local(ENV))
-            .then(|| Some(names.collect::<Option<Vec<_>>>()?.join(&b'.')))?
+        let names = self.keys.iter().map(|key| if let Key::String(name) = key { Some(&name[..]) } else { None });
+        (self.root == Root::Local(ENV)).then(|| Some(names.collect::<Option<Vec<_>>>()?.join(&b'.')))?
     }
 }

@@ -49,15 +49,9 @@ impl Pairing {
 
     /// The pairing of a file with itself.
     pub fn identity(outline: &Outline) -> Self {
-        let same = |count| {
-            (0..count).map(|old| Some(Counterpart { old, edited: false, moved: false })).collect()
-        };
+        let same = |count| (0..count).map(|old| Some(Counterpart { old, edited: false, moved: false })).collect();
         let tables = outline.tables.iter().enumerate().map(|(old, table)| {
-            Some(TablePairing {
-                old,
-                fields: same(table.fields.len()),
-                entries: same(table.entries.len()),
-            })
+            Some(TablePairing { old, fields: same(table.fields.len()), entries: same(table.entries.len()) })
         });
         Self {
             statements: same(outline.statements.len()),
@@ -83,16 +77,9 @@ struct Pairer<'a> {
 
 impl<'a> Pairer<'a> {
     /// Aligns two lists, given what to know of an element and the tokens that it covers.
-    fn align<T>(
-        &self,
-        old: &[T],
-        new: &[T],
-        describe: impl Fn(&Outline, &T) -> (Item, Span),
-    ) -> Vec<Option<Match>> {
-        let (old_items, old_spans): (Vec<_>, Vec<_>) =
-            old.iter().map(|each| describe(self.old, each)).unzip();
-        let (new_items, new_spans): (Vec<_>, Vec<_>) =
-            new.iter().map(|each| describe(self.new, each)).unzip();
+    fn align<T>(&self, old: &[T], new: &[T], describe: impl Fn(&Outline, &T) -> (Item, Span)) -> Vec<Option<Match>> {
+        let (old_items, old_spans): (Vec<_>, Vec<_>) = old.iter().map(|each| describe(self.old, each)).unzip();
+        let (new_items, new_spans): (Vec<_>, Vec<_>) = new.iter().map(|each| describe(self.new, each)).unzip();
         if old_items.iter().map(|item| item.digest).eq(new_items.iter().map(|item| item.digest)) {
             return (0..new.len()).map(|old| Some(Match { old, moved: false })).collect();
         }
@@ -107,13 +94,9 @@ impl<'a> Pairer<'a> {
         let matches = self.align(old, new, |outline, statement| {
             let targets: Vec<Word> = statement.targets().iter().map(|target| target.name).collect();
             let (family, is_named) = match statement.action {
-                Action::Other => {
-                    (word(outline.shape(&statement.code.span, statement.code.parts.clone())), false)
-                }
+                Action::Other => (word(outline.shape(&statement.code.span, statement.code.parts.clone())), false),
                 Action::Return => (0, true),
-                Action::Assign { .. } => {
-                    (word(targets), statement.targets().iter().all(|each| each.path.is_some()))
-                }
+                Action::Assign { .. } => (word(targets), statement.targets().iter().all(|each| each.path.is_some())),
             };
             let may_change_family = matches!(statement.action, Action::Other);
             let digest = digest(outline, family, &statement.code.span);
@@ -122,8 +105,7 @@ impl<'a> Pairer<'a> {
         for (index, found) in matches.iter().enumerate() {
             let Some(found) = *found else { continue };
             if !(found.moved && self.uses_new_value(index)) {
-                self.pairing.statements[index] =
-                    Some(self.code(&old[found.old].code, &new[index].code, found));
+                self.pairing.statements[index] = Some(self.code(&old[found.old].code, &new[index].code, found));
             }
         }
     }
@@ -132,25 +114,18 @@ impl<'a> Pairer<'a> {
     /// Then it has not moved here: a deleted statement and a new one only look the same.
     fn uses_new_value(&self, index: usize) -> bool {
         let statements = &self.new.statements;
-        let same_words = |other: &&Statement| {
-            self.new.words(&other.code.span).eq(self.new.words(&statements[index].code.span))
-        };
+        let same_words =
+            |other: &&Statement| self.new.words(&other.code.span).eq(self.new.words(&statements[index].code.span));
         let is_new = |variable| {
-            let defines = |earlier: &usize| {
-                statements[*earlier].defined_paths().any(|path| *path == variable)
-            };
-            (0..index)
-                .rfind(defines)
-                .is_some_and(|definition| self.pairing.statements[definition].is_none())
+            let defines = |earlier: &usize| statements[*earlier].defined_paths().any(|path| *path == variable);
+            (0..index).rfind(defines).is_some_and(|definition| self.pairing.statements[definition].is_none())
         };
-        statements[index].variables_read().any(is_new)
-            && statements.iter().filter(same_words).count() > 1
+        statements[index].variables_read().any(is_new) && statements.iter().filter(same_words).count() > 1
     }
 
     /// Pairs the parts of two pieces of code that are each other's counterparts.
     fn code(&mut self, old: &'a Code, new: &'a Code, found: Match) -> Counterpart {
-        let edited = self.old.shape(&old.span, old.parts.clone())
-            != self.new.shape(&new.span, new.parts.clone());
+        let edited = self.old.shape(&old.span, old.parts.clone()) != self.new.shape(&new.span, new.parts.clone());
         if !edited {
             for pair in old.parts.iter().zip(&new.parts) {
                 match pair {
@@ -161,19 +136,14 @@ impl<'a> Pairer<'a> {
             }
         } else {
             // The code runs again and builds new tables, but for the one that is its value.
-            if let (Some(old), Some(new)) =
-                (self.old.principal_table(old), self.new.principal_table(new))
-            {
+            if let (Some(old), Some(new)) = (self.old.principal_table(old), self.new.principal_table(new)) {
                 self.table(old, new);
             }
-            let taken: Vec<usize> = functions_in(self.new, &new.span)
-                .filter_map(|f| self.pairing.functions[f])
-                .collect();
-            let olds: Vec<usize> =
-                functions_in(self.old, &old.span).filter(|f| !taken.contains(f)).collect();
-            let news: Vec<usize> = functions_in(self.new, &new.span)
-                .filter(|f| self.pairing.functions[*f].is_none())
-                .collect();
+            let taken: Vec<usize> =
+                functions_in(self.new, &new.span).filter_map(|f| self.pairing.functions[f]).collect();
+            let olds: Vec<usize> = functions_in(self.old, &old.span).filter(|f| !taken.contains(f)).collect();
+            let news: Vec<usize> =
+                functions_in(self.new, &new.span).filter(|f| self.pairing.functions[*f].is_none()).collect();
             self.sibling_functions(&olds, &news);
         }
         Counterpart { old: found.old, edited, moved: found.moved }
@@ -183,51 +153,31 @@ impl<'a> Pairer<'a> {
         let (old, new) = (&self.old.tables[old_index], &self.new.tables[new_index]);
         let fields = self.align(&old.fields, &new.fields, |outline, field| {
             let digest = digest(outline, field.name, &field.value.span);
-            (
-                Item { digest, family: field.name, is_named: true, may_change_family: false },
-                field.value.span.clone(),
-            )
+            (Item { digest, family: field.name, is_named: true, may_change_family: false }, field.value.span.clone())
         });
         let fields = fields.into_iter().zip(&new.fields);
-        let fields = fields.map(|(found, new)| {
-            found.map(|found| self.code(&old.fields[found.old].value, &new.value, found))
-        });
+        let fields =
+            fields.map(|(found, new)| found.map(|found| self.code(&old.fields[found.old].value, &new.value, found)));
         let fields = fields.collect();
 
         let entries = self.align(&old.entries, &new.entries, |outline, entry| {
-            (
-                Item { digest: digest(outline, 0, &entry.span), ..Item::default() },
-                entry.span.clone(),
-            )
+            (Item { digest: digest(outline, 0, &entry.span), ..Item::default() }, entry.span.clone())
         });
         let entries = entries.into_iter().zip(&new.entries);
-        let entries = entries
-            .map(|(found, new)| found.map(|found| self.code(&old.entries[found.old], new, found)));
+        let entries = entries.map(|(found, new)| found.map(|found| self.code(&old.entries[found.old], new, found)));
         let entries = entries.collect();
         self.pairing.tables[new_index] = Some(TablePairing { old: old_index, fields, entries });
     }
 
     fn function(&mut self, old: usize, new: usize) {
         self.pairing.functions[new] = Some(old);
-        self.sibling_functions(
-            &self.old.functions[old].children,
-            &self.new.functions[new].children,
-        );
+        self.sibling_functions(&self.old.functions[old].children, &self.new.functions[new].children);
     }
 
     fn sibling_functions(&mut self, olds: &[usize], news: &[usize]) {
         let matches = self.align(olds, news, |outline, function| {
-            let (family, span) =
-                (outline.label(*function), outline.functions[*function].span.clone());
-            (
-                Item {
-                    digest: digest(outline, family, &span),
-                    family,
-                    is_named: true,
-                    may_change_family: true,
-                },
-                span,
-            )
+            let (family, span) = (outline.label(*function), outline.functions[*function].span.clone());
+            (Item { digest: digest(outline, family, &span), family, is_named: true, may_change_family: true }, span)
         });
         for (found, new) in matches.into_iter().zip(news) {
             if let Some(found) = found {
@@ -243,8 +193,7 @@ impl<'a> Pairer<'a> {
             return None;
         };
         let old = self.old.principal_table(&self.old.statements[found.old].code)?;
-        let index =
-            self.new.statements.iter().position(|each| each.defined_paths().eq([&read.path]))?;
+        let index = self.new.statements.iter().position(|each| each.defined_paths().eq([&read.path]))?;
         let new = self.new.principal_table(&self.new.statements[index].code)?;
         let is_free = returned.code.parts.is_empty() && self.pairing.statements[index].is_none();
         is_free.then(|| self.table(old, new))
@@ -253,14 +202,10 @@ impl<'a> Pairer<'a> {
     /// A function that was renamed or moved to another statement, and is otherwise the same, is still that function.
     fn renamed_functions(&mut self) {
         let mut gone = HashMap::new();
-        for old in
-            deleted(self.old.functions.len(), self.pairing.functions.iter().flatten().copied())
-        {
+        for old in deleted(self.old.functions.len(), self.pairing.functions.iter().flatten().copied()) {
             let function = &self.old.functions[old];
             if function.parent.is_none() {
-                gone.entry(digest(self.old, 0, &function.span))
-                    .and_modify(|twin| *twin = None)
-                    .or_insert(Some(old));
+                gone.entry(digest(self.old, 0, &function.span)).and_modify(|twin| *twin = None).or_insert(Some(old));
             }
         }
         for (new, function) in self.new.functions.iter().enumerate() {
@@ -294,25 +239,18 @@ impl<'a> Pairer<'a> {
 
 /// The locals that a statement declares.
 pub fn declared(statement: &Statement) -> impl Iterator<Item = usize> {
-    let paths = statement
-        .targets()
-        .iter()
-        .filter_map(|target| target.path.as_ref())
-        .filter(|_| statement.declares());
+    let paths = statement.targets().iter().filter_map(|target| target.path.as_ref()).filter(|_| statement.declares());
     paths.filter_map(|path| if let Root::Local(local) = path.root { Some(local) } else { None })
 }
 
 /// The outermost functions in a span.
 fn functions_in<'a>(outline: &'a Outline, span: &Span) -> impl Iterator<Item = usize> + use<'a> {
     let before = |token| outline.functions.partition_point(|function| function.span.start < token);
-    (before(span.start)..before(span.end))
-        .filter(|function| outline.functions[*function].parent.is_none())
+    (before(span.start)..before(span.end)).filter(|function| outline.functions[*function].parent.is_none())
 }
 
 fn digest(outline: &Outline, seed: Word, span: &Span) -> Word {
-    outline.words(span).fold(seed, |digest, word| {
-        (digest.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    })
+    outline.words(span).fold(seed, |digest, word| (digest.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
 /// Each name and literal, alone and with the one before it. A string counts double, as it often names its entry.
@@ -323,9 +261,7 @@ fn features(outline: &Outline, span: &Span) -> Features {
         if token.kind == Kind::String {
             features.extend([!token.word, token.word.rotate_left(1)]);
         }
-        if matches!(token.kind, Kind::Name | Kind::Number | Kind::String)
-            || matches!(token.fixed(), "true" | "false")
-        {
+        if matches!(token.kind, Kind::Name | Kind::Number | Kind::String) || matches!(token.fixed(), "true" | "false") {
             features.extend([token.word, previous.rotate_left(17) ^ token.word]);
             previous = token.word;
         }

@@ -88,8 +88,7 @@ impl Parser {
     }
 
     fn at_block_end(&self) -> bool {
-        self.peek(0).kind == Kind::End
-            || matches!(self.peek(0).fixed(), "end" | "else" | "elseif" | "until")
+        self.peek(0).kind == Kind::End || matches!(self.peek(0).fixed(), "end" | "else" | "elseif" | "until")
     }
 
     fn file_block(&mut self) -> Option<()> {
@@ -124,34 +123,19 @@ impl Parser {
             "function" => {
                 self.at += 1;
                 let target = self.function_name()?;
-                vec![(
-                    Action::Assign { targets: vec![target], declares: false },
-                    self.named_function(start, false)?,
-                )]
+                vec![(Action::Assign { targets: vec![target], declares: false }, self.named_function(start, false)?)]
             }
             "return" => vec![(Action::Return, self.return_values()?)],
             _ => match self.other_statement()? {
                 (targets, values) if !targets.is_empty() => split(targets, values, false, self.at),
-                (_, parts) => vec![(
-                    Action::Other,
-                    Code { has_effects: true, ..merge(parts, start..self.at) },
-                )],
+                (_, parts) => vec![(Action::Other, Code { has_effects: true, ..merge(parts, start..self.at) })],
             },
         };
-        let (line, writes, may_return) = (
-            self.outline.tokens[start].line,
-            mem::take(&mut self.writes),
-            mem::take(&mut self.may_return),
-        );
+        let (line, writes, may_return) =
+            (self.outline.tokens[start].line, mem::take(&mut self.writes), mem::take(&mut self.may_return));
         for (action, code) in statements {
             self.note_alias(&action, &code);
-            self.outline.statements.push(Statement {
-                action,
-                code,
-                line,
-                writes: writes.clone(),
-                may_return,
-            });
+            self.outline.statements.push(Statement { action, code, line, writes: writes.clone(), may_return });
         }
         let statements = first..self.outline.statements.len();
         if self.outline.tokens[start].fixed() == "return" {
@@ -169,10 +153,7 @@ impl Parser {
             let name = self.name()?;
             let path = self.declare(name);
             let targets = vec![self.target(keyword + 1..keyword + 2, Some(path))];
-            return Some(vec![(
-                Action::Assign { targets, declares: true },
-                self.named_function(keyword, false)?,
-            )]);
+            return Some(vec![(Action::Assign { targets, declares: true }, self.named_function(keyword, false)?)]);
         }
         let (names, values) = self.local_names_and_values()?;
         let mut targets = Vec::new();
@@ -195,10 +176,7 @@ impl Parser {
                 self.expect(">")?;
             }
             if !self.accept(",") {
-                return Some((
-                    names,
-                    if self.accept("=") { self.expressions()? } else { Vec::new() },
-                ));
+                return Some((names, if self.accept("=") { self.expressions()? } else { Vec::new() }));
             }
         }
     }
@@ -207,30 +185,20 @@ impl Parser {
         self.at += 1;
         self.may_return = true;
         let start = self.at;
-        let values = if self.at_block_end() || self.peek(0).fixed() == ";" {
-            Vec::new()
-        } else {
-            self.expressions()?
-        };
+        let values = if self.at_block_end() || self.peek(0).fixed() == ";" { Vec::new() } else { self.expressions()? };
         Some(merge(values, start..self.at))
     }
 
     fn target(&self, span: Span, path: Option<Path>) -> Target {
         let tokens = self.outline.tokens[span.clone()].iter();
-        let words =
-            tokens.filter(|token| !matches!(token.fixed(), "." | ":")).map(|token| token.word);
+        let words = tokens.filter(|token| !matches!(token.fixed(), "." | ":")).map(|token| token.word);
         let appends_to = path.as_ref().and_then(|path| match path.keys.split_last()? {
             (Key::Computed(key), keys) if self.outline.tokens[key.start].fixed() == "#" => {
                 Some(Path { root: path.root.clone(), keys: keys.to_vec() })
             }
             _ => None,
         });
-        Target {
-            name: word(words.collect::<Vec<_>>()),
-            span,
-            path: path.filter(is_fixed),
-            appends_to,
-        }
+        Target { name: word(words.collect::<Vec<_>>()), span, path: path.filter(is_fixed), appends_to }
     }
 
     /// Notes an assignment, so that a reload that runs it can undo it.
@@ -240,9 +208,7 @@ impl Parser {
                 self.mark(value.span.start, Mark::GuardStart);
                 self.mark(suffix, Mark::GuardEnd);
             }
-            (Some(Path { root: Root::Local(local), keys }), None) if keys.is_empty() => {
-                self.writes.push(*local)
-            }
+            (Some(Path { root: Root::Local(local), keys }), None) if keys.is_empty() => self.writes.push(*local),
             (Some(_), None) => self.mark(value.span.start, Mark::GuardGlobal),
             (None, None) => {}
         }
@@ -404,12 +370,7 @@ fn merge(codes: Vec<Code>, span: Span) -> Code {
 }
 
 /// Makes a statement of each target and its value, where they do not depend on each other.
-fn split(
-    targets: Vec<Target>,
-    values: Vec<Code>,
-    declares: bool,
-    end: usize,
-) -> Vec<(Action, Code)> {
+fn split(targets: Vec<Target>, values: Vec<Code>, declares: bool, end: usize) -> Vec<(Action, Code)> {
     let reads_target = |code: &Code| {
         let mut paths = targets.iter().filter_map(|target| target.path.as_ref());
         paths.any(|path| code.reads.iter().any(|read| read.path == *path))

@@ -11,15 +11,11 @@ impl Outline {
     /// A table counts as renamed if one name has gone and another has come, with the same definition and as many uses.
     pub(super) fn with_names_of(&self, old: &Self) -> Option<Self> {
         let (old_uses, new_uses) = (old.uses_of_names(), self.uses_of_names());
-        let mut gone: Vec<_> =
-            old.named_tables().filter(|(name, _)| !new_uses.contains_key(name)).collect();
+        let mut gone: Vec<_> = old.named_tables().filter(|(name, _)| !new_uses.contains_key(name)).collect();
         let mut renames = HashMap::new();
-        for (name, statement) in
-            self.named_tables().filter(|(name, _)| !old_uses.contains_key(name))
-        {
+        for (name, statement) in self.named_tables().filter(|(name, _)| !old_uses.contains_key(name)) {
             let is_same = |(old_name, was): &(Word, &Statement)| {
-                old_uses[old_name] == new_uses[&name]
-                    && old.words(&was.code.span).eq(self.words(&statement.code.span))
+                old_uses[old_name] == new_uses[&name] && old.words(&was.code.span).eq(self.words(&statement.code.span))
             };
             if let Some(position) = gone.iter().position(is_same).filter(|_| new_uses[&name] > 1) {
                 renames.insert(name, gone.remove(position).0);
@@ -29,9 +25,7 @@ impl Outline {
             return None;
         }
         let mut tokens = lexer::tokenize(&self.text)?;
-        tokens
-            .iter_mut()
-            .for_each(|token| token.word = *renames.get(&token.word).unwrap_or(&token.word));
+        tokens.iter_mut().for_each(|token| token.word = *renames.get(&token.word).unwrap_or(&token.word));
         parser::parse(&self.text, tokens)
     }
 
@@ -47,10 +41,8 @@ impl Outline {
     fn named_tables(&self) -> impl Iterator<Item = (Word, &Statement)> {
         self.statements.iter().filter_map(|statement| {
             let [target] = statement.targets() else { return None };
-            let is_table = self.principal_table(&statement.code).is_some()
-                || self.makes_class(&statement.code);
-            (is_table && target.span.len() == 1)
-                .then(|| (self.tokens[target.span.start].word, statement))
+            let is_table = self.principal_table(&statement.code).is_some() || self.makes_class(&statement.code);
+            (is_table && target.span.len() == 1).then(|| (self.tokens[target.span.start].word, statement))
         })
     }
 }

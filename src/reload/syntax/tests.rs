@@ -49,17 +49,13 @@ fn a_file_cut_short_anywhere_never_panics() {
 #[test]
 fn a_list_of_values_is_split_unless_they_use_their_targets() {
     let count = |text: &str| Outline::parse(text.as_bytes()).unwrap().statements.len();
-    assert_eq!(
-        [count("a, b = 1, 2"), count("local a, b"), count("a, b = b, a"), count("a, b = f()")],
-        [2, 2, 1, 1]
-    );
+    assert_eq!([count("a, b = 1, 2"), count("local a, b"), count("a, b = b, a"), count("a, b = f()")], [2, 2, 1, 1]);
 }
 
 /// For each new letter, the index of its old one, or `+`.
 fn aligned(old: &str, new: &str) -> String {
-    let items = |text: &str| {
-        text.bytes().map(|byte| Item { digest: byte.into(), ..Item::default() }).collect::<Vec<_>>()
-    };
+    let items =
+        |text: &str| text.bytes().map(|byte| Item { digest: byte.into(), ..Item::default() }).collect::<Vec<_>>();
     let matches = align(&items(old), &items(new), &|_, _| Features::default());
     matches.iter().map(|found| found.map_or("+".into(), |found| found.old.to_string())).collect()
 }

@@ -30,13 +30,8 @@ pub struct Watcher {
 impl Watcher {
     /// Calls `changed`, on a thread of its own, with each batch of paths. They start with one of `folders` as it was
     /// given. A file is never reported empty; one that was deleted is reported once it has stayed away.
-    pub fn new(
-        folders: &[PathBuf],
-        changed: impl FnMut(Vec<PathBuf>) + Send + 'static,
-    ) -> notify::Result<Self> {
-        let roots = folders
-            .iter()
-            .map(|given| Ok(Root { real: fs::canonicalize(given)?, given: given.clone() }));
+    pub fn new(folders: &[PathBuf], changed: impl FnMut(Vec<PathBuf>) + Send + 'static) -> notify::Result<Self> {
+        let roots = folders.iter().map(|given| Ok(Root { real: fs::canonicalize(given)?, given: given.clone() }));
         let roots: Vec<Root> = roots.collect::<notify::Result<_>>()?;
         let watched: Vec<PathBuf> = roots.iter().map(|root| root.real.clone()).collect();
         let (sender, receiver) = mpsc::channel();
@@ -47,9 +42,7 @@ impl Watcher {
             }
         })?;
         watched.iter().try_for_each(|folder| events.watch(folder, RecursiveMode::Recursive))?;
-        thread::Builder::new()
-            .name("watcher".into())
-            .spawn(move || report_batches(&receiver, changed))?;
+        thread::Builder::new().name("watcher".into()).spawn(move || report_batches(&receiver, changed))?;
         Ok(Self { _events: events })
     }
 }
@@ -64,21 +57,15 @@ fn changed_paths(event: &Event, roots: &[Root]) -> Vec<PathBuf> {
     if event.need_rescan() {
         return roots.iter().flat_map(|root| files_under(&root.given)).collect();
     }
-    if matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write))
-    {
+    if matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write)) {
         return Vec::new();
     }
     let as_given = |path: &PathBuf| {
-        let (root, inside) =
-            roots.iter().find_map(|root| Some((root, path.strip_prefix(&root.real).ok()?)))?;
-        (!inside.iter().any(|name| is_scratch(&name.to_string_lossy())))
-            .then(|| root.given.join(inside))
+        let (root, inside) = roots.iter().find_map(|root| Some((root, path.strip_prefix(&root.real).ok()?)))?;
+        (!inside.iter().any(|name| is_scratch(&name.to_string_lossy()))).then(|| root.given.join(inside))
     };
     // A folder that is moved in brings files that have no events of their own.
-    let is_arrival = matches!(
-        event.kind,
-        EventKind::Create(_) | EventKind::Modify(notify::event::ModifyKind::Name(_))
-    );
+    let is_arrival = matches!(event.kind, EventKind::Create(_) | EventKind::Modify(notify::event::ModifyKind::Name(_)));
     let expand = |path: PathBuf| match (path.is_dir(), is_arrival) {
         (true, true) => files_under(&path),
         (true, false) => Vec::new(),
@@ -91,11 +78,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let entries = entries.filter(|entry| !is_scratch(&entry.file_name().to_string_lossy()));
     let is_folder = |entry: &fs::DirEntry| entry.file_type().is_ok_and(|kind| kind.is_dir());
-    entries
-        .flat_map(
-            |entry| if is_folder(&entry) { files_under(&entry.path()) } else { vec![entry.path()] },
-        )
-        .collect()
+    entries.flat_map(|entry| if is_folder(&entry) { files_under(&entry.path()) } else { vec![entry.path()] }).collect()
 }
 
 /// Whether a name is hidden, or is one of an editor's swap, lock, backup or temporary files.
@@ -121,14 +104,12 @@ fn report_batches(events: &Receiver<(PathBuf, bool)>, mut changed: impl FnMut(Ve
                     batch.entry(path).or_insert(is_new);
                 }
                 Err(RecvTimeoutError::Timeout)
-                    if started.elapsed() < GRACE
-                        && lasting(&batch).any(|path| size(path).unwrap_or(0) == 0) => {}
+                    if started.elapsed() < GRACE && lasting(&batch).any(|path| size(path).unwrap_or(0) == 0) => {}
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-        let paths: Vec<PathBuf> =
-            lasting(&batch).filter(|path| size(path) != Some(0)).cloned().collect();
+        let paths: Vec<PathBuf> = lasting(&batch).filter(|path| size(path) != Some(0)).cloned().collect();
         if !paths.is_empty() {
             changed(paths);
         }
@@ -141,8 +122,7 @@ fn size(path: &Path) -> Option<u64> {
 
 /// Leaves out files that were only written to be renamed: those that came and went, and `main.lua.new` beside `main.lua`.
 fn lasting(batch: &Batch) -> impl Iterator<Item = &PathBuf> {
-    let is_draft = |path: &PathBuf| {
-        batch[path] || path.extension().is_some() && batch.contains_key(&path.with_extension(""))
-    };
+    let is_draft =
+        |path: &PathBuf| batch[path] || path.extension().is_some() && batch.contains_key(&path.with_extension(""));
     batch.keys().filter(move |path| path.exists() || !is_draft(path))
 }

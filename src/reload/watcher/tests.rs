@@ -49,10 +49,8 @@ impl Watched {
         self.write("zz.txt", &token);
         let mut seen = Vec::new();
         loop {
-            let (path, text) =
-                self.reports.recv_timeout(Duration::from_secs(20)).expect("the marker is reported");
-            let name =
-                path.strip_prefix(self.folder.path()).unwrap().to_string_lossy().replace('\\', "/");
+            let (path, text) = self.reports.recv_timeout(Duration::from_secs(20)).expect("the marker is reported");
+            let name = path.strip_prefix(self.folder.path()).unwrap().to_string_lossy().replace('\\', "/");
             if name != "zz.txt" {
                 seen.push(format!("{name}={}", text.as_deref().unwrap_or("gone")));
             } else if text.as_ref() == Some(&token) {

@@ -26,9 +26,7 @@ pub fn disc(band: &mut Band, job: &Job, disc: &Disc) {
         for x in area.columns().step_by(LANES) {
             let outer = column_terms(simd, &disc.outer, x - bounds.left, area.right - x);
             let inner = column_terms(simd, &inner, x - bounds.left, area.right - x);
-            for (target, rows) in
-                band.rows_from(x, area, LANES).zip(outer_rows.iter().zip(&inner_rows))
-            {
+            for (target, rows) in band.rows_from(x, area, LANES).zip(outer_rows.iter().zip(&inner_rows)) {
                 lanes::blend(
                     finish,
                     colors.stroked(disc_coverage(*rows.0, outer), disc_coverage(*rows.1, inner)),

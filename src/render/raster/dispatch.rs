@@ -55,29 +55,23 @@ macro_rules! vectorised {
     ($job:expr, |$simd:ident| $body:expr) => {
         match $job.vectors.expect("a kernel is only chosen with an instruction set") {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::render::raster::dispatch::Vectors::Avx2($simd) => {
-                fearless_simd::Simd::vectorize(
-                    $simd,
-                    #[inline(always)]
-                    || $body,
-                )
-            }
+            $crate::render::raster::dispatch::Vectors::Avx2($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            $crate::render::raster::dispatch::Vectors::Sse4($simd) => {
-                fearless_simd::Simd::vectorize(
-                    $simd,
-                    #[inline(always)]
-                    || $body,
-                )
-            }
+            $crate::render::raster::dispatch::Vectors::Sse4($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
             #[cfg(target_arch = "aarch64")]
-            $crate::render::raster::dispatch::Vectors::Neon($simd) => {
-                fearless_simd::Simd::vectorize(
-                    $simd,
-                    #[inline(always)]
-                    || $body,
-                )
-            }
+            $crate::render::raster::dispatch::Vectors::Neon($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
         }
     };
 }

@@ -67,18 +67,10 @@ impl Spots<'_> {
         let mut pairs = [0u64; LANES];
         for (pair, &index) in pairs.iter_mut().zip(&self.indices) {
             // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
-            *pair = unsafe {
-                self.texels
-                    .pixels
-                    .as_ptr()
-                    .add(offset)
-                    .add(index as usize)
-                    .cast::<u64>()
-                    .read_unaligned()
-            };
+            *pair =
+                unsafe { self.texels.pixels.as_ptr().add(offset).add(index as usize).cast::<u64>().read_unaligned() };
         }
-        let (low, high) =
-            (u64x4::from_slice(simd, &pairs[..4]), u64x4::from_slice(simd, &pairs[4..]));
+        let (low, high) = (u64x4::from_slice(simd, &pairs[..4]), u64x4::from_slice(simd, &pairs[4..]));
         low.bitcast::<Packed<S>>().deinterleave(high.bitcast::<Packed<S>>())
     }
 }
@@ -90,9 +82,7 @@ pub fn prefetch<T>(value: &T) {
     for offset in [0, size_of::<T>() / 2, size_of::<T>() - 1] {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset))
-        };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;

@@ -56,10 +56,7 @@ impl<S: Simd> Wide<S> {
 
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
-        Self {
-            blue_red: self.blue_red + other.blue_red,
-            green_alpha: self.green_alpha + other.green_alpha,
-        }
+        Self { blue_red: self.blue_red + other.blue_red, green_alpha: self.green_alpha + other.green_alpha }
     }
 
     /// Turns a tint into the factors that [`Wide::tinted`] takes.
@@ -70,11 +67,7 @@ impl<S: Simd> Wide<S> {
 
     #[inline(always)]
     pub fn tinted(self, factors: Self) -> Packed<S> {
-        Self {
-            blue_red: self.blue_red * factors.blue_red,
-            green_alpha: self.green_alpha * factors.green_alpha,
-        }
-        .pack()
+        Self { blue_red: self.blue_red * factors.blue_red, green_alpha: self.green_alpha * factors.green_alpha }.pack()
     }
 
     /// 256 times the mix. `rest` is 256 less `weights`.
@@ -103,11 +96,9 @@ pub fn weights<S: Simd>(values: i32x8<S>) -> Weights<S> {
 #[inline(always)]
 fn alphas<S: Simd>(pixels: Packed<S>) -> Weights<S> {
     const ALPHA_BYTES: [u8; 32] = [
-        3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11,
-        11, 15, 15, 15, 15,
+        3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15, 3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15,
     ];
-    let spread: u16x16<S> =
-        pixels.swizzle_dyn_within_blocks(u8x32::load_array(pixels.simd, ALPHA_BYTES)).bitcast();
+    let spread: u16x16<S> = pixels.swizzle_dyn_within_blocks(u8x32::load_array(pixels.simd, ALPHA_BYTES)).bitcast();
     spread >> 8
 }
 
@@ -145,8 +136,7 @@ fn flash<S: Simd>(pixels: Packed<S>, flash: Color) -> Packed<S> {
         return pixels;
     }
     let simd = pixels.simd;
-    let target =
-        Wide::splat(simd, Color { a: 255, ..flash }.to_pixel()).times(alphas(pixels) + 1).reduce();
+    let target = Wide::splat(simd, Color { a: 255, ..flash }.to_pixel()).times(alphas(pixels) + 1).reduce();
     let weights = Weights::splat(simd, color::weight(flash.a.into()) as u16);
     Wide::new(pixels).mix(target, weights, complement(weights)).pack()
 }

@@ -57,12 +57,7 @@ impl Band<'_> {
 
     /// `len` pixels from column `x` in each of the area's rows.
     #[inline(always)]
-    fn rows_from(
-        &mut self,
-        x: i32,
-        area: Bounds,
-        len: usize,
-    ) -> impl Iterator<Item = &mut [Pixel]> {
+    fn rows_from(&mut self, x: i32, area: Bounds, len: usize) -> impl Iterator<Item = &mut [Pixel]> {
         let (start, stride) = (self.index(x, area.top), self.stride);
         assert!(len <= stride);
         let mut rest = &mut self.pixels[start..][..area.height() * stride];
@@ -103,13 +98,9 @@ pub fn run(list: &List, clear: Option<Pixel>, target: &mut Image, options: Optio
     let parallel = list.cost.work >= options.parallel_work;
     let batches: Vec<&Command> = list.commands.iter().filter(|command| is_batch(command)).collect();
     let expand = |batch: &&Command| expand(batch, &list.images);
-    let expanded: Vec<Vec<Command>> = if parallel {
-        batches.par_iter().map(expand).collect()
-    } else {
-        batches.iter().map(expand).collect()
-    };
-    let bins =
-        bin(list, &expanded, whole.height().div_ceil(options.band_height), options.band_height);
+    let expanded: Vec<Vec<Command>> =
+        if parallel { batches.par_iter().map(expand).collect() } else { batches.iter().map(expand).collect() };
+    let bins = bin(list, &expanded, whole.height().div_ceil(options.band_height), options.band_height);
 
     let draw = |(index, (rows, commands)): (usize, (&mut [Pixel], &Vec<&Command>))| {
         let top = (index * options.band_height) as i32;
@@ -143,12 +134,7 @@ fn expand(batch: &Command, images: &[Image]) -> Vec<Command> {
 }
 
 /// The commands that touch each band, in order, with each batch replaced by its expansion.
-fn bin<'a>(
-    list: &'a List,
-    expanded: &'a [Vec<Command>],
-    bands: usize,
-    band_height: usize,
-) -> Vec<Vec<&'a Command>> {
+fn bin<'a>(list: &'a List, expanded: &'a [Vec<Command>], bands: usize, band_height: usize) -> Vec<Vec<&'a Command>> {
     let mut bins = vec![Vec::new(); bands];
     let mut expanded = expanded.iter();
     let band_of = |y: i32| (y as u32 / band_height as u32) as usize;
@@ -193,9 +179,9 @@ fn draw_band(
         let mut band = Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched };
         match clear {
             Some(pixel) => band.pixels.fill(pixel),
-            None => touched.rows().for_each(|y| {
-                band.row(y, touched).copy_from_slice(&rows[in_target(y)..][..touched.width()])
-            }),
+            None => touched
+                .rows()
+                .for_each(|y| band.row(y, touched).copy_from_slice(&rows[in_target(y)..][..touched.width()])),
         }
         for (index, command) in commands.iter().enumerate() {
             commands.get(index + 2).copied().into_iter().for_each(gather::prefetch);
@@ -235,9 +221,7 @@ fn draw_fast(band: &mut Band, job: &Job, kind: &Kind) {
             (outer, None) => masks::mask(band, job, &outer, [0, 0], path.fill),
             (outer, Some(inner)) => masks::stroked_mask(band, job, [&outer, &inner], path),
         },
-        Kind::Label { label, left, top, color } => {
-            masks::mask(band, job, label.mask(), [*left, *top], *color)
-        }
+        Kind::Label { label, left, top, color } => masks::mask(band, job, label.mask(), [*left, *top], *color),
         Kind::Clear(_) | Kind::Tiles(_) | Kind::Outlines(_) => reference::draw(band, job, kind),
     }
 }

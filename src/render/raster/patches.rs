@@ -33,24 +33,10 @@ pub fn patch(band: &mut Band, job: &Job, patch: &Patch) {
 }
 
 /// Draws a texture within an outline, or over the job's whole area.
-pub fn textured(
-    band: &mut Band,
-    job: &Job,
-    texture: &Texture,
-    shading: &Shading,
-    outline: Option<&Convex>,
-) {
+pub fn textured(band: &mut Band, job: &Job, texture: &Texture, shading: &Shading, outline: Option<&Convex>) {
     match *shading {
         Shading::Flat(tint) if job.finish.is_plain() => {
-            vectorised!(job, |simd| rows(
-                simd,
-                band,
-                job,
-                Finish::PLAIN,
-                texture,
-                &Shading::Flat(tint),
-                outline
-            ));
+            vectorised!(job, |simd| rows(simd, band, job, Finish::PLAIN, texture, &Shading::Flat(tint), outline));
         }
         _ => vectorised!(job, |simd| rows(simd, band, job, job.finish, texture, shading, outline)),
     }
@@ -80,11 +66,7 @@ fn rows<S: Simd>(
             y,
             span,
             #[inline(always)]
-            |x| {
-                sampler.next().tinted(
-                    Wide::new(shade(simd, shading, x - bounds.left, y - bounds.top)).factors(),
-                )
-            },
+            |x| sampler.next().tinted(Wide::new(shade(simd, shading, x - bounds.left, y - bounds.top)).factors()),
         );
     }
 }
@@ -96,8 +78,7 @@ fn shade<S: Simd>(simd: S, shading: &Shading, x: i32, y: i32) -> Packed<S> {
         Shading::Gradient(planes) => {
             let mut pixels = i32x8::splat(simd, 0);
             for plane in planes.iter().rev() {
-                pixels = (pixels << 8)
-                    | plane.at(lanes::columns(simd, x), y as f32).to_int::<i32x8<S>>();
+                pixels = (pixels << 8) | plane.at(lanes::columns(simd, x), y as f32).to_int::<i32x8<S>>();
             }
             pixels.bitcast()
         }
@@ -117,8 +98,7 @@ struct Sampler<'a, S: Simd> {
 impl<'a, S: Simd> Sampler<'a, S> {
     #[inline(always)]
     fn new(simd: S, texture: &Texture, texels: Texels<'a>) -> Self {
-        let (u, v) =
-            (lanes::steps(simd) * texture.step_x[0], lanes::steps(simd) * texture.step_x[1]);
+        let (u, v) = (lanes::steps(simd) * texture.step_x[0], lanes::steps(simd) * texture.step_x[1]);
         Self { texture: *texture, texels, spread: [u, v], u, v }
     }
 

@@ -24,33 +24,23 @@ pub fn draw(band: &mut Band, job: &Job, kind: &Kind) {
         Kind::Patch(patch) => {
             for y in job.area.rows() {
                 for x in patch.outline.span(y, job.area) {
-                    blend(
-                        band,
-                        job.finish.blend,
-                        x,
-                        y,
-                        (shade(patch, job.images, x - left, y - top), 256),
-                    );
+                    blend(band, job.finish.blend, x, y, (shade(patch, job.images, x - left, y - top), 256));
                 }
             }
         }
-        Kind::Shape(shape) => {
-            paint(band, job, |x, y| cover(shape, (x - left) as f32, (y - top) as f32))
-        }
+        Kind::Shape(shape) => paint(band, job, |x, y| cover(shape, (x - left) as f32, (y - top) as f32)),
         Kind::Disc(disc) => paint(band, job, |x, y| {
             let (x, y) = ((x - left) as f32, (y - top) as f32);
             let circles = [disc.outer, disc.inner.unwrap_or(disc.outer)];
-            let [outer, inner] = circles.map(|circle| {
-                (circle.row(y) as i32 - circle.column(x) as i32).clamp(0, 256) as u32
-            });
+            let [outer, inner] =
+                circles.map(|circle| (circle.row(y) as i32 - circle.column(x) as i32).clamp(0, 256) as u32);
             (color::fill_and_stroke(disc.fill, disc.stroke, inner.min(outer), outer), outer)
         }),
         Kind::Path(path) => {
             let (outer, inner) = path.masks(job.area);
             let inner = inner.as_ref().unwrap_or(&outer);
             paint(band, job, |x, y| {
-                let [inner, outer] =
-                    [inner, &outer].map(|mask| color::weight(mask.values[mask.index(x, y)].into()));
+                let [inner, outer] = [inner, &outer].map(|mask| color::weight(mask.values[mask.index(x, y)].into()));
                 (color::fill_and_stroke(path.fill, path.stroke, inner, outer), outer)
             });
         }
@@ -95,8 +85,7 @@ fn sample(texture: &Texture, images: &[Image], x: i32, y: i32) -> Pixel {
     let [u, v] = texture.at(x, y);
     let (u, v) = (u.clamp(0, texture.limit[0]) as u32, v.clamp(0, texture.limit[1]) as u32);
     let texel = |right: u32, down: u32| {
-        image.padded()
-            [(texture.start + ((v >> 16) + down) * image.width() + (u >> 16) + right) as usize]
+        image.padded()[(texture.start + ((v >> 16) + down) * image.width() + (u >> 16) + right) as usize]
     };
     if !texture.smooth {
         return texel(0, 0);
@@ -109,20 +98,15 @@ fn sample(texture: &Texture, images: &[Image], x: i32, y: i32) -> Pixel {
 fn shade(patch: &Patch, images: &[Image], x: i32, y: i32) -> Pixel {
     let shade = match patch.shading {
         Shading::Flat(color) => color,
-        Shading::Gradient(planes) => {
-            u32::from_le_bytes(planes.map(|plane| plane.at(x as f32, y as f32) as u8))
-        }
+        Shading::Gradient(planes) => u32::from_le_bytes(planes.map(|plane| plane.at(x as f32, y as f32) as u8)),
     };
     match &patch.texture {
-        Some(texture) => {
-            color::flash(color::multiply(sample(texture, images, x, y), shade), texture.flash)
-        }
+        Some(texture) => color::flash(color::multiply(sample(texture, images, x, y), shade), texture.flash),
         None => shade,
     }
 }
 
 fn cover(shape: &Shape, x: f32, y: f32) -> Sample {
-    let [outer, inner] = [shape.outer, shape.inner]
-        .map(|limits| shape.edge(limits).coverage(shape.form, x, y) as u32);
+    let [outer, inner] = [shape.outer, shape.inner].map(|limits| shape.edge(limits).coverage(shape.form, x, y) as u32);
     (color::fill_and_stroke(shape.fill, shape.stroke, inner.min(outer), outer), outer)
 }

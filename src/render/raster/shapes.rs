@@ -28,14 +28,7 @@ pub fn fill(band: &mut Band, job: &Job, color: Pixel) {
 }
 
 #[inline(always)]
-fn fill_span<S: Simd>(
-    simd: S,
-    band: &mut Band,
-    finish: Finish,
-    y: i32,
-    span: Range<i32>,
-    color: Pixel,
-) {
+fn fill_span<S: Simd>(simd: S, band: &mut Band, finish: Finish, y: i32, span: Range<i32>, color: Pixel) {
     if color >> 24 == 255 && finish.blend == Blend::Normal {
         let start = band.index(span.start, y);
         band.pixels[start..start + span.len()].fill(color);
@@ -63,12 +56,7 @@ impl<S: Simd> Painter<S> {
     #[inline(always)]
     fn new(simd: S, shape: &Shape) -> Self {
         let colors = Colors::new(simd, shape.fill, shape.stroke);
-        Self {
-            outer: shape.edge(shape.outer),
-            inner: shape.edge(shape.inner),
-            stroked: shape.stroked,
-            colors,
-        }
+        Self { outer: shape.edge(shape.outer), inner: shape.edge(shape.inner), stroked: shape.stroked, colors }
     }
 
     #[inline(always)]
@@ -76,8 +64,7 @@ impl<S: Simd> Painter<S> {
         let (x, y) = (lanes::columns(simd, x), y as f32);
         let all = lanes::weights(self.outer.coverage(form, x, y).to_int::<i32x8<S>>());
         if self.stroked {
-            self.colors
-                .stroked(all, lanes::weights(self.inner.coverage(form, x, y).to_int::<i32x8<S>>()))
+            self.colors.stroked(all, lanes::weights(self.inner.coverage(form, x, y).to_int::<i32x8<S>>()))
         } else {
             self.colors.filled(all)
         }
@@ -115,8 +102,7 @@ fn small_box<S: Simd>(simd: S, band: &mut Band, job: &Job, finish: Finish, shape
 
 #[inline(always)]
 fn shape_rows<S: Simd>(simd: S, band: &mut Band, job: &Job, shape: &Shape) {
-    let (Job { area, bounds, finish, .. }, painter, form) =
-        (*job, Painter::new(simd, shape), shape.form);
+    let (Job { area, bounds, finish, .. }, painter, form) = (*job, Painter::new(simd, shape), shape.form);
     for y in area.rows() {
         let row = y - bounds.top;
         let mut parts = [area.columns(), 0..0];

@@ -31,20 +31,13 @@ pub fn sprite(band: &mut Band, job: &Job, texture: &Texture) {
     }
     let (area, [across, down]) = (job.area, [texture.step_x[0], texture.step_y[1]]);
     let [u, v] = texture.at(area.left - job.bounds.left, area.top - job.bounds.top);
-    let sprite =
-        Upright { texture, texels: Texels::new(&job.images[texture.image as usize]), area, u, v };
+    let sprite = Upright { texture, texels: Texels::new(&job.images[texture.image as usize]), area, u, v };
     // Whether `count` steps of one texel from `first` end in or before the last texel.
-    let ends_inside = |first: i32, count: usize, limit: i32| {
-        i64::from(first >> 16) + count as i64 - 1 <= i64::from(limit >> 16)
-    };
+    let ends_inside =
+        |first: i32, count: usize, limit: i32| i64::from(first >> 16) + count as i64 - 1 <= i64::from(limit >> 16);
     let contiguous = across == ONE && u >= -ONE && ends_inside(u, area.width(), texture.limit[0]);
     let between_texels = texture.smooth && (u | v) & 0xFF00 != 0;
-    if contiguous
-        && down == ONE
-        && (u | v) >= 0
-        && !between_texels
-        && ends_inside(v, area.height(), texture.limit[1])
-    {
+    if contiguous && down == ONE && (u | v) >= 0 && !between_texels && ends_inside(v, area.height(), texture.limit[1]) {
         if job.finish.is_plain() && texture.tint == WHITE {
             // With a constant width, the loop along a row is unrolled.
             vectorised!(job, |simd| match area.width().div_ceil(LANES) {
@@ -54,21 +47,11 @@ pub fn sprite(band: &mut Band, job: &Job, texture: &Texture) {
                 vectors => sprite.copy(simd, band, Finish::PLAIN, false, vectors),
             });
         } else {
-            specialised!(job, |simd, finish| sprite.copy(
-                simd,
-                band,
-                finish,
-                true,
-                area.width().div_ceil(LANES)
-            ));
+            specialised!(job, |simd, finish| sprite.copy(simd, band, finish, true, area.width().div_ceil(LANES)));
         }
     } else if !texture.smooth {
         specialised!(job, |simd, finish| sprite.stretch(simd, band, finish));
-    } else if contiguous
-        && down == ONE
-        && v >= -ONE
-        && ends_inside(v, area.height(), texture.limit[1])
-    {
+    } else if contiguous && down == ONE && v >= -ONE && ends_inside(v, area.height(), texture.limit[1]) {
         specialised!(job, |simd, finish| sprite.shift(simd, band, finish));
     } else {
         specialised!(job, |simd, finish| sprite.filter(simd, band, finish));
@@ -83,19 +66,14 @@ impl Upright<'_> {
         let tint = Wide::splat(simd, texture.tint).factors();
         let (len, last) = (vectors * LANES, vectors - 1);
         let tail = lanes::first(simd, (area.width() - last * LANES) as i32);
-        let mut from =
-            texture.start as usize + (v >> 16) as usize * texels.stride() + (u >> 16) as usize;
+        let mut from = texture.start as usize + (v >> 16) as usize * texels.stride() + (u >> 16) as usize;
         for row in band.rows_from(area.left, area, len) {
             let sources = texels.pixels()[from..from + len].as_chunks::<LANES>().0;
             let targets = row.as_chunks_mut::<LANES>().0;
             for index in 0..vectors {
                 let source = Packed::load_array(simd, sources[index]);
                 let source = if tinted { Wide::new(source).tinted(tint) } else { source };
-                lanes::blend(
-                    finish,
-                    if index == last { source & tail } else { source },
-                    &mut targets[index],
-                );
+                lanes::blend(finish, if index == last { source & tail } else { source }, &mut targets[index]);
             }
             from += texels.stride();
         }
@@ -120,15 +98,12 @@ impl Upright<'_> {
     fn stretch<S: Simd>(self, simd: S, band: &mut Band, finish: Finish) {
         let Self { texture: &texture, texels, area, .. } = self;
         for x in area.columns().step_by(LANES) {
-            let (columns, tint) =
-                ((self.columns(simd, x) >> 16) + texture.start as i32, self.tint(simd, x));
+            let (columns, tint) = ((self.columns(simd, x) >> 16) + texture.start as i32, self.tint(simd, x));
             let (mut v, mut fetched, mut source) = (self.v, -1, Packed::splat(simd, 0));
             for target in band.rows_from(x, area, LANES) {
                 let row = v.max(0).min(texture.limit[1]) >> 16;
                 if row != fetched {
-                    source =
-                        Wide::new(texels.at(columns + row * texels.stride() as i32).singles(simd))
-                            .tinted(tint);
+                    source = Wide::new(texels.at(columns + row * texels.stride() as i32).singles(simd)).tinted(tint);
                     fetched = row;
                 }
                 lanes::blend(finish, source, target);
@@ -144,14 +119,12 @@ impl Upright<'_> {
         let Self { texture: &texture, texels, area, u, v } = self;
         let down = Weights::splat(simd, (v >> 8) as u16 & 255);
         // Outside the region a row is replaced by the nearest one, which is what clamping comes to.
-        let row_start =
-            |row: i32| row.max(0).min(texture.limit[1] >> 16) as usize * texels.stride();
+        let row_start = |row: i32| row.max(0).min(texture.limit[1] >> 16) as usize * texels.stride();
         for x in area.columns().step_by(LANES) {
             // A contiguous load cannot be clamped. Instead, a pixel left of the region gives all its
             // weight to the texel on its right.
             let (column, tint) = ((u >> 16) + x - area.left, self.tint(simd, x));
-            let across =
-                lanes::weights((self.columns(simd, x) >> 8) - ((lanes::steps(simd) + column) << 8));
+            let across = lanes::weights((self.columns(simd, x) >> 8) - ((lanes::steps(simd) + column) << 8));
             let strip = &texels.pixels()[(texture.start as i32 + column) as usize..];
             let mut row = v >> 16;
             let mut upper = filter_across(&strip[row_start(row)..], across);
@@ -170,19 +143,14 @@ impl Upright<'_> {
         let Self { texture: &texture, texels, area, .. } = self;
         for x in area.columns().step_by(LANES) {
             let (u, tint) = (self.columns(simd, x), self.tint(simd, x));
-            let (columns, across) =
-                ((u >> 16) + texture.start as i32, lanes::weights((u >> 8) & 255));
+            let (columns, across) = ((u >> 16) + texture.start as i32, lanes::weights((u >> 8) & 255));
             let (mut v, mut fetched, mut upper, mut lower) = (self.v, -2, tint, tint);
             for target in band.rows_from(x, area, LANES) {
                 let clamped = v.max(0).min(texture.limit[1]);
                 let row = clamped >> 16;
                 if row != fetched {
                     let spots = texels.at(columns + row * texels.stride() as i32);
-                    upper = if row == fetched + 1 {
-                        lower
-                    } else {
-                        lanes::lerp_pair(spots.pairs(simd, false), across)
-                    };
+                    upper = if row == fetched + 1 { lower } else { lanes::lerp_pair(spots.pairs(simd, false), across) };
                     (lower, fetched) = (lanes::lerp_pair(spots.pairs(simd, true), across), row);
                 }
                 let down = Weights::splat(simd, (clamped >> 8) as u16 & 255);
@@ -198,10 +166,7 @@ impl Upright<'_> {
 fn filter_across<S: Simd>(texels: &[u32], across: Weights<S>) -> Wide<S> {
     let run = &texels[..=LANES];
     lanes::lerp_pair(
-        (
-            Packed::from_slice(across.simd, &run[..LANES]),
-            Packed::from_slice(across.simd, &run[1..]),
-        ),
+        (Packed::from_slice(across.simd, &run[..LANES]), Packed::from_slice(across.simd, &run[1..])),
         across,
     )
 }

@@ -6,20 +6,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::{Options, Vectors, run};
 use crate::render::*;
 
-const ODD_VALUES: [f64; 12] = [
-    f64::NAN,
-    f64::INFINITY,
-    f64::NEG_INFINITY,
-    0.0,
-    -0.0,
-    1e-300,
-    1e-3,
-    1e5,
-    -1e7,
-    1e11,
-    -1e11,
-    1e300,
-];
+const ODD_VALUES: [f64; 12] =
+    [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 0.0, -0.0, 1e-300, 1e-3, 1e5, -1e7, 1e11, -1e11, 1e300];
 
 struct Scene {
     rng: Xoshiro256PlusPlus,
@@ -35,9 +23,7 @@ impl Scene {
         let blank = Image::new(rng.random_range(1..200), rng.random_range(1..120)).unwrap();
         let canvas = Canvas::from_image(blank.with_scale(1 + u32::from(seed.is_multiple_of(5))));
         let mut scene = Self { rng, canvas, images: Vec::new(), oddness };
-        scene.images = [(1, 1), (7, 5), (32, 32), (90, 41)]
-            .map(|(width, height)| scene.noise(width, height))
-            .into();
+        scene.images = [(1, 1), (7, 5), (32, 32), (90, 41)].map(|(width, height)| scene.noise(width, height)).into();
         for _ in 0..30 {
             scene.draw_something();
         }
@@ -74,8 +60,7 @@ impl Scene {
     }
 
     fn rect(&mut self) -> Rect {
-        let ([x, y], width, height) =
-            (self.point(), self.number(-40.0, 160.0), self.number(-40.0, 120.0));
+        let ([x, y], width, height) = (self.point(), self.number(-40.0, 160.0), self.number(-40.0, 120.0));
         Rect::new(x, y, width, self.pick(&[width, height, height]))
     }
 
@@ -92,27 +77,17 @@ impl Scene {
             Affine { a: cos, b: sin, c: -sin, d: cos, tx, ty },
             Affine { a, b, c, d, tx, ty },
         ]);
-        let erase = Factors {
-            color: [Factor::Zero, Factor::OneMinusSrcColor],
-            ..Blend::Multiply.factors()
-        };
+        let erase = Factors { color: [Factor::Zero, Factor::OneMinusSrcColor], ..Blend::Multiply.factors() };
         let blends = [Blend::Additive, Blend::Multiply, Blend::Custom(erase)];
         let blend = if self.rng.random_bool(0.7) { Blend::Normal } else { self.pick(&blends) };
         let clip = self.rng.random_bool(0.2).then(|| self.rect());
-        Pen {
-            matrix,
-            clip,
-            blend,
-            smooth: self.rng.random_bool(0.6),
-            depth: self.pick(&[0.0, 0.0, 0.0, 1.0]),
-        }
+        Pen { matrix, clip, blend, smooth: self.rng.random_bool(0.6), depth: self.pick(&[0.0, 0.0, 0.0, 1.0]) }
     }
 
     fn tile(&mut self) -> Tile {
         let image = self.rng.random_range(0..self.images.len());
         let whole = self.images[image].whole();
-        let (x, y) =
-            (self.rng.random_range(0..whole.width), self.rng.random_range(0..whole.height));
+        let (x, y) = (self.rng.random_range(0..whole.width), self.rng.random_range(0..whole.height));
         let part = Region::new(x, y, self.rng.random_range(1..=whole.width - x), whole.height - y);
         let region = self.pick(&[whole, part]);
         let rect = self.rect();
@@ -125,13 +100,8 @@ impl Scene {
     }
 
     fn draw_something(&mut self) {
-        let (pen, rect, color, size) =
-            (self.pen(), self.rect(), self.color(), self.number(0.0, 24.0));
-        let paint = Paint {
-            fill: color,
-            stroke: self.color(),
-            stroke_width: self.pick(&[0.0, size / 3.0, size]),
-        };
+        let (pen, rect, color, size) = (self.pen(), self.rect(), self.color(), self.number(0.0, 24.0));
+        let paint = Paint { fill: color, stroke: self.color(), stroke_width: self.pick(&[0.0, size / 3.0, size]) };
         let points = [(); 6].map(|()| self.point());
         match self.rng.random_range(0..13) {
             0 => self.canvas.rect(&pen, rect, &paint),
@@ -143,16 +113,12 @@ impl Scene {
             }
             5 => assert!(self.canvas.polygon(&pen, &points, &paint)),
             6 => {
-                let style = TextStyle {
-                    wrap_width: rect.width,
-                    ..TextStyle::new(Font::named("serif"), size * 2.0)
-                };
+                let style = TextStyle { wrap_width: rect.width, ..TextStyle::new(Font::named("serif"), size * 2.0) };
                 self.canvas.text(&pen, &style.layout("Wagtail fjord, שלום 42"), points[0], color);
             }
             7 => {
                 let vertices = [0, 1, 2].map(|corner| {
-                    let (own, uv) =
-                        (self.color(), [self.number(-0.5, 1.5), self.number(-0.5, 1.5)]);
+                    let (own, uv) = (self.color(), [self.number(-0.5, 1.5), self.number(-0.5, 1.5)]);
                     Vertex { position: points[corner], color: self.pick(&[own, color, color]), uv }
                 });
                 let image = self.rng.random_range(0..6);
@@ -166,11 +132,7 @@ impl Scene {
             _ => {
                 let Tile { image, region, rect, tint, .. } = self.tile();
                 let flash = self.pick(&[color, Color::CLEAR, Color::CLEAR]);
-                self.canvas.sprite(
-                    &pen,
-                    &self.images[image as usize],
-                    &Sprite { region, rect, tint, flash },
-                );
+                self.canvas.sprite(&pen, &self.images[image as usize], &Sprite { region, rect, tint, flash });
             }
         }
     }
@@ -186,29 +148,20 @@ impl Scene {
     }
 }
 
-const REFERENCE: Options =
-    Options { vectors: None, band_height: 1 << 14, parallel_work: usize::MAX };
+const REFERENCE: Options = Options { vectors: None, band_height: 1 << 14, parallel_work: usize::MAX };
 
 fn check_scenes(seeds: std::ops::Range<u64>, oddness: f64) {
-    let pools = [1, 2, 5]
-        .map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let pools = [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     for seed in seeds {
         let mut scene = Scene::new(seed, oddness);
         let count = scene.canvas.list.commands.len();
         let expected = scene.render(count, REFERENCE);
         for vectors in Vectors::available() {
             let pool = &pools[scene.rng.random_range(0..pools.len())];
-            let options = Options {
-                vectors: Some(vectors),
-                band_height: scene.pick(&[1, 7, 64]),
-                parallel_work: 0,
-            };
+            let options = Options { vectors: Some(vectors), band_height: scene.pick(&[1, 7, 64]), parallel_work: 0 };
             if pool.install(|| scene.render(count, options)) != expected {
-                let first = (1..=count)
-                    .find(|&count| scene.render(count, options) != scene.render(count, REFERENCE));
-                panic!(
-                    "seed {seed}: command {first:?} differs from the reference with {options:?}"
-                );
+                let first = (1..=count).find(|&count| scene.render(count, options) != scene.render(count, REFERENCE));
+                panic!("seed {seed}: command {first:?} differs from the reference with {options:?}");
             }
         }
     }
@@ -231,9 +184,5 @@ fn a_change_to_any_pixel_needs_a_new_revision() {
         let mut scene = Scene::new(seed, 0.0);
         checksum.update(&scene.render(scene.canvas.list.commands.len(), REFERENCE).to_rgba());
     }
-    assert_eq!(
-        (REVISION, checksum.finalize()),
-        (1, 2_517_419_231),
-        "raise REVISION, then record the new checksum"
-    );
+    assert_eq!((REVISION, checksum.finalize()), (1, 2_517_419_231), "raise REVISION, then record the new checksum");
 }

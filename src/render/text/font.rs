@@ -67,8 +67,7 @@ impl Font {
 
     /// The embedded face nearest to a font name such as `"Georgia-Bold"` or `"mono"`.
     pub fn named(name: &str) -> Self {
-        const MONO: &[&str] =
-            &["mono", "courier", "menlo", "monaco", "inconsolata", "consolas", "code"];
+        const MONO: &[&str] = &["mono", "courier", "menlo", "monaco", "inconsolata", "consolas", "code"];
         const SERIF: &[&str] = &[
             "serif",
             "times",
@@ -166,13 +165,9 @@ impl Font {
     pub(super) fn ink(&self) -> impl Fn(u32) -> Option<Rect> {
         let metrics = self.tables().glyph_metrics(Size::unscaled(), LocationRef::default());
         move |glyph| {
-            let ink = metrics
-                .bounds(GlyphId::new(glyph))
-                .filter(|ink| ink.x_min < ink.x_max && ink.y_min < ink.y_max)?;
-            Some(Rect::around(&[
-                [ink.x_min.into(), ink.y_min.into()],
-                [ink.x_max.into(), ink.y_max.into()],
-            ]))
+            let ink =
+                metrics.bounds(GlyphId::new(glyph)).filter(|ink| ink.x_min < ink.x_max && ink.y_min < ink.y_max)?;
+            Some(Rect::around(&[[ink.x_min.into(), ink.y_min.into()], [ink.x_max.into(), ink.y_max.into()]]))
         }
     }
 
@@ -180,12 +175,7 @@ impl Font {
     pub(super) fn outline(&self, glyph: u32, matrix: Affine) -> Edges {
         let mut pen = Flattener { matrix, start: [0.0; 2], at: [0.0; 2], edges: Vec::new() };
         let settings = DrawSettings::unhinted(Size::unscaled(), LocationRef::default());
-        match self
-            .tables()
-            .outline_glyphs()
-            .get(GlyphId::new(glyph))
-            .map(|glyph| glyph.draw(settings, &mut pen))
-        {
+        match self.tables().outline_glyphs().get(GlyphId::new(glyph)).map(|glyph| glyph.draw(settings, &mut pen)) {
             Some(Ok(_)) => pen.close(),
             _ => pen.edges.clear(),
         }
@@ -220,17 +210,14 @@ impl Flattener {
 
     /// Follows a Bézier curve to within about a twentieth of a pixel.
     fn curve<const N: usize>(&mut self, controls: [Point; N]) {
-        let bend = |p: &[Point]| {
-            length(p[0][0] - 2.0 * p[1][0] + p[2][0], p[0][1] - 2.0 * p[1][1] + p[2][1])
-        };
+        let bend = |p: &[Point]| length(p[0][0] - 2.0 * p[1][0] + p[2][0], p[0][1] - 2.0 * p[1][1] + p[2][1]);
         let bend = controls.windows(3).map(bend).fold(0.0, f64::max) * (N * (N - 1)) as f64;
         let steps = (bend.sqrt() as usize).min(63) + 1;
         for step in 1..steps {
             let (t, mut points) = (step as f64 / steps as f64, controls);
             for len in (1..N).rev() {
                 for i in 0..len {
-                    points[i] = [0, 1]
-                        .map(|axis| points[i][axis] + (points[i + 1][axis] - points[i][axis]) * t);
+                    points[i] = [0, 1].map(|axis| points[i][axis] + (points[i + 1][axis] - points[i][axis]) * t);
                 }
             }
             self.edge_to(points[0]);

@@ -48,8 +48,7 @@ impl Label {
 
     fn new(layout: &Arc<Layout>, scale: f64) -> Option<Self> {
         let ink = layout.ink.corners().map(|corner| corner.map(|value| value * scale));
-        let small = layout.size * scale <= MAX_SIZE
-            && ink.as_flattened().iter().all(|value| value.abs() < MAX_SIDE);
+        let small = layout.size * scale <= MAX_SIZE && ink.as_flattened().iter().all(|value| value.abs() < MAX_SIDE);
         // The margin allows for baselines moving to whole pixels.
         let bounds = Bounds::around(&ink, 1.0);
         (small && bounds.area() <= MAX_AREA).then(|| Self {
@@ -75,17 +74,13 @@ impl Label {
                 let x = first_pixel(glyph.origin[0] * self.scale * f64::from(PHASES));
                 let (left, top) = (x.div_euclid(PHASES), first_pixel(glyph.origin[1] * self.scale));
                 let font = &self.layout.fonts[usize::from(glyph.font)];
-                let shape =
-                    glyph_mask(font, glyph.id, self.layout.size * self.scale, x.rem_euclid(PHASES));
+                let shape = glyph_mask(font, glyph.id, self.layout.size * self.scale, x.rem_euclid(PHASES));
                 let Some(area) = shape.bounds.shifted(left, top).intersect(self.bounds) else {
                     continue;
                 };
                 for y in area.rows() {
-                    let (to, from) =
-                        (mask.index(area.left, y), shape.index(area.left - left, y - top));
-                    for (to, from) in
-                        mask.values[to..][..area.width()].iter_mut().zip(&shape.values[from..])
-                    {
+                    let (to, from) = (mask.index(area.left, y), shape.index(area.left - left, y - top));
+                    for (to, from) in mask.values[to..][..area.width()].iter_mut().zip(&shape.values[from..]) {
                         *to = to.saturating_add(*from);
                     }
                 }
@@ -102,8 +97,7 @@ fn glyph_mask(font: &Font, id: u32, size: f64, phase: i32) -> Arc<Mask> {
     GLYPHS.with_borrow_mut(|glyphs| {
         let key = (font.id(), id, size.to_bits(), phase);
         glyphs.get(&key).unwrap_or_else(|| {
-            let edges =
-                font.outline(id, font.placement(size, [f64::from(phase) / f64::from(PHASES), 0.0]));
+            let edges = font.outline(id, font.placement(size, [f64::from(phase) / f64::from(PHASES), 0.0]));
             // However wild a damaged glyph is, its mask stays a few ems across.
             let sane = Bounds::around(&[[0.0; 2]], 4.0 * size + 2.0);
             let mask = Arc::new(match Bounds::around(edges.as_flattened(), 0.5).intersect(sane) {
@@ -139,8 +133,7 @@ impl Outlines {
             let matrix = font.placement(self.layout.size, glyph.origin).then(&self.matrix);
             let ink = ink_of[usize::from(glyph.font)](glyph.id).map(Rect::corners)?;
             Bounds::around(&ink.map(|corner| matrix.apply(corner)), 0.5).intersect(clip)?;
-            let edges = Some(font.outline(glyph.id, matrix))
-                .filter(|edges| within_reach(edges.as_flattened()))?;
+            let edges = Some(font.outline(glyph.id, matrix)).filter(|edges| within_reach(edges.as_flattened()))?;
             let bounds = Bounds::around(edges.as_flattened(), 0.5).intersect(clip)?;
             let path = Path { edges, fill: self.color, stroke: 0, stroke_width: 0.0, smooth: true };
             Some((bounds, Kind::Path(Box::new(path))))

@@ -41,8 +41,7 @@ impl TextStyle {
         type Layouts = Cache<Vec<u8>, Arc<Layout>>;
         thread_local!(static LAYOUTS: RefCell<(Layouts, Vec<u8>)> = RefCell::new((Cache::new(CACHE_BYTES), Vec::new())));
         LAYOUTS.with_borrow_mut(|(layouts, key)| {
-            let style =
-                [self.font.id(), self.size.to_bits(), self.wrap_width.to_bits(), self.align as u64];
+            let style = [self.font.id(), self.size.to_bits(), self.wrap_width.to_bits(), self.align as u64];
             key.clear();
             key.extend_from_slice(bytemuck::cast_slice(&style));
             key.extend_from_slice(text.as_bytes());
@@ -83,8 +82,7 @@ impl Layout {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let size = if style.size > 0.0 { style.size.min(1e6) } else { 0.0 };
         // Tiny sizes are meant to be scaled up, and rounding would distort them.
-        let whole =
-            |length: f64| if size >= 8.0 { (length - 1e-6).ceil().max(0.0) } else { length };
+        let whole = |length: f64| if size >= 8.0 { (length - 1e-6).ceil().max(0.0) } else { length };
         let fonts = [style.font.clone(), Font::embedded(Family::Sans, false)];
         let text = printable(text);
         let mut lines = Vec::new();
@@ -96,8 +94,7 @@ impl Layout {
             let base = base_level(paragraph);
             lines.extend(pieces.into_iter().map(|line| shape_line(&fonts, line, base)));
         }
-        let widths: Vec<f64> =
-            lines.iter().map(|line| line.iter().map(|glyph| glyph.advance * size).sum()).collect();
+        let widths: Vec<f64> = lines.iter().map(|line| line.iter().map(|glyph| glyph.advance * size).sum()).collect();
         let width = whole(widths.iter().copied().fold(0.0, f64::max));
         let metrics = style.font.metrics();
         let line_height = whole((metrics.ascent + metrics.descent + metrics.leading) * size);
@@ -106,14 +103,11 @@ impl Layout {
         let ink_of = [fonts[0].ink(), fonts[1].ink()];
         for (row, (line, line_width)) in lines.iter().zip(widths).enumerate() {
             let mut x = (width - line_width) * f64::from(style.align as u8) / 2.0;
-            let baseline =
-                row as f64 * line_height + (metrics.ascent + metrics.leading / 2.0) * size;
+            let baseline = row as f64 * line_height + (metrics.ascent + metrics.leading / 2.0) * size;
             for shaped in line {
                 let origin = [x + shaped.offset[0] * size, baseline - shaped.offset[1] * size];
                 x += shaped.advance * size;
-                if let Some(ink) =
-                    ink_of[usize::from(shaped.font)](shaped.id).filter(|_| size > 0.0)
-                {
+                if let Some(ink) = ink_of[usize::from(shaped.font)](shaped.id).filter(|_| size > 0.0) {
                     let [low, _, high, _] = ink.corners();
                     let placement = fonts[usize::from(shaped.font)].placement(size, origin);
                     corners.extend([placement.apply(low), placement.apply(high)]);
@@ -123,8 +117,7 @@ impl Layout {
         }
         drop(ink_of);
         glyphs.shrink_to_fit();
-        let (id, height) =
-            (NEXT_ID.fetch_add(1, Ordering::Relaxed), lines.len() as f64 * line_height);
+        let (id, height) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), lines.len() as f64 * line_height);
         Self { width, height, id, fonts, size, glyphs, ink: Rect::around(&corners) }
     }
 

@@ -26,8 +26,7 @@ pub struct Shaped {
 
 /// The direction of a paragraph, which comes from its first letter and holds for all its lines.
 pub fn base_level(paragraph: &str) -> Level {
-    let is_rtl =
-        !paragraph.is_ascii() && get_base_direction(paragraph) == unicode_bidi::Direction::Rtl;
+    let is_rtl = !paragraph.is_ascii() && get_base_direction(paragraph) == unicode_bidi::Direction::Rtl;
     if is_rtl { Level::rtl() } else { Level::ltr() }
 }
 
@@ -74,16 +73,13 @@ fn uniform_runs(fonts: &[Font; 2], line: &str, range: Range<usize>) -> Vec<(Rang
         return vec![(range, 0)];
     }
     let [chosen, fallback] = [&fonts[0], &fonts[1]].map(|font| font.tables().charmap());
-    let (mut runs, mut script, mut buffer) =
-        (Vec::<(Range<usize>, u8)>::new(), None, Buffer::new());
+    let (mut runs, mut script, mut buffer) = (Vec::<(Range<usize>, u8)>::new(), None, Buffer::new());
     for (offset, letter) in line[range.clone()].char_indices() {
         let start = range.start + offset;
         let font = u8::from(chosen.map(letter).is_none() && fallback.map(letter).is_some());
         let own = script_of(letter, &mut buffer).or(script);
         match runs.last_mut() {
-            Some((run, last)) if *last == font && script.or(own) == own => {
-                run.end = start + letter.len_utf8()
-            }
+            Some((run, last)) if *last == font && script.or(own) == own => run.end = start + letter.len_utf8(),
             _ => runs.push((start..start + letter.len_utf8(), font)),
         }
         script = own;
@@ -106,25 +102,17 @@ fn shape_run(
     buffer.guess_segment_properties();
     let plan = plan(font, direction, buffer.script());
     // Only a damaged font can fail here, and its text is then left out.
-    if harfrust::shape(
-        &ShaperFont::new(font.shaper()),
-        &mut buffer,
-        ShapeOptions::new().plan(Some(&plan)),
-    )
-    .is_err()
-    {
+    if harfrust::shape(&ShaperFont::new(font.shaper()), &mut buffer, ShapeOptions::new().plan(Some(&plan))).is_err() {
         return;
     }
     let em = |units: i32| f64::from(units) / font.units_per_em();
-    glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(
-        |(info, position)| Shaped {
-            font: index,
-            id: info.glyph_id,
-            cluster: range.start + info.cluster as usize,
-            offset: [em(position.x_offset), em(position.y_offset)],
-            advance: em(position.x_advance),
-        },
-    ));
+    glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, position)| Shaped {
+        font: index,
+        id: info.glyph_id,
+        cluster: range.start + info.cluster as usize,
+        offset: [em(position.x_offset), em(position.y_offset)],
+        advance: em(position.x_advance),
+    }));
 }
 
 /// Planning takes longer than shaping a short string, so plans are kept.

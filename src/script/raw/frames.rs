@@ -62,15 +62,10 @@ impl RawFrame<'_> {
     /// Where the call has got to, unless it is native or the engine's own Lua.
     pub fn place(&self) -> Option<Place> {
         let line = u32::try_from(self.info.currentline).ok()?;
-        let short =
-            text(self.info.short_src.as_ptr()).filter(|short| !short.starts_with(ENGINE_CHUNK))?;
+        let short = text(self.info.short_src.as_ptr()).filter(|short| !short.starts_with(ENGINE_CHUNK))?;
         // SAFETY: a Lua function's source has at least its final zero.
         let is_file = unsafe { *self.info.source } as u8 == b'@';
-        Some(Place {
-            file: if is_file { text(self.info.source.wrapping_add(1))? } else { short },
-            line,
-            is_file,
-        })
+        Some(Place { file: if is_file { text(self.info.source.wrapping_add(1))? } else { short }, line, is_file })
     }
 
     /// The name that the caller knew the function by.
@@ -99,8 +94,7 @@ impl RawFrame<'_> {
         let state = self.stack.state;
         // SAFETY: the frame is live; a name comes with one pushed value, for which there is room.
         let local = |number| unsafe {
-            let name = (ffi::lua_checkstack(state, 1) != 0)
-                .then(|| ffi::lua_getlocal(state, &self.info, number))?;
+            let name = (ffi::lua_checkstack(state, 1) != 0).then(|| ffi::lua_getlocal(state, &self.info, number))?;
             text(name).map(|name| (name, stack::take_top(lua, state)))
         };
         (1..).map_while(local).collect()
@@ -114,9 +108,7 @@ impl RawFrame<'_> {
         unsafe {
             if ffi::lua_checkstack(state, 2) != 0 {
                 ffi::lua_getinfo(state, c"f".as_ptr(), &mut self.info);
-                let upvalue = |number| {
-                    text(ffi::lua_getupvalue(state, -1, number)).inspect(|_| ffi::lua_pop(state, 1))
-                };
+                let upvalue = |number| text(ffi::lua_getupvalue(state, -1, number)).inspect(|_| ffi::lua_pop(state, 1));
                 names.extend((1..).map_while(upvalue));
                 ffi::lua_pop(state, 1);
             }
@@ -131,10 +123,7 @@ pub fn take_failed_coroutine() -> Option<(String, ScriptError)> {
 
 /// Lua calls this when a resumed coroutine has failed, with the error on top of it.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn sconce_coroutinefailed(
-    state: *mut ffi::lua_State,
-    coroutine: *mut ffi::lua_State,
-) {
+unsafe extern "C" fn sconce_coroutinefailed(state: *mut ffi::lua_State, coroutine: *mut ffi::lua_State) {
     // SAFETY: both threads are open during the call, and mlua made their state.
     let (lua, stack) = unsafe { (Lua::get_or_init_from_ptr(state), Stack::of(coroutine)) };
     // SAFETY: as above. A coroutine that could not be resumed at all has no error of its own.

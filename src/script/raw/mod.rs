@@ -10,7 +10,7 @@ mod userdata;
 
 pub use frames::{ENGINE_CHUNK, Place, RawFrame, take_failed_coroutine};
 pub use stack::{Stack, with_value};
-pub use trampoline::{Binding, Outcome, Returns, create_function};
+pub use trampoline::{Binding, Body, Outcome, Returns, create_function};
 pub use userdata::{create_object, create_packed, object_finaliser, set_packed_metatable};
 
 use mlua::{Lua, Table, ffi};

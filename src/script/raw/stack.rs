@@ -35,8 +35,7 @@ impl<'a> Stack<'a> {
     #[inline]
     fn type_of(self, position: usize) -> c_int {
         // SAFETY: the slot exists.
-        self.slot(position)
-            .map_or(ffi::LUA_TNONE, |slot| unsafe { ffi::lua_type(self.state, slot) })
+        self.slot(position).map_or(ffi::LUA_TNONE, |slot| unsafe { ffi::lua_type(self.state, slot) })
     }
 
     #[inline]
@@ -52,9 +51,7 @@ impl<'a> Stack<'a> {
     /// As Lua's `type` gives it, or "no value".
     pub fn type_name(self, position: usize) -> &'static str {
         // SAFETY: the names are static.
-        unsafe { CStr::from_ptr(ffi::lua_typename(self.state, self.type_of(position))) }
-            .to_str()
-            .unwrap_or_default()
+        unsafe { CStr::from_ptr(ffi::lua_typename(self.state, self.type_of(position))) }.to_str().unwrap_or_default()
     }
 
     #[inline]
@@ -68,8 +65,7 @@ impl<'a> Stack<'a> {
     pub fn number(self, position: usize) -> Option<f64> {
         let mut converted = 0;
         // SAFETY: the slot exists, and converting allocates nothing.
-        let number =
-            unsafe { ffi::lua_tonumberx(self.state, self.slot(position)?, &mut converted) };
+        let number = unsafe { ffi::lua_tonumberx(self.state, self.slot(position)?, &mut converted) };
         (converted != 0).then_some(number)
     }
 
@@ -78,8 +74,7 @@ impl<'a> Stack<'a> {
     pub fn integer(self, position: usize) -> Option<i64> {
         let mut converted = 0;
         // SAFETY: the slot exists, and converting allocates nothing.
-        let integer =
-            unsafe { ffi::lua_tointegerx(self.state, self.slot(position)?, &mut converted) };
+        let integer = unsafe { ffi::lua_tointegerx(self.state, self.slot(position)?, &mut converted) };
         (converted != 0).then_some(integer)
     }
 
@@ -115,8 +110,8 @@ impl<'a> Stack<'a> {
     pub fn class_name(self, lua: &Lua, position: usize) -> Option<String> {
         // SAFETY: the slot exists, room is made for the metatable, and `take_top` removes it.
         let metatable = unsafe {
-            let found = ffi::lua_checkstack(self.state, 1) != 0
-                && ffi::lua_getmetatable(self.state, self.slot(position)?) != 0;
+            let found =
+                ffi::lua_checkstack(self.state, 1) != 0 && ffi::lua_getmetatable(self.state, self.slot(position)?) != 0;
             found.then(|| take_top(lua, self.state))?
         };
         metatable.as_table()?.raw_get("__name").ok()
@@ -155,11 +150,7 @@ pub(super) unsafe fn take_top(lua: &Lua, state: *mut ffi::lua_State) -> Value {
 /// # Safety
 /// `state` must belong to `lua` and have room for one value.
 #[inline]
-pub(super) unsafe fn push(
-    lua: &Lua,
-    state: *mut ffi::lua_State,
-    value: &Value,
-) -> mlua::Result<()> {
+pub(super) unsafe fn push(lua: &Lua, state: *mut ffi::lua_State, value: &Value) -> mlua::Result<()> {
     // SAFETY: there is room, and none of these calls raises.
     unsafe {
         match *value {
@@ -179,11 +170,7 @@ pub(super) unsafe fn push(
 }
 
 /// Lets `read` see a value through a stack, at the position that it is given.
-pub fn with_value<R>(
-    lua: &Lua,
-    value: &Value,
-    read: impl for<'s> FnOnce(Stack<'s>, usize) -> R,
-) -> Option<R> {
+pub fn with_value<R>(lua: &Lua, value: &Value, read: impl for<'s> FnOnce(Stack<'s>, usize) -> R) -> Option<R> {
     let state = lua.state();
     // SAFETY: room is made first, and the value is popped only after `read` has let go of the stack.
     unsafe {

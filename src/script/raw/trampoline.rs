@@ -18,10 +18,12 @@ thread_local! {
     static MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
+pub type Body = Box<dyn Fn(&Call) -> Result<Outcome>>;
+
 pub struct Binding {
     pub name: String,
     pub runtime: Weak<Runtime>,
-    pub body: Box<dyn Fn(&Call) -> Result<Outcome>>,
+    pub body: Body,
 }
 
 /// What is left for the trampoline to do once every Rust value has been dropped.
@@ -93,8 +95,7 @@ unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
                 ffi::lua_rawget(state, 2);
             }
             Finish::Raise => {
-                let (start, length) =
-                    MESSAGE.with_borrow(|message| (message.as_ptr(), message.len()));
+                let (start, length) = MESSAGE.with_borrow(|message| (message.as_ptr(), message.len()));
                 ffi::lua_settop(state, 0);
                 ffi::lua_pushlstring(state, start.cast(), length);
                 ffi::lua_error(state);
@@ -114,11 +115,8 @@ unsafe fn run(state: *mut ffi::lua_State) -> Finish {
         (Stack::of(state), (*block).object.clone())
     };
     // SAFETY: `create_function` stores nothing but a `Binding`.
-    let binding =
-        object.map(|object| unsafe { Rc::from_raw(Rc::into_raw(object).cast::<Binding>()) });
-    let Some((runtime, binding)) =
-        binding.and_then(|binding| Some((binding.runtime.upgrade()?, binding)))
-    else {
+    let binding = object.map(|object| unsafe { Rc::from_raw(Rc::into_raw(object).cast::<Binding>()) });
+    let Some((runtime, binding)) = binding.and_then(|binding| Some((binding.runtime.upgrade()?, binding))) else {
         return raise("the game has closed".into());
     };
     // Only a finaliser can arrive while another binding is running, and that one may have the engine's state borrowed.

@@ -36,15 +36,13 @@ impl Stack<'_> {
         // SAFETY: the slot exists. A light userdata has length 0, so the tag is read only from a block that holds one.
         unsafe {
             let block = ffi::lua_touserdata(self.state, slot).cast::<u64>();
-            (!block.is_null() && ffi::lua_rawlen(self.state, slot) == length && *block == tag)
-                .then_some(block)
+            (!block.is_null() && ffi::lua_rawlen(self.state, slot) == length && *block == tag).then_some(block)
         }
     }
 
     #[inline]
     fn floats(self, position: usize, kind: Kind) -> Option<*mut f64> {
-        self.block(position, PACKED_TAG + kind as u64, 8 + 8 * kind.size())
-            .map(|block| block.wrapping_add(1).cast())
+        self.block(position, PACKED_TAG + kind as u64, 8 + 8 * kind.size()).map(|block| block.wrapping_add(1).cast())
     }
 
     #[inline]
@@ -96,11 +94,7 @@ pub fn create_packed(lua: &Lua, kind: Kind, components: &[f64]) -> mlua::Result<
 /// Sets the metatable that values of this kind are made with from now on.
 pub fn set_packed_metatable(lua: &Lua, kind: Kind, metatable: &Table) -> mlua::Result<()> {
     // SAFETY: the table is on top, and the closure owns nothing that needs dropping.
-    unsafe {
-        lua.exec_raw(metatable, |state| {
-            ffi::lua_rawsetp(state, ffi::LUA_REGISTRYINDEX, metatable_key(kind))
-        })
-    }
+    unsafe { lua.exec_raw(metatable, |state| ffi::lua_rawsetp(state, ffi::LUA_REGISTRYINDEX, metatable_key(kind))) }
 }
 
 /// A userdata that keeps `object` alive and has one user value. The metatable's `__gc` should be [`object_finaliser`].
@@ -110,9 +104,7 @@ pub fn create_object(lua: &Lua, object: Rc<dyn Any>, metatable: &Table) -> mlua:
     unsafe {
         lua.exec_raw(metatable, |state| {
             let block = ffi::lua_newuserdatauv(state, size_of::<ObjectBlock>(), 1);
-            block
-                .cast::<ObjectBlock>()
-                .write(ObjectBlock { tag: OBJECT_TAG, object: object.take() });
+            block.cast::<ObjectBlock>().write(ObjectBlock { tag: OBJECT_TAG, object: object.take() });
             ffi::lua_insert(state, -2);
             ffi::lua_setmetatable(state, -2);
         })

@@ -40,13 +40,8 @@ pub fn take_out_of_memory_place(lua: &Lua) -> Option<(String, u32)> {
     let state = state_of(lua).as_ptr();
     // SAFETY: only Lua's own thread touches these fields, and `snprintf` always ends the name with a zero.
     unsafe {
-        let line = u32::try_from(std::ptr::replace(&raw mut (*state).memory_line, 0))
-            .ok()
-            .filter(|line| *line > 0)?;
-        Some((
-            CStr::from_ptr((&raw const (*state).memory_file).cast()).to_string_lossy().into_owned(),
-            line,
-        ))
+        let line = u32::try_from(std::ptr::replace(&raw mut (*state).memory_line, 0)).ok().filter(|line| *line > 0)?;
+        Some((CStr::from_ptr((&raw const (*state).memory_file).cast()).to_string_lossy().into_owned(), line))
     }
 }
 

@@ -4,19 +4,11 @@
 pub const EDITS: &[(&str, &str, &str)] = &[
     // Objects hash by a serial number, given when they are first used as a key, and not by their address.
     // The number takes the place in the header that a string's hash has.
-    (
-        "lobject.h",
-        "struct GCObject *next; lu_byte tt;",
-        "struct GCObject *next; unsigned int hash; lu_byte tt;",
-    ),
+    ("lobject.h", "struct GCObject *next; lu_byte tt;", "struct GCObject *next; unsigned int hash; lu_byte tt;"),
     ("lobject.h", "  unsigned int hash;\n", ""),
     ("lgc.c", "  o->tt = tt;\n", "$0  o->hash = 0;\n"),
     ("lstate.h", "  void *ud_warn; ", "  SconceState sconce;\n$0"),
-    (
-        "lstate.c",
-        "  g->ud_warn = NULL;\n",
-        "$0  memset(&g->sconce, 0, sizeof(g->sconce));\n  L->hash = 0;\n",
-    ),
+    ("lstate.c", "  g->ud_warn = NULL;\n", "$0  memset(&g->sconce, 0, sizeof(g->sconce));\n  L->hash = 0;\n"),
     ("ltable.c", "      return hashpointer(t, o);", "      return hashmod(t, o->hash);"),
     ("ltable.c", "      return hashpointer(t, f);", "      return hashmod(t, ((void)f, 0));"),
     // The compiler's stand-in key for nil would take a number each time that a chunk is compiled.
@@ -58,11 +50,7 @@ pub const EDITS: &[(&str, &str, &str)] = &[
   }\n",
     ),
     ("lstrlib.c", "  if (l_unlikely(ms->matchdepth-- == 0))\n", "  sconce_poll(ms->L);\n$0"),
-    (
-        "ltablib.c",
-        "static int tmove (",
-        "#define lua_geti(L, t, i) (sconce_poll(L), lua_geti(L, t, i))\n$0",
-    ),
+    ("ltablib.c", "static int tmove (", "#define lua_geti(L, t, i) (sconce_poll(L), lua_geti(L, t, i))\n$0"),
     // Lua calls no message handler when memory runs out, and none inside a coroutine, so note the place here.
     ("lmem.h", "luaD_throw(L, LUA_ERRMEM)", "(sconce_noteoutofmemory(L), $0)"),
     ("lauxlib.c", "    lua_pushliteral(L, \"not enough memory\");", "    sconce_noteoutofmemory(L);\n$0"),

@@ -23,11 +23,8 @@ struct Checker<'a> {
 }
 
 pub fn check(game: &mut Gatherer) {
-    let mentions = || {
-        game.scans
-            .iter()
-            .flat_map(|(file, scan)| scan.mentions.iter().map(move |mention| (file, mention)))
-    };
+    let mentions =
+        || game.scans.iter().flat_map(|(file, scan)| scan.mentions.iter().map(move |mention| (file, mention)));
     let written = mentions().filter(|(_, mention)| mention.used == Use::Written);
     let written = written.filter_map(|(_, mention)| match game.lookup.target(mention) {
         Ok(Target::Path(path)) => Some(without_extension(&path)),
@@ -38,19 +35,14 @@ pub fn check(game: &mut Gatherer) {
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     for (file, mention) in mentions().filter(|(_, mention)| checker.is_checked(mention)) {
         match checker.check(file, mention) {
-            Some(Finding::Error(problem)) => {
-                errors.push(format!("{file}:{}: {problem}", mention.line))
-            }
-            Some(Finding::Warning(problem)) => {
-                warnings.push(format!("{file}:{}: {problem}", mention.line))
-            }
+            Some(Finding::Error(problem)) => errors.push(format!("{file}:{}: {problem}", mention.line)),
+            Some(Finding::Warning(problem)) => warnings.push(format!("{file}:{}: {problem}", mention.line)),
             None => {}
         }
     }
     // A map that no line names may be a draft, or may be opened by a name that is worked out.
     let is_news = |problem: &String| !errors.iter().any(|error| error.ends_with(problem));
-    warnings
-        .extend(game.parts.keys().filter_map(|file| checker.fault_inside(file)).filter(is_news));
+    warnings.extend(game.parts.keys().filter_map(|file| checker.fault_inside(file)).filter(is_news));
     game.result.errors.extend(errors);
     game.result.warnings.extend(warnings);
 }
@@ -83,8 +75,7 @@ impl Checker<'_> {
     }
 
     fn check(&self, file: &GamePath, mention: &Mention) -> Option<Finding> {
-        let is_library = file.root() == Root::Dependencies
-            || file.relative().split('/').any(|name| name == "lib");
+        let is_library = file.root() == Root::Dependencies || file.relative().split('/').any(|name| name == "lib");
         let finding = match self.game.lookup.target(mention) {
             Err(problem) if mention.used == Use::Tried => Finding::Warning(problem),
             Err(problem) => Finding::Error(problem),
@@ -92,9 +83,7 @@ impl Checker<'_> {
             Ok(Target::Path(path) | Target::Prefix(path, _)) => self.check_path(&path, mention)?,
         };
         Some(match finding {
-            Finding::Error(problem) if file.root() == Root::Dependencies => {
-                Finding::Warning(problem)
-            }
+            Finding::Error(problem) if file.root() == Root::Dependencies => Finding::Warning(problem),
             finding => finding,
         })
     }
@@ -111,27 +100,17 @@ impl Checker<'_> {
         if let Some(file) = paths.iter().find_map(|path| lookup.in_another_case(path)) {
             return Some(Finding::Error(format!("module '{name}' not found{}", case_hint(&file))));
         }
-        let modules = chosen
-            .iter()
-            .filter_map(|file| Some(strip_extension(file.relative(), "lua")?.replace('/', ".")));
+        let modules = chosen.iter().filter_map(|file| Some(strip_extension(file.relative(), "lua")?.replace('/', ".")));
         let problem = format!("module '{name}' not found{}", suggest::hint(name, modules));
         let may_be_made = self.any_script(|scan| scan.makes_modules)
             || paths.iter().any(|path| self.written.contains(&without_extension(path)));
-        Some(if is_library || may_be_made {
-            Finding::Warning(problem)
-        } else {
-            Finding::Error(problem)
-        })
+        Some(if is_library || may_be_made { Finding::Warning(problem) } else { Finding::Error(problem) })
     }
 
     fn check_path(&self, path: &GamePath, mention: &Mention) -> Option<Finding> {
         let Gatherer { lookup, chosen, .. } = self.game;
-        let is_saved =
-            |saved: &GamePath| *saved == without_extension(path) || is_under(saved, path);
-        if path.root() == Root::Documents
-            || path.relative().is_empty()
-            || self.written.iter().any(is_saved)
-        {
+        let is_saved = |saved: &GamePath| *saved == without_extension(path) || is_under(saved, path);
+        if path.root() == Root::Documents || path.relative().is_empty() || self.written.iter().any(is_saved) {
             return None;
         }
         let named = lookup.files_named(path, false);
@@ -139,27 +118,16 @@ impl Checker<'_> {
             return self.fault_inside(file).filter(|_| named.len() == 1).map(Finding::Error);
         }
         if let Some(file) = named.first() {
-            return Some(if mention.used == Use::Tried {
-                Finding::Warning
-            } else {
-                Finding::Error
-            }(left_out(file)));
+            return Some(if mention.used == Use::Tried { Finding::Warning } else { Finding::Error }(left_out(file)));
         }
         if lookup.files().is_folder(path) {
-            let is_dropped = lookup.entries(path, false).next().is_some()
-                && !chosen.iter().any(|file| is_under(file, path));
+            let is_dropped =
+                lookup.entries(path, false).next().is_some() && !chosen.iter().any(|file| is_under(file, path));
             return is_dropped.then(|| Finding::Warning(left_out(path)));
         }
         if path.root() == Root::Packs {
-            let advice = if lookup.files().project().packs.is_some() {
-                "is not in --packs"
-            } else {
-                "needs --packs"
-            };
-            return Some(Finding::Warning(format!(
-                "'{}' {advice}, so the game will use a stand-in",
-                path.relative()
-            )));
+            let advice = if lookup.files().project().packs.is_some() { "is not in --packs" } else { "needs --packs" };
+            return Some(Finding::Warning(format!("'{}' {advice}, so the game will use a stand-in", path.relative())));
         }
         if let Some(file) = lookup.in_another_case(path) {
             return Some(Finding::Error(format!("there is no file '{path}'{}", case_hint(&file))));
@@ -169,17 +137,14 @@ impl Checker<'_> {
         match mention.used {
             Use::Tried | Use::Unknown if may_be_saved => None,
             Use::Tried => Some(Finding::Warning(problem)),
-            _ if may_be_saved && self.is_a_kind_that_is_saved(path) => {
-                Some(Finding::Warning(problem))
-            }
+            _ if may_be_saved && self.is_a_kind_that_is_saved(path) => Some(Finding::Warning(problem)),
             _ => Some(Finding::Error(problem)),
         }
     }
 
     /// A game that saves text under any name is still no excuse for a missing picture or sound.
     fn is_a_kind_that_is_saved(&self, path: &GamePath) -> bool {
-        self.any_script(|scan| scan.saves_images)
-            || ["txt", "json", "lua"].contains(&path.extension().as_str())
+        self.any_script(|scan| scan.saves_images) || ["txt", "json", "lua"].contains(&path.extension().as_str())
     }
 
     /// What is wrong with a map or sheet, or with the files that it refers to.
@@ -196,9 +161,7 @@ fn is_under(path: &GamePath, folder: &GamePath) -> bool {
 }
 
 fn left_out(file: &GamePath) -> String {
-    format!(
-        "'{file}' is used, but is not shipped: it is excluded in game.toml, or is a spec, a link or a leftover"
-    )
+    format!("'{file}' is used, but is not shipped: it is excluded in game.toml, or is a spec, a link or a leftover")
 }
 
 fn case_hint(file: &GamePath) -> String {

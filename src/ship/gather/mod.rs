@@ -45,9 +45,7 @@ pub fn gather(project: &Project) -> Result<Gathered, String> {
         templates: vec!["?.lua".into(), "?/init.lua".into()],
         result: Gathered::default(),
     };
-    listing::files_of(project, &mut gatherer.result.warnings)?
-        .into_iter()
-        .for_each(|file| gatherer.choose(file));
+    listing::files_of(project, &mut gatherer.result.warnings)?.into_iter().for_each(|file| gatherer.choose(file));
     while !gatherer.unread.is_empty() {
         std::mem::take(&mut gatherer.unread).into_iter().for_each(|file| gatherer.read(file));
     }
@@ -70,15 +68,12 @@ impl Gatherer {
     /// Whether files under this root ship only if they are named.
     fn ships_by_name(&self, root: Root) -> bool {
         root == Root::Packs
-            || root == Root::Project
-                && matches!(self.lookup.files().project().layout, Layout::Single(_))
+            || root == Root::Project && matches!(self.lookup.files().project().layout, Layout::Single(_))
     }
 
     fn choose_named(&mut self, files: impl IntoIterator<Item = GamePath>) {
         for file in files {
-            if self.ships_by_name(file.root())
-                && !file.relative().split('/').any(|name| name.starts_with('.'))
-            {
+            if self.ships_by_name(file.root()) && !file.relative().split('/').any(|name| name.starts_with('.')) {
                 self.choose(file);
             }
         }
@@ -100,10 +95,7 @@ impl Gatherer {
     fn read_script(&mut self, file: &GamePath) {
         let runtime = self.lookup.runtime.clone();
         let compiled = loader::read(&runtime, file).and_then(|chunks| {
-            chunks
-                .iter()
-                .try_for_each(|chunk| loader::compile(&runtime, chunk).map(drop))
-                .map(|()| chunks)
+            chunks.iter().try_for_each(|chunk| loader::compile(&runtime, chunk).map(drop)).map(|()| chunks)
         });
         match compiled {
             Err(fault) => self.result.errors.push(fault.into_script_error().headline()),
@@ -121,8 +113,7 @@ impl Gatherer {
 
     /// Chooses whatever the mention may stand for.
     fn follow(&mut self, file: &GamePath, mention: &Mention) {
-        let is_any_text =
-            mention.used == Use::Unknown && matches!(mention.spelling, Spelling::Text(_));
+        let is_any_text = mention.used == Use::Unknown && matches!(mention.spelling, Spelling::Text(_));
         let Ok(target) = self.lookup.target(mention) else { return };
         let (folder, start) = match target {
             Target::Module(name) => {
@@ -136,8 +127,7 @@ impl Gatherer {
             Target::Path(path) => {
                 let mut named = self.lookup.files_named(&path, is_any_text);
                 // `asset.hero` is the picture, though a script beside it may have the same stem.
-                let is_code = mention.used == Use::Module
-                    || ["dofile", "loadfile"].contains(&mention.through.as_str());
+                let is_code = mention.used == Use::Module || ["dofile", "loadfile"].contains(&mention.through.as_str());
                 if is_any_text || named.len() > 1 && !is_code {
                     named.retain(|file| file.extension() != "lua");
                 }
@@ -153,9 +143,7 @@ impl Gatherer {
         if !folder.relative().is_empty() || !start.is_empty() {
             let files = listing::files_under(self.lookup.files().project(), &folder, &start);
             self.choose_named(
-                files
-                    .into_iter()
-                    .filter(|file| file.extension() != "lua" || mention.used == Use::Module),
+                files.into_iter().filter(|file| file.extension() != "lua" || mention.used == Use::Module),
             );
         } else if mention.used != Use::Written {
             self.result.warnings.push(format!(
@@ -169,8 +157,5 @@ impl Gatherer {
 /// The templates in a string such as `";lib/?.lua"`.
 fn templates_in(mention: &Mention) -> Vec<String> {
     let Spelling::Text(text) = &mention.spelling else { return Vec::new() };
-    text.split(';')
-        .filter(|part| part.contains('?') && part.ends_with(".lua"))
-        .map(String::from)
-        .collect()
+    text.split(';').filter(|part| part.contains('?') && part.ends_with(".lua")).map(String::from).collect()
 }

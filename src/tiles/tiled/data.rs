@@ -18,19 +18,14 @@ pub fn decode(data: &Data, compression: &str, count: usize) -> Result<Vec<u32>, 
     };
     match cells.len() {
         found if found < count => Err(format!("it has {found} cells where its size needs {count}")),
-        found if found > count => {
-            Err(format!("it has more than the {count} cells that its size allows"))
-        }
+        found if found > count => Err(format!("it has more than the {count} cells that its size allows")),
         _ => Ok(cells),
     }
 }
 
 fn csv(text: &str) -> Result<Vec<u32>, String> {
-    let fields =
-        text.split(|c: char| c == ',' || c.is_whitespace()).filter(|field| !field.is_empty());
-    fields
-        .map(|field| field.parse().map_err(|_| format!("\"{field:.20}\" is not a tile number")))
-        .collect()
+    let fields = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|field| !field.is_empty());
+    fields.map(|field| field.parse().map_err(|_| format!("\"{field:.20}\" is not a tile number"))).collect()
 }
 
 fn unpack(text: &str, compression: &str, limit: usize) -> Result<Vec<u8>, String> {
@@ -38,16 +33,12 @@ fn unpack(text: &str, compression: &str, limit: usize) -> Result<Vec<u8>, String
     let packed = base64::engine::general_purpose::STANDARD
         .decode(text)
         .map_err(|error| format!("its base64 is damaged: {error}"))?;
-    let damaged =
-        |error: &dyn std::fmt::Display| format!("its {compression} data is damaged: {error}");
+    let damaged = |error: &dyn std::fmt::Display| format!("its {compression} data is damaged: {error}");
     let reader: Box<dyn Read> = match compression {
         "" => Box::new(&packed[..]),
         "zlib" => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),
         "gzip" => Box::new(flate2::read::GzDecoder::new(&packed[..])),
-        "zstd" => Box::new(
-            ruzstd::decoding::StreamingDecoder::new(&packed[..])
-                .map_err(|error| damaged(&error))?,
-        ),
+        "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(|error| damaged(&error))?),
         other => return Err(format!("the compression \"{other}\" is not zlib, gzip or zstd")),
     };
     let mut bytes = Vec::new();

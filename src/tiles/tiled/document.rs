@@ -97,9 +97,7 @@ impl<'de> Deserialize<'de> for Data {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Data, A::Error> {
-                std::iter::from_fn(|| list.next_element().transpose())
-                    .collect::<Result<_, _>>()
-                    .map(Data::Numbers)
+                std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>().map(Data::Numbers)
             }
         }
 

@@ -76,20 +76,13 @@ pub fn each_tile(
 ) -> Result<(), String> {
     let mut block = |data: &document::Data, corner: [i32; 2], size: Size| {
         let cells = data::decode(data, &layer.compression, size.count())?;
-        let start = [
-            i64::from(corner[0]) + layer.x as i32 as i64,
-            i64::from(corner[1]) + layer.y as i32 as i64,
-        ];
+        let start = [i64::from(corner[0]) + layer.x as i32 as i64, i64::from(corner[1]) + layer.y as i32 as i64];
         let mut filled = size.cells().zip(cells).filter(|&(_, gid)| gid != 0);
-        filled.try_for_each(|(cell, gid)| {
-            visit([start[0] + i64::from(cell.x), start[1] + i64::from(cell.y)], gid)
-        })
+        filled.try_for_each(|(cell, gid)| visit([start[0] + i64::from(cell.x), start[1] + i64::from(cell.y)], gid))
     };
     if let (Some(data), Some(whole)) = (&layer.data, whole) {
-        let size = Size::new(
-            layer.width.unwrap_or(whole.width().into()),
-            layer.height.unwrap_or(whole.height().into()),
-        );
+        let size =
+            Size::new(layer.width.unwrap_or(whole.width().into()), layer.height.unwrap_or(whole.height().into()));
         block(data, [0, 0], size?)?;
     }
     for chunk in &layer.chunks {
@@ -131,11 +124,8 @@ impl Survey {
     }
 
     fn cells(&mut self, layer: &document::Layer) -> Result<(), String> {
-        let whole =
-            layer.data.as_ref().map(|_| (layer.width.unwrap_or(0), layer.height.unwrap_or(0)));
-        for (width, height) in
-            layer.chunks.iter().map(|chunk| (chunk.width, chunk.height)).chain(whole)
-        {
+        let whole = layer.data.as_ref().map(|_| (layer.width.unwrap_or(0), layer.height.unwrap_or(0)));
+        for (width, height) in layer.chunks.iter().map(|chunk| (chunk.width, chunk.height)).chain(whole) {
             self.stored = self.stored.saturating_add(width.saturating_mul(height).max(0));
         }
         let limit = crate::tiles::map::MAX_TOTAL_CELLS;
@@ -165,15 +155,12 @@ fn orientation(map: &document::Map) -> Result<Orientation, String> {
     };
     let order = map.renderorder.as_deref().unwrap_or_default();
     match map.orientation.as_str() {
-        "orthogonal" => Ok(Orientation::Orthogonal {
-            leftwards: order.starts_with("left"),
-            upwards: order.ends_with("up"),
-        }),
+        "orthogonal" => {
+            Ok(Orientation::Orthogonal { leftwards: order.starts_with("left"), upwards: order.ends_with("up") })
+        }
         "isometric" => Ok(Orientation::Isometric),
         "staggered" => Ok(Orientation::Staggered(stagger(0))),
         "hexagonal" => Ok(Orientation::Hexagonal(stagger(map.hexsidelength.unwrap_or(0)))),
-        other => Err(format!(
-            "the orientation \"{other}\" is not orthogonal, isometric, staggered or hexagonal"
-        )),
+        other => Err(format!("the orientation \"{other}\" is not orthogonal, isometric, staggered or hexagonal")),
     }
 }

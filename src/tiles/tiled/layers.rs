@@ -14,8 +14,7 @@ impl Loader<'_> {
         map.class = document.class.clone();
         map.properties = properties::read(&document.properties, path)?;
         map.background = document.backgroundcolor.as_deref().map(properties::color).transpose()?;
-        let [right, down] =
-            [document.parallaxoriginx, document.parallaxoriginy].map(Option::unwrap_or_default);
+        let [right, down] = [document.parallaxoriginx, document.parallaxoriginy].map(Option::unwrap_or_default);
         map.parallax_origin = [extent.screen_origin[0] + right, extent.screen_origin[1] - down];
         let mut builder = Builder { loader: self, map, extent, path, infinite: document.infinite };
         builder.layers(&document.layers, None)?;
@@ -34,8 +33,7 @@ struct Builder<'a, 'files> {
 impl Builder<'_, '_> {
     fn layers(&mut self, layers: &[document::Layer], parent: Option<usize>) -> Result<(), String> {
         for layer in layers {
-            self.layer(layer, parent)
-                .map_err(|cause| format!("layer \"{}\": {cause}", layer.name))?;
+            self.layer(layer, parent).map_err(|cause| format!("layer \"{}\": {cause}", layer.name))?;
             if layer.kind == "group" {
                 self.layers(&layer.layers, Some(self.map.layers.len() - 1))?;
             }
@@ -72,12 +70,7 @@ impl Builder<'_, '_> {
         each_tile(layer, (!self.infinite).then_some(self.map.layout.size), |place, gid| {
             let placed = Placed(gid);
             if placed.tile() != 0 && self.map.tiles.get(placed.tile()).is_none() {
-                return Err(format!(
-                    "tile {} at {}, {} is in no tileset",
-                    placed.tile(),
-                    place[0],
-                    place[1]
-                ));
+                return Err(format!("tile {} at {}, {} is in no tileset", placed.tile(), place[0], place[1]));
             }
             if let Some(cell) = self.extent.cell(place) {
                 grid.set(cell, placed);
@@ -89,8 +82,7 @@ impl Builder<'_, '_> {
     }
 
     fn objects(&mut self, layer: &document::Layer) -> Result<Content, String> {
-        let read =
-            |object| self.loader.object(object, &self.extent.space, &self.map.tiles, self.path);
+        let read = |object| self.loader.object(object, &self.extent.space, &self.map.tiles, self.path);
         let objects: Vec<_> = layer.objects.iter().map(read).collect::<Result<_, _>>()?;
         let mut drawn: Vec<usize> =
             (0..objects.len()).filter(|&i| matches!(objects[i].shape, Shape::Tile(_))).collect();
@@ -104,8 +96,7 @@ impl Builder<'_, '_> {
         let load = || self.loader.image(self.path, &layer.image, layer.transparentcolor.as_deref());
         let source = (!layer.image.is_empty()).then(load).transpose()?;
         // Before layers had offsets, an image layer had a position in pixels.
-        let [left, top] =
-            [self.extent.screen_origin[0] + layer.x, self.extent.screen_origin[1] - layer.y];
+        let [left, top] = [self.extent.screen_origin[0] + layer.x, self.extent.screen_origin[1] - layer.y];
         let corner = [left, top - source.map_or(0.0, |source| source.size()[1])];
         Ok(Content::Image { source, corner, repeat: [layer.repeatx, layer.repeaty] })
     }

@@ -60,8 +60,7 @@ impl Loader<'_> {
         let text = text.trim_start_matches('\u{feff}');
         let document = match text.trim_start().chars().next() {
             Some('<') => xml::to_json(text.trim_start(), kind).and_then(|json| {
-                serde_json::from_value(json)
-                    .map_err(|error| format!("this is not a Tiled {kind}: {error}"))
+                serde_json::from_value(json).map_err(|error| format!("this is not a Tiled {kind}: {error}"))
             }),
             Some('{') => serde_json::from_str(text).map_err(|error| match error.is_data() {
                 true => format!("this is not a Tiled {kind}: {error}"),
@@ -74,14 +73,8 @@ impl Loader<'_> {
     }
 
     /// The whole of an image that the file `from` refers to.
-    fn image(
-        &mut self,
-        from: &str,
-        reference: &str,
-        transparent: Option<&str>,
-    ) -> Result<Source, String> {
-        let transparent =
-            transparent.map(properties::color).transpose()?.map(|[r, g, b, _]| [r, g, b]);
+    fn image(&mut self, from: &str, reference: &str, transparent: Option<&str>) -> Result<Source, String> {
+        let transparent = transparent.map(properties::color).transpose()?.map(|[r, g, b, _]| [r, g, b]);
         let key = (resolve(from, reference), transparent);
         if let Some(source) = self.images.get(&key) {
             return Ok(*source);

@@ -23,8 +23,7 @@ impl Space {
     }
 
     fn point(&self, x: f64, y: f64) -> [f64; 2] {
-        let [right, down] =
-            self.ground.map_or([x, y], |[right, down]| [(x - y) * right, (x + y) * down]);
+        let [right, down] = self.ground.map_or([x, y], |[right, down]| [(x - y) * right, (x + y) * down]);
         [self.origin[0] + right, self.origin[1] - down]
     }
 }
@@ -37,15 +36,11 @@ impl Loader<'_> {
         tiles: &Tiles,
         path: &str,
     ) -> Result<Object, String> {
-        let object = self
-            .build_object(own, space, tiles, path)
-            .map_err(|cause| format!("object {}: {cause}", own.id))?;
+        let object =
+            self.build_object(own, space, tiles, path).map_err(|cause| format!("object {}: {cause}", own.id))?;
         self.object_bytes += object.bytes();
         if self.object_bytes > MAX_OBJECT_BYTES {
-            return Err(format!(
-                "a map's objects and their properties may take at most {} MB",
-                MAX_OBJECT_BYTES >> 20
-            ));
+            return Err(format!("a map's objects and their properties may take at most {} MB", MAX_OBJECT_BYTES >> 20));
         }
         Ok(object)
     }
@@ -57,8 +52,7 @@ impl Loader<'_> {
         tiles: &Tiles,
         path: &str,
     ) -> Result<Object, String> {
-        let template_path =
-            own.template.as_ref().map(|reference| resolve(path, reference)).unwrap_or_default();
+        let template_path = own.template.as_ref().map(|reference| resolve(path, reference)).unwrap_or_default();
         let template = own.template.is_some().then(|| self.template(&template_path)).transpose()?;
         let blank = document::Object::default();
         let base = template.as_ref().map_or(&blank, |template| &template.object);
@@ -75,8 +69,7 @@ impl Loader<'_> {
         let classes = [&own.class, &own.kind, &base.class, &base.kind].into_iter().flatten();
         let class = classes.chain(notes.map(|notes| &notes.class)).find(|class| !class.is_empty());
 
-        let (shape, corners) =
-            shape_of(own).or_else(|| shape_of(base)).unwrap_or((Shape::Rectangle, &[]));
+        let (shape, corners) = shape_of(own).or_else(|| shape_of(base)).unwrap_or((Shape::Rectangle, &[]));
         let mut object = Object {
             id: own.id,
             name: own.name.as_ref().or(base.name.as_ref()).cloned().unwrap_or_default(),
@@ -90,16 +83,14 @@ impl Loader<'_> {
             opacity: own.opacity.or(base.opacity).unwrap_or(1.0).clamp(0.0, 1.0),
             properties,
         };
-        let size =
-            [own.width.or(base.width), own.height.or(base.height)].map(Option::unwrap_or_default);
+        let size = [own.width.or(base.width), own.height.or(base.height)].map(Option::unwrap_or_default);
         place(&mut object, [own.x, own.y], size, corners, space, tiles)?;
         Ok(object)
     }
 
     fn template(&mut self, path: &str) -> Result<Rc<document::Template>, String> {
         if !self.templates.contains_key(path) {
-            let template =
-                self.read(path, "template").map_err(|cause| format!("its template: {cause}"))?;
+            let template = self.read(path, "template").map_err(|cause| format!("its template: {cause}"))?;
             self.templates.insert(path.to_owned(), Rc::new(template));
         }
         Ok(Rc::clone(&self.templates[path]))
@@ -112,17 +103,11 @@ impl Loader<'_> {
             return Ok(Placed::default());
         };
         let source = resolve(path, tileset.source.as_deref().unwrap_or_default());
-        let first = self
-            .tilesets
-            .get(&source)
-            .ok_or_else(|| format!("{path} uses {source}, which the map does not"))?;
-        let number =
-            placed.tile().checked_sub(tileset.firstgid).map(|id| id.saturating_add(*first));
+        let first =
+            self.tilesets.get(&source).ok_or_else(|| format!("{path} uses {source}, which the map does not"))?;
+        let number = placed.tile().checked_sub(tileset.firstgid).map(|id| id.saturating_add(*first));
         let number = number.filter(|&number| number <= MAX_TILE);
-        Ok(Placed::new(
-            number.ok_or_else(|| format!("the tile of {path} is not in {source}"))?,
-            placed.flips(),
-        ))
+        Ok(Placed::new(number.ok_or_else(|| format!("the tile of {path} is not in {source}"))?, placed.flips()))
     }
 }
 
@@ -154,18 +139,13 @@ fn place(
     let mut from_pivot = [0.0, -height];
     match object.shape {
         Shape::Tile(placed) => {
-            let tile = tiles
-                .get(placed.tile())
-                .ok_or_else(|| format!("tile {} is in no tileset", placed.tile()))?;
+            let tile = tiles.get(placed.tile()).ok_or_else(|| format!("tile {} is in no tileset", placed.tile()))?;
             let (set, own_size) = (tiles.set_of(tile), tile.source.size());
             width = if width == 0.0 { own_size[0] } else { width };
             height = if height == 0.0 { own_size[1] } else { height };
-            let anchor =
-                set.anchor.unwrap_or(if space.ground.is_some() { [0.5, 0.0] } else { [0.0, 0.0] });
+            let anchor = set.anchor.unwrap_or(if space.ground.is_some() { [0.5, 0.0] } else { [0.0, 0.0] });
             let size = [width, height];
-            from_pivot = [0, 1].map(|axis| {
-                set.offset[axis] * size[axis] / own_size[axis] - anchor[axis] * size[axis]
-            });
+            from_pivot = [0, 1].map(|axis| set.offset[axis] * size[axis] / own_size[axis] - anchor[axis] * size[axis]);
             outline.clear();
         }
         Shape::Rectangle | Shape::Ellipse | Shape::Capsule if space.ground.is_some() => {
@@ -177,8 +157,7 @@ fn place(
         let [left, bottom] = turn.apply([pivot[0] + from_pivot[0], pivot[1] + from_pivot[1]]);
         object.bounds = Rect::new(left, bottom, width, height);
     } else {
-        object.points =
-            outline.iter().map(|[dx, dy]| turn.apply(space.point(x + dx, y + dy))).collect();
+        object.points = outline.iter().map(|[dx, dy]| turn.apply(space.point(x + dx, y + dy))).collect();
         object.bounds = Rect::around(&object.points);
         object.rotation = 0.0;
     }

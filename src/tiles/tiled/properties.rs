@@ -11,8 +11,7 @@ pub fn read(value: &Value, file: &str) -> Result<Properties, String> {
     let mut properties = Properties::new();
     for entry in value.as_array().into_iter().flatten() {
         let name = entry["name"].as_str().unwrap_or_default();
-        let property =
-            typed(entry, file).map_err(|cause| format!("property \"{name}\": {cause}"))?;
+        let property = typed(entry, file).map_err(|cause| format!("property \"{name}\": {cause}"))?;
         properties.extend(property.map(|property| (name.to_owned(), property)));
     }
     for (name, member) in value.as_object().into_iter().flatten() {
@@ -42,16 +41,13 @@ fn untyped(value: &Value, file: &str) -> Result<Option<Property>, String> {
     Ok(Some(match value {
         Value::Null => return Ok(None),
         Value::Bool(flag) => Property::Bool(*flag),
-        Value::Number(number) => number
-            .as_i64()
-            .map_or(Property::Number(number.as_f64().unwrap_or_default()), Property::Integer),
+        Value::Number(number) => {
+            number.as_i64().map_or(Property::Number(number.as_f64().unwrap_or_default()), Property::Integer)
+        }
         Value::String(text) => Property::Text(text.clone()),
-        Value::Array(items) => Property::List(
-            items
-                .iter()
-                .filter_map(|item| typed(item, file).transpose())
-                .collect::<Result<_, _>>()?,
-        ),
+        Value::Array(items) => {
+            Property::List(items.iter().filter_map(|item| typed(item, file).transpose()).collect::<Result<_, _>>()?)
+        }
         Value::Object(_) => Property::Class(read(value, file)?),
     }))
 }

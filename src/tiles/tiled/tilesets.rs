@@ -8,11 +8,7 @@ use crate::tiles::{Animation, Property, Solidity, Source, Tileset};
 const MAX_TILESETS: usize = 1024;
 
 impl Loader<'_> {
-    pub(super) fn tiles(
-        &mut self,
-        entries: &[document::Tileset],
-        map_path: &str,
-    ) -> Result<Tiles, String> {
+    pub(super) fn tiles(&mut self, entries: &[document::Tileset], map_path: &str) -> Result<Tiles, String> {
         if entries.len() > MAX_TILESETS {
             return Err(format!("a map may have at most {MAX_TILESETS} tilesets"));
         }
@@ -21,14 +17,11 @@ impl Loader<'_> {
         let mut tiles = Tiles::default();
         for (index, entry) in entries.iter().enumerate() {
             // An image that has grown since the map was saved must not take the next tileset's numbers.
-            let numbers =
-                entry.firstgid..entries.get(index + 1).map_or(u32::MAX, |next| next.firstgid);
+            let numbers = entry.firstgid..entries.get(index + 1).map_or(u32::MAX, |next| next.firstgid);
             if let Some(source) = &entry.source {
                 let path = resolve(map_path, source);
-                let external =
-                    self.read(&path, "tileset").map_err(|cause| format!("its tileset: {cause}"))?;
-                self.tileset(&mut tiles, &external, numbers, &path)
-                    .map_err(|cause| format!("{path}: {cause}"))?;
+                let external = self.read(&path, "tileset").map_err(|cause| format!("its tileset: {cause}"))?;
+                self.tileset(&mut tiles, &external, numbers, &path).map_err(|cause| format!("{path}: {cause}"))?;
                 self.tilesets.insert(path, entry.firstgid);
             } else {
                 self.tileset(&mut tiles, entry, numbers, map_path)
@@ -61,19 +54,12 @@ impl Loader<'_> {
             }
         }
         for tile in set.tiles.iter().filter(|tile| ids.contains(&tile.id)) {
-            self.tile(tiles, tile, numbers.start, path)
-                .map_err(|cause| format!("tile {}: {cause}", tile.id))?;
+            self.tile(tiles, tile, numbers.start, path).map_err(|cause| format!("tile {}: {cause}", tile.id))?;
         }
         Ok(())
     }
 
-    fn tile(
-        &mut self,
-        tiles: &mut Tiles,
-        tile: &document::Tile,
-        first: u32,
-        path: &str,
-    ) -> Result<(), String> {
+    fn tile(&mut self, tiles: &mut Tiles, tile: &document::Tile, first: u32, path: &str) -> Result<(), String> {
         if !tile.image.is_empty() {
             let source = part_of(self.image(path, &tile.image, None)?, tile)?;
             tiles.add(tile.id, source)?;
@@ -85,32 +71,25 @@ impl Loader<'_> {
         };
 
         let frames = tile.animation.iter();
-        let frames = frames
-            .map(|frame| (first.saturating_add(frame.tileid), f64::from(frame.duration) / 1000.0));
+        let frames = frames.map(|frame| (first.saturating_add(frame.tileid), f64::from(frame.duration) / 1000.0));
         tiles.set_animation(number, Animation::new(frames));
 
         let properties = properties::read(&tile.properties, path)?;
         match properties.get("solid") {
-            Some(Property::Text(side)) if side == "top" => {
-                tiles.set_solidity(number, Solidity::Platform)
-            }
+            Some(Property::Text(side)) if side == "top" => tiles.set_solidity(number, Solidity::Platform),
             solid if is_true(solid) => tiles.set_solidity(number, Solidity::Solid),
             _ => {}
         }
         // A game may mean something else by `cost`, such as a price, so one that is no use for paths is no error.
         match properties.get("cost") {
             Some(&Property::Integer(cost)) if cost > 0 => tiles.set_cost(number, cost as f64),
-            Some(&Property::Number(cost)) if cost > 0.0 && cost.is_finite() => {
-                tiles.set_cost(number, cost)
-            }
+            Some(&Property::Number(cost)) if cost > 0.0 && cost.is_finite() => tiles.set_cost(number, cost),
             _ => {}
         }
 
         let space = Space::upright([0.0, height.into()]);
         let shapes = tile.objectgroup.iter().flat_map(|group| &group.objects);
-        let objects = shapes
-            .map(|object| self.object(object, &space, tiles, path))
-            .collect::<Result<_, _>>()?;
+        let objects = shapes.map(|object| self.object(object, &space, tiles, path)).collect::<Result<_, _>>()?;
         let class = tile.class.clone().or_else(|| tile.kind.clone()).unwrap_or_default();
         tiles.set_notes(number, Notes { class, properties, objects });
         Ok(())
@@ -119,8 +98,7 @@ impl Loader<'_> {
 
 /// Old versions of Tiled had only text properties.
 pub(super) fn is_true(property: Option<&Property>) -> bool {
-    matches!(property, Some(Property::Bool(true)))
-        || matches!(property, Some(Property::Text(text)) if text == "true")
+    matches!(property, Some(Property::Bool(true))) || matches!(property, Some(Property::Text(text)) if text == "true")
 }
 
 /// The cells of a tileset's image, in reading order.
@@ -130,22 +108,17 @@ fn cut(set: &document::Tileset, image: Source) -> Result<impl Iterator<Item = So
         return Err(format!("its tiles must be at least 1 by 1, got {width} by {height}"));
     }
     let starts = |tile: u32, whole: u32| {
-        (set.margin..(whole + 1).saturating_sub(tile))
-            .step_by(tile.saturating_add(set.spacing) as usize)
+        (set.margin..(whole + 1).saturating_sub(tile)).step_by(tile.saturating_add(set.spacing) as usize)
     };
     let columns = starts(width, image.width);
     let rows = starts(height, image.height);
-    Ok(rows
-        .flat_map(move |y| columns.clone().map(move |x| Source { x, y, width, height, ..image })))
+    Ok(rows.flat_map(move |y| columns.clone().map(move |x| Source { x, y, width, height, ..image })))
 }
 
 /// The part of its image that a tile of a collection shows.
 fn part_of(image: Source, tile: &document::Tile) -> Result<Source, String> {
-    let length = |wanted: Option<u32>, start: u32, whole: u32| {
-        wanted.unwrap_or(whole).min(whole.saturating_sub(start))
-    };
-    let (width, height) =
-        (length(tile.width, tile.x, image.width), length(tile.height, tile.y, image.height));
+    let length = |wanted: Option<u32>, start: u32, whole: u32| wanted.unwrap_or(whole).min(whole.saturating_sub(start));
+    let (width, height) = (length(tile.width, tile.x, image.width), length(tile.height, tile.y, image.height));
     if width == 0 || height == 0 {
         return Err(format!("its rectangle holds none of {}", tile.image));
     }

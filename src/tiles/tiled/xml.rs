@@ -23,8 +23,8 @@ pub fn to_json(text: &str, root: &str) -> Result<Value, String> {
     if text.contains("<!ENTITY") {
         return Err(format!("this is not a Tiled {root}: it declares XML entities"));
     }
-    let document = Document::parse_with_options(text, options)
-        .map_err(|error| format!("the XML is damaged: {error}"))?;
+    let document =
+        Document::parse_with_options(text, options).map_err(|error| format!("the XML is damaged: {error}"))?;
     let node = document.root_element();
     if !node.has_tag_name(root) {
         return Err(format!("this is not a Tiled {root}: it holds <{}>", node.tag_name().name()));
@@ -47,15 +47,11 @@ fn element(node: Node, depth: usize) -> Result<Fields, String> {
         let (key, value) = match (node.tag_name().name(), name) {
             ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
                 let mut layer = nested()?;
-                layer
-                    .insert("type".into(), if name == "layer" { "tilelayer" } else { name }.into());
+                layer.insert("type".into(), if name == "layer" { "tilelayer" } else { name }.into());
                 push(&mut fields, "layers", layer.into());
                 continue;
             }
-            ("map", "tileset")
-            | ("tileset", "tile")
-            | ("objectgroup", "object")
-            | ("animation", "frame") => {
+            ("map", "tileset") | ("tileset", "tile") | ("objectgroup", "object") | ("animation", "frame") => {
                 push(&mut fields, &format!("{name}s"), nested()?.into());
                 continue;
             }
@@ -68,18 +64,13 @@ fn element(node: Node, depth: usize) -> Result<Fields, String> {
                     fields.insert("transparentcolor".into(), color.into());
                 }
                 if child.children().any(|inner| inner.has_tag_name("data")) {
-                    return Err(fault(
-                        child,
-                        "an image is embedded in the file; save it as a PNG beside the map",
-                    ));
+                    return Err(fault(child, "an image is embedded in the file; save it as a PNG beside the map"));
                 }
                 (name, child.attribute("source").unwrap_or_default().into())
             }
             (_, "properties") => (name, properties(child, depth + 1)?),
             ("tile", "animation") => (name, nested()?.remove("frames").unwrap_or(json!([]))),
-            ("tile", "objectgroup") | ("tileset", "tileoffset") | ("template", _) => {
-                (name, nested()?.into())
-            }
+            ("tile", "objectgroup") | ("tileset", "tileoffset") | ("template", _) => (name, nested()?.into()),
             ("object", "ellipse" | "capsule" | "point") => (name, true.into()),
             ("object", "polygon" | "polyline") => (name, points(child)?),
             ("object", "text") => (name, json!({ "text": child.text().unwrap_or_default() })),
@@ -92,15 +83,14 @@ fn element(node: Node, depth: usize) -> Result<Fields, String> {
 
 fn attributes(node: Node) -> Result<Fields, String> {
     let convert = |name: &str, text: &str| match text {
-        _ if NUMBERS.contains(&name) => number(text)
-            .ok_or_else(|| fault(node, &format!("{name} must be a number, got \"{text}\""))),
+        _ if NUMBERS.contains(&name) => {
+            number(text).ok_or_else(|| fault(node, &format!("{name} must be a number, got \"{text}\"")))
+        }
         "1" | "true" if FLAGS.contains(&name) => Ok(true.into()),
         "0" | "false" if FLAGS.contains(&name) => Ok(false.into()),
         _ => Ok(text.into()),
     };
-    node.attributes()
-        .map(|field| Ok((field.name().to_owned(), convert(field.name(), field.value())?)))
-        .collect()
+    node.attributes().map(|field| Ok((field.name().to_owned(), convert(field.name(), field.value())?))).collect()
 }
 
 fn number(text: &str) -> Option<Value> {
@@ -128,12 +118,7 @@ fn layer_data(node: Node, layer: &mut Fields) -> Result<(), String> {
     layer.insert("compression".into(), compression.into());
     let cells = |holder: Node| -> Result<Value, String> {
         if encoding.is_some() {
-            return Ok(holder
-                .children()
-                .filter(Node::is_text)
-                .filter_map(|n| n.text())
-                .collect::<String>()
-                .into());
+            return Ok(holder.children().filter(Node::is_text).filter_map(|n| n.text()).collect::<String>().into());
         }
         let tiles = holder.children().filter(|tile| tile.has_tag_name("tile"));
         tiles.map(|tile| Ok(attributes(tile)?.remove("gid").unwrap_or(0.into()))).collect()
@@ -155,9 +140,7 @@ fn points(node: Node) -> Result<Value, String> {
         Some(json!({ "x": number(x)?, "y": number(y)? }))
     };
     let pairs = node.attribute("points").unwrap_or_default().split_whitespace();
-    pairs
-        .map(|pair| point(pair).ok_or_else(|| fault(node, &format!("\"{pair}\" is not a point"))))
-        .collect()
+    pairs.map(|pair| point(pair).ok_or_else(|| fault(node, &format!("\"{pair}\" is not a point")))).collect()
 }
 
 /// The `<property>` or `<item>` elements in `node`. Values stay as text, for `properties` to convert by their type.
@@ -172,9 +155,7 @@ fn properties(node: Node, depth: usize) -> Result<Value, String> {
             ("class" | "list", _) => properties(property, depth + 1)?,
             _ => property.attribute("value").or(property.text()).unwrap_or_default().into(),
         };
-        Ok(
-            json!({ "name": property.attribute("name").unwrap_or_default(), "type": kind, "value": value }),
-        )
+        Ok(json!({ "name": property.attribute("name").unwrap_or_default(), "type": kind, "value": value }))
     };
     node.children().filter(Node::is_element).map(convert).collect()
 }

@@ -62,13 +62,8 @@ pub fn banner(sketch: &mut Sketch, window: Rect, problem: &str) -> Rect {
 }
 
 pub fn paused(sketch: &mut Sketch, area: Rect) {
-    let spans = [
-        ("Paused", ink::TEXT),
-        ("  F7 ", ink::AMBER),
-        ("resume", ink::DIM),
-        ("  F8 ", ink::AMBER),
-        ("step", ink::DIM),
-    ];
+    let spans =
+        [("Paused", ink::TEXT), ("  F7 ", ink::AMBER), ("resume", ink::DIM), ("  F8 ", ink::AMBER), ("step", ink::DIM)];
     let width: f32 = spans.iter().map(|(text, _)| width_of(text)).sum();
     let card = Rect { y: area.y, ..area.centred(width + 2.0 * GAP, LINE + GAP) };
     sketch.card(card);
@@ -78,21 +73,15 @@ pub fn paused(sketch: &mut Sketch, area: Rect) {
 /// Lists failed and ignored tests at the top right of `area`.
 pub fn tests(sketch: &mut Sketch, area: Rect, results: &[Message]) {
     let columns = area.inset(GAP).columns().min(64);
-    let wrapped = results
-        .iter()
-        .flat_map(|result| wrap(&result.text, columns).into_iter().map(|line| (line, result.tone)));
+    let wrapped =
+        results.iter().flat_map(|result| wrap(&result.text, columns).into_iter().map(|line| (line, result.tone)));
     let mut lines: Vec<_> = wrapped.collect();
     let room = area.inset(GAP).rows().saturating_sub(1).clamp(1, 20);
-    let footer = if lines.len() > room {
-        "`sconce test` lists the rest. Click to close."
-    } else {
-        "Click to close."
-    };
+    let footer = if lines.len() > room { "`sconce test` lists the rest. Click to close." } else { "Click to close." };
     lines.truncate(room);
     lines.push((footer.to_owned(), Tone::Echo));
     let width = lines.iter().map(|(line, _)| width_of(line)).fold(0.0, f32::max) + 2.0 * GAP;
-    let card =
-        Rect::new(area.right() - width, area.y, width, lines.len() as f32 * LINE + 2.0 * GAP);
+    let card = Rect::new(area.right() - width, area.y, width, lines.len() as f32 * LINE + 2.0 * GAP);
     sketch.card(card);
     sketch.region(card, Target::Tests);
     for (index, (line, tone)) in lines.iter().enumerate() {
@@ -104,15 +93,13 @@ pub fn help(sketch: &mut Sketch, window: Rect) {
     const KEY_WIDTH: f32 = 5.0 * COLUMN;
     let row = ((window.height - 3.0 * GAP) / (KEYS.len() + 1) as f32).clamp(LINE - 4.0, LINE + 8.0);
     let text_width = KEYS.iter().map(|key| width_of(key.does)).fold(0.0, f32::max);
-    let card = window
-        .centred(KEY_WIDTH + text_width + 4.0 * GAP, (KEYS.len() + 1) as f32 * row + 2.5 * GAP);
+    let card = window.centred(KEY_WIDTH + text_width + 4.0 * GAP, (KEYS.len() + 1) as f32 * row + 2.5 * GAP);
     sketch.card(card);
     sketch.region(card, Target::Help);
     let inner = card.inset(1.5 * GAP);
     sketch.text(inner.x, card.y + GAP, "Save a file, and the running game changes.", ink::DIM);
     for (index, key) in KEYS.iter().enumerate() {
-        let cap =
-            Rect::new(inner.x, inner.y + (index + 1) as f32 * row - 2.0, KEY_WIDTH, LINE + 2.0);
+        let cap = Rect::new(inner.x, inner.y + (index + 1) as f32 * row - 2.0, KEY_WIDTH, LINE + 2.0);
         sketch.fill(cap, 4.0, ink::RAISED);
         sketch.text_within(cap, &format!("F{}", key.number), ink::AMBER);
         sketch.text(cap.right() + GAP, cap.y + 1.0, key.does, ink::TEXT);

@@ -71,8 +71,7 @@ impl Console {
         });
         self.field.apply(&Edit::Insert(shared));
         if names.len() > 1 {
-            let last_part =
-                |name: &String| name.rsplit(['.', ':']).next().unwrap_or(name).to_owned();
+            let last_part = |name: &String| name.rsplit(['.', ':']).next().unwrap_or(name).to_owned();
             self.completions = names.iter().take(MOST_COMPLETIONS).map(last_part).collect();
             if names.len() > MOST_COMPLETIONS {
                 self.completions.push(format!("and {} more", names.len() - MOST_COMPLETIONS));
@@ -93,12 +92,8 @@ impl Console {
         sketch.fill(Rect { height: 1.0, ..sheet }, 0.0, ink::EDGE);
         sketch.fill(entry, 0.0, ink::WELL);
 
-        let line = Rect::new(
-            entry.x + GAP + 2.0 * COLUMN,
-            entry.y + GAP / 2.0,
-            entry.width - 2.0 * (GAP + COLUMN),
-            LINE,
-        );
+        let line =
+            Rect::new(entry.x + GAP + 2.0 * COLUMN, entry.y + GAP / 2.0, entry.width - 2.0 * (GAP + COLUMN), LINE);
         sketch.text(entry.x + GAP, line.y, ">", ink::AMBER);
         sketch.field(line.x, line.y, self.field.view(line.columns()));
         if self.field.text().is_empty() {
@@ -113,24 +108,15 @@ impl Console {
         let area = Rect::new(area.x + GAP / 2.0, area.y, area.width - GAP, area.height);
         self.rows = area.rows();
         let offered = Message::new(Tone::Offer, self.completions.join("  "));
-        let newest_first = Some(&offered)
-            .filter(|_| !self.completions.is_empty())
-            .into_iter()
-            .chain(self.log.iter().rev());
+        let newest_first =
+            Some(&offered).filter(|_| !self.completions.is_empty()).into_iter().chain(self.log.iter().rev());
         let rows: Vec<_> = newest_first
-            .flat_map(|message| {
-                wrap(&message.text, area.columns()).into_iter().rev().map(|row| (row, message.tone))
-            })
+            .flat_map(|message| wrap(&message.text, area.columns()).into_iter().rev().map(|row| (row, message.tone)))
             .take(self.scroll.saturating_add(self.rows))
             .collect();
         self.scroll = self.scroll.min(rows.len().saturating_sub(self.rows));
         for (index, (row, tone)) in rows.iter().skip(self.scroll).take(self.rows).enumerate() {
-            sketch.text(
-                area.x,
-                area.bottom() - (index + 1) as f32 * LINE,
-                row,
-                super::ink_for(*tone),
-            );
+            sketch.text(area.x, area.bottom() - (index + 1) as f32 * LINE, row, super::ink_for(*tone));
         }
     }
 
@@ -176,18 +162,14 @@ mod tests {
         let mut console = Console::default();
         for line in ["one", "two", "two"] {
             typed(&mut console, line);
-            assert_eq!(
-                console.stroke(&Stroke::Enter),
-                Some(Command::Evaluate(line.into(), Origin::Window))
-            );
+            assert_eq!(console.stroke(&Stroke::Enter), Some(Command::Evaluate(line.into(), Origin::Window)));
         }
         typed(&mut console, "draft");
         let mut after = |stroke| {
             console.stroke(&stroke);
             console.field.text().to_owned()
         };
-        let seen = [Stroke::Up, Stroke::Up, Stroke::Up, Stroke::Down, Stroke::Down, Stroke::Down]
-            .map(&mut after);
+        let seen = [Stroke::Up, Stroke::Up, Stroke::Up, Stroke::Down, Stroke::Down, Stroke::Down].map(&mut after);
         assert_eq!(seen, ["two", "one", "one", "two", "draft", "draft"]);
     }
 

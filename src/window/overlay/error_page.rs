@@ -8,8 +8,8 @@ use crate::window::link::Failure;
 const VEIL: Ink = [18, 19, 26, 246];
 
 const KEYWORDS: &[&str] = &[
-    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in",
-    "local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while",
+    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in", "local", "nil",
+    "not", "or", "repeat", "return", "then", "true", "until", "while",
 ];
 
 #[derive(Default)]
@@ -44,18 +44,8 @@ impl ErrorPage {
         sketch.fill(window, 0.0, VEIL);
         sketch.fill(Rect { height: 4.0, ..window }, 0.0, ink::RED);
         let margin = (window.width * 0.04).clamp(GAP, 48.0).round();
-        let footer = Rect::new(
-            window.x + margin,
-            window.bottom() - LINE - GAP,
-            window.width - 2.0 * margin,
-            LINE,
-        );
-        let body = Rect::new(
-            footer.x,
-            window.y + margin,
-            footer.width,
-            footer.y - GAP - window.y - margin,
-        );
+        let footer = Rect::new(window.x + margin, window.bottom() - LINE - GAP, window.width - 2.0 * margin, LINE);
+        let body = Rect::new(footer.x, window.y + margin, footer.width, footer.y - GAP - window.y - margin);
 
         let rows = self.rows(body.columns());
         self.scroll = self.scroll.min(rows.len().saturating_sub(body.rows()));
@@ -92,21 +82,11 @@ impl ErrorPage {
         ];
         let mut lines = Vec::new();
         for (text, ink) in paragraphs.into_iter().filter(|(text, _)| !text.is_empty()) {
-            lines.extend(
-                wrap(text, page.columns())
-                    .into_iter()
-                    .take(8)
-                    .chain([String::new()])
-                    .map(|line| (line, ink)),
-            );
+            lines.extend(wrap(text, page.columns()).into_iter().take(8).chain([String::new()]).map(|line| (line, ink)));
         }
         let top = page.centred(page.width, (lines.len() - 1) as f32 * LINE).y.max(window.y);
         for (index, (line, ink)) in lines.iter().enumerate() {
-            sketch.text_within(
-                Rect::new(page.x, top + index as f32 * LINE, page.width, LINE),
-                line,
-                *ink,
-            );
+            sketch.text_within(Rect::new(page.x, top + index as f32 * LINE, page.width, LINE), line, *ink);
         }
     }
 
@@ -123,11 +103,8 @@ impl ErrorPage {
             rows.push(Row::default());
             let digits = last.to_string().len();
             for (number, text) in source {
-                let (pointer, ink, background) = if number == failing_line {
-                    ('▶', ink::RED, ink::DARK_RED)
-                } else {
-                    (' ', ink::DIM, ink::WELL)
-                };
+                let (pointer, ink, background) =
+                    if number == failing_line { ('▶', ink::RED, ink::DARK_RED) } else { (' ', ink::DIM, ink::WELL) };
                 let mut spans = vec![(format!(" {pointer} {number:digits$}  "), ink)];
                 spans.extend(highlight(&text.replace('\t', "    ")));
                 rows.push(Row { spans, background: Some(background) });
@@ -135,21 +112,11 @@ impl ErrorPage {
         }
         if !locals.is_empty() {
             rows.extend([Row::default(), Row::plain("Locals", ink::AMBER)]);
-            let width =
-                locals.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(24);
+            let width = locals.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(24);
             for (name, value) in locals {
-                for (index, line) in
-                    wrap(value, columns.saturating_sub(width + 5)).into_iter().take(4).enumerate()
-                {
-                    let label = if index == 0 {
-                        format!("  {name:width$} = ")
-                    } else {
-                        " ".repeat(width + 5)
-                    };
-                    rows.push(Row {
-                        spans: vec![(label, ink::BLUE), (line, ink::TEXT)],
-                        background: None,
-                    });
+                for (index, line) in wrap(value, columns.saturating_sub(width + 5)).into_iter().take(4).enumerate() {
+                    let label = if index == 0 { format!("  {name:width$} = ") } else { " ".repeat(width + 5) };
+                    rows.push(Row { spans: vec![(label, ink::BLUE), (line, ink::TEXT)], background: None });
                 }
             }
         }
@@ -157,8 +124,7 @@ impl ErrorPage {
             rows.extend([Row::default(), Row::plain("Traceback", ink::AMBER)]);
             for call in traceback {
                 let (place, function) = call.split_at(call.find(" in ").unwrap_or(call.len()));
-                let spans =
-                    vec![(format!("  {place}"), ink::BLUE), (function.to_owned(), ink::TEXT)];
+                let spans = vec![(format!("  {place}"), ink::BLUE), (function.to_owned(), ink::TEXT)];
                 rows.push(Row { spans, background: None });
             }
         }
@@ -217,13 +183,7 @@ mod tests {
         let mut sketch = Sketch::default();
         page().sketch(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));
         let shown = sketch.texts().concat();
-        for part in [
-            "attempt to index a nil value",
-            "▶ 2  hero.x",
-            "secret()",
-            "speed = 42",
-            "in function 'draw'",
-        ] {
+        for part in ["attempt to index a nil value", "▶ 2  hero.x", "secret()", "speed = 42", "in function 'draw'"] {
             assert!(shown.contains(part), "{part} in {shown}");
         }
     }
@@ -233,11 +193,7 @@ mod tests {
         let mut sketch = Sketch::default();
         page().sketch_for_player(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));
         let shown = sketch.texts().concat();
-        assert!(
-            shown.contains("attempt to index")
-                && !shown.contains("secret")
-                && !shown.contains("speed")
-        );
+        assert!(shown.contains("attempt to index") && !shown.contains("secret") && !shown.contains("speed"));
     }
 
     #[test]
@@ -251,11 +207,7 @@ mod tests {
     #[test]
     fn dashes_in_a_string_are_not_a_comment() {
         let spans = highlight(r#"if "é\"--" --x"#);
-        let inks: Vec<_> = spans
-            .iter()
-            .filter(|(text, _)| text != " ")
-            .map(|(text, ink)| (&**text, *ink))
-            .collect();
+        let inks: Vec<_> = spans.iter().filter(|(text, _)| text != " ").map(|(text, ink)| (&**text, *ink)).collect();
         assert_eq!(inks, [("if", ink::VIOLET), (r#""é\"--""#, ink::GREEN), ("--x", ink::DIM)]);
     }
 }

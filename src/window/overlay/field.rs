@@ -85,11 +85,7 @@ impl Field {
     }
 
     fn next_word(&self) -> usize {
-        self.text.len()
-            - self.text[self.caret..]
-                .trim_start_matches(|c| !is_word(c))
-                .trim_start_matches(is_word)
-                .len()
+        self.text.len() - self.text[self.caret..].trim_start_matches(|c| !is_word(c)).trim_start_matches(is_word).len()
     }
 }
 
@@ -117,19 +113,13 @@ mod tests {
 
     #[test]
     fn editing_stops_at_the_ends() {
-        assert_eq!(
-            edited("", &[Edit::Left, Edit::Backspace, Edit::Delete, Edit::Right, Edit::DeleteWord]),
-            "|"
-        );
+        assert_eq!(edited("", &[Edit::Left, Edit::Backspace, Edit::Delete, Edit::Right, Edit::DeleteWord]), "|");
     }
 
     #[test]
     fn words_are_names() {
         assert_eq!(edited("player.max_hp ", &[Edit::DeleteWord]), "player.|");
-        assert_eq!(
-            edited("a.bc = 1", &[Edit::Home, Edit::WordRight, Edit::WordRight, Edit::DeleteToEnd]),
-            "a.bc|"
-        );
+        assert_eq!(edited("a.bc = 1", &[Edit::Home, Edit::WordRight, Edit::WordRight, Edit::DeleteToEnd]), "a.bc|");
         assert_eq!(edited("a.bc", &[Edit::WordLeft, Edit::DeleteToStart]), "|bc");
     }
 

@@ -67,10 +67,7 @@ const KEYS: &[DeveloperKey] = &[
     key(5, "Restart", |overlay| overlay.commands.push(Command::Restart)),
     key(6, "Restart and replay the input so far", |overlay| overlay.commands.push(Command::Replay)),
     key(7, "Pause or resume", |overlay| overlay.commands.push(Command::TogglePause)),
-    DeveloperKey {
-        repeats: true,
-        ..key(8, "Step one frame", |overlay| overlay.commands.push(Command::Step))
-    },
+    DeveloperKey { repeats: true, ..key(8, "Step one frame", |overlay| overlay.commands.push(Command::Step)) },
     key(FULLSCREEN_KEY, "Fullscreen", |overlay| overlay.commands.push(Command::ToggleFullscreen)),
     key(12, "Screenshot", |overlay| overlay.commands.push(Command::Screenshot)),
 ];
@@ -165,9 +162,7 @@ impl Overlay {
     /// Offers a key press, and returns whether the overlays took it.
     pub fn stroke(&mut self, stroke: &Stroke, repeat: bool) -> bool {
         let offered = |key: &&DeveloperKey| self.developer || key.number == FULLSCREEN_KEY;
-        if let Some(key) =
-            KEYS.iter().filter(offered).find(|key| *stroke == Stroke::Function(key.number))
-        {
+        if let Some(key) = KEYS.iter().filter(offered).find(|key| *stroke == Stroke::Function(key.number)) {
             if key.repeats || !repeat {
                 self.panel.stop_editing();
                 (key.act)(self);

@@ -34,8 +34,7 @@ impl Painter {
             self.serial += 1;
             self.layer = None;
             if !self.marks.is_empty() {
-                self.layer = rasterise(&self.marks, size, scale)
-                    .map(|image| Layer { image, serial: self.serial });
+                self.layer = rasterise(&self.marks, size, scale).map(|image| Layer { image, serial: self.serial });
             }
         }
         self.layer.as_ref()
@@ -54,14 +53,8 @@ fn rasterise(marks: &[Mark], (width, height): Size, scale: f64) -> Option<Image>
         match mark {
             Mark::Box { rect, radius, ink } => {
                 let (left, bottom) = (across(rect.x), up(rect.bottom()));
-                let pixels =
-                    Rect::new(left, bottom, across(rect.right()) - left, up(rect.y) - bottom);
-                canvas.rounded_rect(
-                    &pen,
-                    pixels,
-                    f64::from(*radius) * scale,
-                    &Paint::fill(color(ink)),
-                );
+                let pixels = Rect::new(left, bottom, across(rect.right()) - left, up(rect.y) - bottom);
+                canvas.rounded_rect(&pen, pixels, f64::from(*radius) * scale, &Paint::fill(color(ink)));
             }
             Mark::Text { x, y, text, ink } => {
                 let layout = style.layout(text);

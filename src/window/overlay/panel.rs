@@ -84,14 +84,11 @@ impl Panel {
 
     pub fn drag_to(&mut self, x: f32) -> Option<Event> {
         let (track, index, channel) = self.drag?;
-        let fraction =
-            f64::from(((x - track.x - SLIDER / 2.0) / (track.width - SLIDER)).clamp(0.0, 1.0));
+        let fraction = f64::from(((x - track.x - SLIDER / 2.0) / (track.width - SLIDER)).clamp(0.0, 1.0));
         let before = &self.parameters.get(index)?.setting;
         let mut after = before.clone();
         match &mut after {
-            Setting::Number { value, min, max, whole } => {
-                *value = slider_value(*min, *max, *whole, fraction)
-            }
+            Setting::Number { value, min, max, whole } => *value = slider_value(*min, *max, *whole, fraction),
             Setting::Color(channels) => channels[channel] = (fraction * 255.0).round(),
             _ => {}
         }
@@ -139,27 +136,17 @@ impl Panel {
         if self.hidden || self.parameters.is_empty() {
             return;
         }
-        let content = Rect::new(
-            area.x + GAP,
-            area.y + HEADER,
-            WIDTH - 2.0 * GAP,
-            area.height - HEADER - GAP / 2.0,
-        );
-        let heights: Vec<f32> =
-            (0..self.parameters.len()).map(|index| self.height_of(index, content)).collect();
+        let content = Rect::new(area.x + GAP, area.y + HEADER, WIDTH - 2.0 * GAP, area.height - HEADER - GAP / 2.0);
+        let heights: Vec<f32> = (0..self.parameters.len()).map(|index| self.height_of(index, content)).collect();
         let fitting_at_end = fitting(heights.iter().rev(), content.height);
         self.scroll = self.scroll.min(heights.len() - fitting_at_end);
-        let count =
-            if self.folded { 0 } else { fitting(heights[self.scroll..].iter(), content.height) };
+        let count = if self.folded { 0 } else { fitting(heights[self.scroll..].iter(), content.height) };
         let shown = self.scroll..self.scroll + count;
 
         let body: f32 = heights[shown.clone()].iter().sum();
         let title = if self.folded { "▸ Parameters" } else { "▾ Parameters" };
-        let (width, height) = if self.folded {
-            (width_of(title) + 2.0 * GAP, HEADER)
-        } else {
-            (WIDTH, HEADER + body + GAP / 2.0)
-        };
+        let (width, height) =
+            if self.folded { (width_of(title) + 2.0 * GAP, HEADER) } else { (WIDTH, HEADER + body + GAP / 2.0) };
         let card = Rect::new(area.x, area.y, width, height);
         sketch.card(card);
         sketch.region(card, Target::Panel(Control::Background));
@@ -167,12 +154,7 @@ impl Panel {
         sketch.text(content.x, card.y + GAP / 2.0, title, ink::DIM);
         if (1..heights.len()).contains(&count) {
             let step = body / heights.len() as f32;
-            let thumb = Rect::new(
-                card.right() - 6.0,
-                content.y + shown.start as f32 * step,
-                3.0,
-                count as f32 * step,
-            );
+            let thumb = Rect::new(card.right() - 6.0, content.y + shown.start as f32 * step, 3.0, count as f32 * step);
             sketch.fill(thumb, 1.5, ink::DIM);
         }
 
@@ -201,12 +183,7 @@ impl Panel {
         let Parameter { name, setting } = &self.parameters[index];
         let button = Target::Panel(Control::Button(index));
         let label = |sketch: &mut Sketch, reserved: f32, ink: Ink| {
-            sketch.text(
-                line.x,
-                line.y,
-                &shorten(name, Rect { width: line.width - reserved, ..line }.columns()),
-                ink,
-            );
+            sketch.text(line.x, line.y, &shorten(name, Rect { width: line.width - reserved, ..line }.columns()), ink);
         };
         let badge = Rect::new(line.right() - 32.0, line.y + 1.0, 32.0, 17.0);
         match setting {
@@ -215,27 +192,14 @@ impl Panel {
                 label(sketch, width_of(&text) + COLUMN, ink::TEXT);
                 sketch.text_before(line.right(), line.y, &text, ink::AMBER);
                 let track = Rect::new(line.x, line.bottom(), line.width, SLIDER);
-                slider(
-                    sketch,
-                    track,
-                    (value - min) / (max - min),
-                    ink::AMBER,
-                    Control::Slider(index, 0),
-                );
+                slider(sketch, track, (value - min) / (max - min), ink::AMBER, Control::Slider(index, 0));
             }
             &Setting::Boolean(on) => {
                 label(sketch, badge.width + COLUMN, ink::TEXT);
                 sketch.fill(badge, badge.height / 2.0, if on { ink::AMBER } else { ink::RAISED });
-                let knob = Rect {
-                    x: if on { badge.right() - badge.height } else { badge.x },
-                    width: badge.height,
-                    ..badge
-                };
-                sketch.fill(
-                    knob.inset(2.0),
-                    badge.height / 2.0,
-                    if on { ink::WELL } else { ink::DIM },
-                );
+                let knob =
+                    Rect { x: if on { badge.right() - badge.height } else { badge.x }, width: badge.height, ..badge };
+                sketch.fill(knob.inset(2.0), badge.height / 2.0, if on { ink::WELL } else { ink::DIM });
                 sketch.region(line, button);
             }
             Setting::Color(channels) => {
@@ -243,24 +207,11 @@ impl Panel {
                 sketch.framed(badge, 4.0, ink::DIM, ink::WELL);
                 sketch.fill(badge.inset(1.0), 3.0, channels.map(|channel| channel as u8));
                 sketch.region(line, button);
-                for (channel, value) in
-                    channels.iter().enumerate().filter(|_| self.mixing == Some(index))
-                {
+                for (channel, value) in channels.iter().enumerate().filter(|_| self.mixing == Some(index)) {
                     let y = line.bottom() + 2.0 + channel as f32 * SLIDER;
                     let track = Rect::new(line.x, y, line.width - 4.0 * COLUMN, SLIDER);
-                    slider(
-                        sketch,
-                        track,
-                        value / 255.0,
-                        CHANNELS[channel],
-                        Control::Slider(index, channel),
-                    );
-                    sketch.text_before(
-                        line.right(),
-                        y - 1.0,
-                        &shorten(&format!("{value:.0}"), 4),
-                        ink::DIM,
-                    );
+                    slider(sketch, track, value / 255.0, CHANNELS[channel], Control::Slider(index, channel));
+                    sketch.text_before(line.right(), y - 1.0, &shorten(&format!("{value:.0}"), 4), ink::DIM);
                 }
             }
             Setting::Text(text) => {
@@ -268,19 +219,10 @@ impl Panel {
                 let well = Rect::new(line.x, line.bottom() + 1.0, line.width, LINE + 5.0);
                 let inside = well.centred(well.width - GAP, LINE);
                 let field = self.editing.as_ref().filter(|(edited, _)| *edited == index);
-                sketch.framed(
-                    well,
-                    4.0,
-                    if field.is_some() { ink::AMBER } else { ink::EDGE },
-                    ink::WELL,
-                );
+                sketch.framed(well, 4.0, if field.is_some() { ink::AMBER } else { ink::EDGE }, ink::WELL);
                 match field {
-                    Some((_, field)) => {
-                        sketch.field(inside.x, inside.y, field.view(inside.columns()))
-                    }
-                    None => {
-                        sketch.text(inside.x, inside.y, &shorten(text, inside.columns()), ink::TEXT)
-                    }
+                    Some((_, field)) => sketch.field(inside.x, inside.y, field.view(inside.columns())),
+                    None => sketch.text(inside.x, inside.y, &shorten(text, inside.columns()), ink::TEXT),
                 }
                 sketch.region(well, button);
             }
@@ -316,8 +258,7 @@ fn slider(sketch: &mut Sketch, track: Rect, fraction: f64, ink: Ink, control: Co
 
 /// The lines of a watched value that go under its label; none if it fits beside it.
 fn watch_lines(name: &str, value: &str, line: Rect) -> Vec<String> {
-    let beside = width_of(name) + COLUMN + width_of(value) <= line.width
-        && !value.contains(char::is_control);
+    let beside = width_of(name) + COLUMN + width_of(value) <= line.width && !value.contains(char::is_control);
     if beside { Vec::new() } else { wrap(value, line.columns()).into_iter().take(4).collect() }
 }
 
@@ -332,11 +273,7 @@ fn fitting<'a>(heights: impl Iterator<Item = &'a f32>, mut room: f32) -> usize {
 
 /// Enough decimals to tell about a hundred positions of a slider apart.
 fn decimals(min: f64, max: f64, whole: bool) -> usize {
-    if whole || min == max {
-        0
-    } else {
-        (2.0 - (max - min).abs().log10().floor()).clamp(0.0, 9.0) as usize
-    }
+    if whole || min == max { 0 } else { (2.0 - (max - min).abs().log10().floor()).clamp(0.0, 9.0) as usize }
 }
 
 /// The value at a fraction of a slider's travel, rounded as it is shown, so that it can be copied into the source.

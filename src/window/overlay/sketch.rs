@@ -59,12 +59,7 @@ impl Rect {
 
     /// A rectangle of the given size in the middle of this one.
     pub fn centred(self, width: f32, height: f32) -> Self {
-        Self::new(
-            self.x + (self.width - width) / 2.0,
-            self.y + (self.height - height) / 2.0,
-            width,
-            height,
-        )
+        Self::new(self.x + (self.width - width) / 2.0, self.y + (self.height - height) / 2.0, width, height)
     }
 
     pub fn contains(self, (x, y): (f32, f32)) -> bool {
@@ -181,18 +176,12 @@ impl Sketch {
     pub fn texts(&self) -> Vec<&str> {
         self.marks
             .iter()
-            .filter_map(
-                |mark| if let Mark::Text { text, .. } = mark { Some(&**text) } else { None },
-            )
+            .filter_map(|mark| if let Mark::Text { text, .. } = mark { Some(&**text) } else { None })
             .collect()
     }
 
     pub fn place_of(&self, wanted: Target) -> Rect {
-        self.regions
-            .iter()
-            .find(|(_, target)| *target == wanted)
-            .expect("the target is on screen")
-            .0
+        self.regions.iter().find(|(_, target)| *target == wanted).expect("the target is on screen").0
     }
 }
 
@@ -217,12 +206,10 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let columns = columns.max(1);
     let mut lines = Vec::new();
     for paragraph in text.split('\n') {
-        let characters: Vec<char> =
-            paragraph.trim_end().replace('\t', "  ").chars().map(printable).collect();
+        let characters: Vec<char> = paragraph.trim_end().replace('\t', "  ").chars().map(printable).collect();
         let mut rest = &characters[..];
         while rest.len() > columns {
-            let space =
-                rest[..=columns].iter().rposition(|c| *c == ' ').filter(|at| *at > columns / 2);
+            let space = rest[..=columns].iter().rposition(|c| *c == ' ').filter(|at| *at > columns / 2);
             lines.push(rest[..space.unwrap_or(columns)].iter().collect());
             rest = &rest[space.map_or(columns, |at| at + 1)..];
         }

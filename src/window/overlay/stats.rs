@@ -10,8 +10,7 @@ const BAR_WIDTH: f32 = 2.0;
 const GRAPH_HEIGHT: f32 = 44.0;
 /// Figures that change on every frame cannot be read, and painting them would add to what they measure.
 const REFRESH: Duration = Duration::from_millis(250);
-const STAGES: [(&str, Ink); 3] =
-    [("script", ink::AMBER), ("raster", ink::BLUE), ("present", ink::VIOLET)];
+const STAGES: [(&str, Ink); 3] = [("script", ink::AMBER), ("raster", ink::BLUE), ("present", ink::VIOLET)];
 
 /// What one shown frame cost.
 #[derive(Clone, Copy)]
@@ -51,8 +50,7 @@ impl Stats {
             return area;
         }
         let width = SAMPLES as f32 * BAR_WIDTH + 2.0 * GAP;
-        let card =
-            Rect::new(area.right() - width, area.y, width, 6.0 * LINE + GRAPH_HEIGHT + 2.5 * GAP);
+        let card = Rect::new(area.right() - width, area.y, width, 6.0 * LINE + GRAPH_HEIGHT + 2.5 * GAP);
         sketch.card(card);
         let inner = card.inset(GAP);
         let row = |index: usize| inner.y + index as f32 * LINE;
@@ -60,31 +58,19 @@ impl Stats {
         sketch.text(inner.x, row(0), &format!("{:.0} fps", self.frames_per_second()), ink::TEXT);
         sketch.text_before(inner.right(), row(0), "mean  worst", ink::DIM);
         for (stage, (name, ink)) in STAGES.into_iter().enumerate() {
-            let times =
-                || self.shown.iter().map(|sample| sample.stages[stage].as_secs_f32() * 1000.0);
-            let (mean, worst) =
-                (times().sum::<f32>() / times().len().max(1) as f32, times().fold(0.0, f32::max));
+            let times = || self.shown.iter().map(|sample| sample.stages[stage].as_secs_f32() * 1000.0);
+            let (mean, worst) = (times().sum::<f32>() / times().len().max(1) as f32, times().fold(0.0, f32::max));
             sketch.text(inner.x, row(stage + 1), &format!("{name} ms"), ink);
-            sketch.text_before(
-                inner.right(),
-                row(stage + 1),
-                &format!("{mean:.2} {worst:6.2}"),
-                ink::TEXT,
-            );
+            sketch.text_before(inner.right(), row(stage + 1), &format!("{mean:.2} {worst:6.2}"), ink::TEXT);
         }
-        let megabytes =
-            self.shown.last().map_or(0, |sample| sample.lua_bytes) as f32 / (1024.0 * 1024.0);
-        for (index, name, value) in [
-            (4, "budget", format!("{:.2} ms", self.budget * 1000.0)),
-            (5, "Lua memory", format!("{megabytes:.2} MB")),
-        ] {
+        let megabytes = self.shown.last().map_or(0, |sample| sample.lua_bytes) as f32 / (1024.0 * 1024.0);
+        for (index, name, value) in
+            [(4, "budget", format!("{:.2} ms", self.budget * 1000.0)), (5, "Lua memory", format!("{megabytes:.2} MB"))]
+        {
             sketch.text(inner.x, row(index), name, ink::DIM);
             sketch.text_before(inner.right(), row(index), &value, ink::TEXT);
         }
-        self.sketch_graph(
-            sketch,
-            Rect::new(inner.x, inner.bottom() - GRAPH_HEIGHT, inner.width, GRAPH_HEIGHT),
-        );
+        self.sketch_graph(sketch, Rect::new(inner.x, inner.bottom() - GRAPH_HEIGHT, inner.width, GRAPH_HEIGHT));
         Rect::new(area.x, card.bottom() + GAP, area.width, area.height - card.height - GAP)
     }
 
@@ -117,11 +103,7 @@ mod tests {
         let (mut stats, start) = (Stats { open: true, ..Stats::new(50.0) }, Instant::now());
         for frame in 0..500 {
             let stages = [1 + frame % 2, 3, 4].map(Duration::from_millis);
-            stats.record(Sample {
-                at: start + Duration::from_millis(20 * frame),
-                stages,
-                lua_bytes: 3 << 19,
-            });
+            stats.record(Sample { at: start + Duration::from_millis(20 * frame), stages, lua_bytes: 3 << 19 });
         }
         let mut sketch = Sketch::default();
         stats.sketch(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));

@@ -10,10 +10,7 @@ use crate::window::link::Failure;
 
 fn overlay_with(settings: Vec<Setting>) -> Overlay {
     let mut overlay = Overlay::new(true, 60.0);
-    let named = settings
-        .into_iter()
-        .enumerate()
-        .map(|(n, setting)| Parameter { name: format!("p{n}"), setting });
+    let named = settings.into_iter().enumerate().map(|(n, setting)| Parameter { name: format!("p{n}"), setting });
     overlay.report(Report::Parameters(named.collect()), Instant::now());
     overlay
 }
@@ -49,17 +46,14 @@ fn the_game_keeps_escape_and_the_letters_until_the_console_opens() {
 #[test]
 fn only_stepping_repeats() {
     let mut overlay = Overlay::new(true, 60.0);
-    assert!(
-        overlay.stroke(&Stroke::Function(5), true) && overlay.stroke(&Stroke::Function(8), true)
-    );
+    assert!(overlay.stroke(&Stroke::Function(5), true) && overlay.stroke(&Stroke::Function(8), true));
     assert_eq!(overlay.take_commands(), [Command::Step]);
 }
 
 #[test]
 fn a_shipped_game_has_only_the_fullscreen_key() {
     let mut overlay = Overlay::new(false, 60.0);
-    let taken: Vec<u8> =
-        (1..=12).filter(|number| overlay.stroke(&Stroke::Function(*number), false)).collect();
+    let taken: Vec<u8> = (1..=12).filter(|number| overlay.stroke(&Stroke::Function(*number), false)).collect();
     assert_eq!(taken, [11]);
     overlay.report(Report::Notice(Message::new(Tone::Good, "Reloaded")), Instant::now());
     assert!(overlay.sketch(800.0, 600.0).marks.is_empty());
@@ -67,8 +61,7 @@ fn a_shipped_game_has_only_the_fullscreen_key() {
 
 #[test]
 fn a_slider_follows_a_drag_beyond_the_panel_until_released() {
-    let mut overlay =
-        overlay_with(vec![Setting::Number { value: 0.0, min: -1.0, max: 9.0, whole: false }]);
+    let mut overlay = overlay_with(vec![Setting::Number { value: 0.0, min: -1.0, max: 9.0, whole: false }]);
     click(&mut overlay, Control::Slider(0, 0), 0.5);
     overlay.point_at(700.0, 500.0);
     overlay.point_at(710.0, 500.0);
@@ -80,20 +73,14 @@ fn a_slider_follows_a_drag_beyond_the_panel_until_released() {
 
 #[test]
 fn switches_buttons_and_colours_send_their_values() {
-    let mut overlay = overlay_with(vec![
-        Setting::Boolean(false),
-        Setting::Action,
-        Setting::Color([1.0, 2.0, 3.0, 4.0]),
-    ]);
+    let mut overlay =
+        overlay_with(vec![Setting::Boolean(false), Setting::Action, Setting::Color([1.0, 2.0, 3.0, 4.0])]);
     for index in 0..3 {
         click(&mut overlay, Control::Button(index), 0.5);
     }
     click(&mut overlay, Control::Slider(2, 1), 0.99);
     let colour = ParameterValue::Color([1.0, 255.0, 3.0, 4.0]);
-    assert_eq!(
-        changes(&mut overlay),
-        [ParameterValue::Boolean(true), ParameterValue::Action, colour]
-    );
+    assert_eq!(changes(&mut overlay), [ParameterValue::Boolean(true), ParameterValue::Action, colour]);
 }
 
 #[test]
@@ -127,11 +114,7 @@ fn a_notice_goes_away_by_itself() {
 #[test]
 fn odd_values_and_tiny_windows_give_finite_marks() {
     let number = |value, min, max| Setting::Number { value, min, max, whole: false };
-    let odd = vec![
-        number(f64::NAN, 0.0, 1.0),
-        number(1.0, 1.0, 1.0),
-        number(f64::INFINITY, f64::MAX, f64::MIN),
-    ];
+    let odd = vec![number(f64::NAN, 0.0, 1.0), number(1.0, 1.0, 1.0), number(f64::INFINITY, f64::MAX, f64::MIN)];
     let mut overlay = overlay_with(odd);
     (1..=3).for_each(|number| assert!(overlay.stroke(&Stroke::Function(number), false)));
     overlay.report(Report::Banner(Some("x\n".repeat(100))), Instant::now());

@@ -13,8 +13,7 @@ const EVEN_CHANNELS: u32 = 0x00FF_00FF;
 /// Fills `window` with the picture and the black bars around it.
 pub fn letterbox(window: &mut [u32], layout: &Layout, picture: &Image) {
     let Area { x, y, width, height } = layout.picture;
-    let [stride, left, top, width, height] =
-        [layout.window.0, x, y, width, height].map(|n| n as usize);
+    let [stride, left, top, width, height] = [layout.window.0, x, y, width, height].map(|n| n as usize);
     let (above, rest) = window.split_at_mut(top * stride);
     let (middle, below) = rest.split_at_mut(height * stride);
     above.fill(0);
@@ -48,9 +47,7 @@ pub fn letterbox(window: &mut [u32], layout: &Layout, picture: &Image) {
         if tap.weight == 0 {
             row.copy_from_slice(upper);
         } else {
-            row.iter_mut()
-                .zip(upper.iter().zip(lower))
-                .for_each(|(to, (a, b))| *to = mix(*a, *b, tap.weight));
+            row.iter_mut().zip(upper.iter().zip(lower)).for_each(|(to, (a, b))| *to = mix(*a, *b, tap.weight));
         }
     }
 }
@@ -95,9 +92,7 @@ fn stretch(row: &mut [u32], source: &[u32], columns: &[Tap]) {
     if row.len().is_multiple_of(source.len()) {
         row.iter_mut().zip(columns).for_each(|(to, tap)| *to = source[tap.first] & RGB);
     } else {
-        row.iter_mut()
-            .zip(columns)
-            .for_each(|(to, tap)| *to = mix(source[tap.first], source[tap.second], tap.weight));
+        row.iter_mut().zip(columns).for_each(|(to, tap)| *to = mix(source[tap.first], source[tap.second], tap.weight));
     }
 }
 
@@ -133,8 +128,7 @@ mod tests {
     fn whole_multiples_repeat_pixels_exactly() {
         let pixels: Vec<u32> = (0..35).map(|n| n * 0x07_0503).collect();
         for scale in 2..9 {
-            let repeated =
-                (0..5 * scale).flat_map(|y| (0..7 * scale).map(move |x| y / scale * 7 + x / scale));
+            let repeated = (0..5 * scale).flat_map(|y| (0..7 * scale).map(move |x| y / scale * 7 + x / scale));
             let expected: Vec<u32> = repeated.map(|index| pixels[index as usize]).collect();
             assert_eq!(shown(&pixels, (7, 5), (7 * scale, 5 * scale)), expected, "at {scale}");
         }
@@ -151,10 +145,7 @@ mod tests {
     #[test]
     fn a_flat_colour_stays_flat_at_any_size() {
         for side in 1..40 {
-            assert!(
-                shown(&[RGB; 169], (13, 13), (side, side)).iter().all(|pixel| *pixel == RGB),
-                "at {side}"
-            );
+            assert!(shown(&[RGB; 169], (13, 13), (side, side)).iter().all(|pixel| *pixel == RGB), "at {side}");
         }
     }
 

@@ -52,8 +52,7 @@ impl GpuPresenter {
         }
         let Area { x, y, width, height } = scene.layout.picture;
         let srgb = u32::from(self.chain.format().is_srgb());
-        let placement: [f32; PLACEMENT_FLOATS] =
-            [x, y, width, height, srgb, 0, 0, 0].map(|value| value as f32);
+        let placement: [f32; PLACEMENT_FLOATS] = [x, y, width, height, srgb, 0, 0, 0].map(|value| value as f32);
         self.chain.queue.write_buffer(&self.placement, 0, bytemuck::cast_slice(&placement));
 
         let mut encoder = self.chain.device.create_command_encoder(&Default::default());
@@ -64,29 +63,18 @@ impl GpuPresenter {
     }
 
     fn record_pass(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
-        let [picture, overlay] =
-            [&self.picture, &self.overlay].map(|texture| texture.create_view(&Default::default()));
+        let [picture, overlay] = [&self.picture, &self.overlay].map(|texture| texture.create_view(&Default::default()));
         let bindings = self.chain.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("scene"),
             layout: &self.pipeline.get_bind_group_layout(0),
             entries: &[
                 wgpu::BindGroupEntry { binding: 0, resource: self.placement.as_entire_binding() },
-                wgpu::BindGroupEntry {
-                    binding: 1,
-                    resource: wgpu::BindingResource::TextureView(&picture),
-                },
-                wgpu::BindGroupEntry {
-                    binding: 2,
-                    resource: wgpu::BindingResource::TextureView(&overlay),
-                },
+                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&picture) },
+                wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(&overlay) },
             ],
         });
-        let target = wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
+        let target =
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(target)],
             ..Default::default()
@@ -104,11 +92,7 @@ impl Presenter for GpuPresenter {
 }
 
 /// Makes `texture` hold `image`, or else one transparent pixel.
-fn upload(
-    chain: &Swapchain,
-    texture: &mut wgpu::Texture,
-    image: Option<&Image>,
-) -> Result<(), pixels::TextureError> {
+fn upload(chain: &Swapchain, texture: &mut wgpu::Texture, image: Option<&Image>) -> Result<(), pixels::TextureError> {
     let (size, colors) = match image {
         Some(image) => ((image.width(), image.height()), image.pixels()),
         None => ((1, 1), &[0][..]),
@@ -117,17 +101,8 @@ fn upload(
         pixels::check_texture_size(&chain.device, size.0, size.1)?;
         *texture = create_texture(&chain.device, size);
     }
-    let rows = wgpu::TexelCopyBufferLayout {
-        offset: 0,
-        bytes_per_row: Some(size.0 * 4),
-        rows_per_image: None,
-    };
-    chain.queue.write_texture(
-        texture.as_image_copy(),
-        bytemuck::cast_slice(colors),
-        rows,
-        texture.size(),
-    );
+    let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(size.0 * 4), rows_per_image: None };
+    chain.queue.write_texture(texture.as_image_copy(), bytemuck::cast_slice(colors), rows, texture.size());
     Ok(())
 }
 
@@ -136,12 +111,7 @@ fn create_pipeline(device: &wgpu::Device, target: wgpu::TextureFormat) -> wgpu::
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("scene"),
         layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: None,

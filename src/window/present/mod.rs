@@ -44,23 +44,16 @@ impl Choice {
             "" => Ok(Self::Automatic),
             "pixels" => Ok(Self::Pixels),
             "softbuffer" => Ok(Self::Softbuffer),
-            other => Err(format!(
-                "{CHOICE_VARIABLE} must be \"pixels\" or \"softbuffer\", not \"{other}\""
-            )),
+            other => Err(format!("{CHOICE_VARIABLE} must be \"pixels\" or \"softbuffer\", not \"{other}\"")),
         }
     }
 }
 
 /// `vsync` makes a GPU wait for the display.
-pub fn open(
-    window: &Arc<Window>,
-    choice: Choice,
-    vsync: bool,
-) -> Result<Box<dyn Presenter>, String> {
+pub fn open(window: &Arc<Window>, choice: Choice, vsync: bool) -> Result<Box<dyn Presenter>, String> {
     if choice == Choice::Pixels {
-        let chain = Swapchain::new(window, vsync).map_err(|problem| {
-            format!("{CHOICE_VARIABLE} asks for pixels, which cannot start: {problem}")
-        })?;
+        let chain = Swapchain::new(window, vsync)
+            .map_err(|problem| format!("{CHOICE_VARIABLE} asks for pixels, which cannot start: {problem}"))?;
         return Ok(Box::new(GpuPresenter::new(chain)));
     }
     // A GPU that is emulated on the CPU takes forty times as long as a plain copy.
@@ -70,10 +63,7 @@ pub fn open(
     {
         return Ok(Box::new(GpuPresenter::new(chain)));
     }
-    Ok(Box::new(
-        CpuPresenter::new(window)
-            .map_err(|problem| format!("cannot draw in the window: {problem}"))?,
-    ))
+    Ok(Box::new(CpuPresenter::new(window).map_err(|problem| format!("cannot draw in the window: {problem}"))?))
 }
 
 /// Asking wgpu loads every installed driver, which costs time and memory that a machine with no GPU should not pay.

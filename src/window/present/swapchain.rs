@@ -26,33 +26,18 @@ pub struct Swapchain {
 
 impl Swapchain {
     pub fn new(window: &Arc<Window>, vsync: bool) -> Result<Self, Box<dyn Error>> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
         let surface = instance.create_surface(window.clone())?;
-        let options = wgpu::RequestAdapterOptions {
-            compatible_surface: Some(&surface),
-            ..Default::default()
-        };
+        let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
         let adapter = finish(instance.request_adapter(&options))?;
-        let wanted =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = finish(adapter.request_device(&wanted))?;
 
-        let mut config = surface
-            .get_default_config(&adapter, 1, 1)
-            .ok_or("the GPU cannot draw in this window")?;
-        config.present_mode =
-            if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
+        let mut config = surface.get_default_config(&adapter, 1, 1).ok_or("the GPU cannot draw in this window")?;
+        config.present_mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
         // These formats take the picture's bytes as they are.
-        let is_plain = |format: &TextureFormat| {
-            matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm)
-        };
-        config.format = surface
-            .get_capabilities(&adapter)
-            .formats
-            .into_iter()
-            .find(is_plain)
-            .unwrap_or(config.format);
+        let is_plain = |format: &TextureFormat| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm);
+        config.format = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain).unwrap_or(config.format);
         let emulated = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         Ok(Self { device, queue, emulated, surface, config, stale: true })
     }

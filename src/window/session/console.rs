@@ -8,7 +8,8 @@ use crate::Error;
 use crate::game::Game;
 use crate::window::link::{Message, Origin, Report, Tone};
 
-const COMMANDS: &str = "the commands are :pause, :resume, :step N, :reload, :restart, :replay, :screenshot FILE and :quit";
+const COMMANDS: &str =
+    "the commands are :pause, :resume, :step N, :reload, :restart, :replay, :screenshot FILE and :quit";
 
 impl Session {
     pub(super) fn take_line(&mut self, line: &str, origin: Origin) {
@@ -48,8 +49,7 @@ impl Session {
     }
 
     pub(super) fn log(&self, tone: Tone, text: &str) {
-        self.window
-            .report(Report::Log { cleared: false, messages: vec![Message::new(tone, text)] });
+        self.window.report(Report::Log { cleared: false, messages: vec![Message::new(tone, text)] });
     }
 
     fn answer(&self, answer: Result<String, String>, origin: Origin) {
@@ -70,11 +70,9 @@ impl Session {
                 self.try_again();
             }
             ("step", "") => self.step_by_hand(1),
-            ("step", count) => self.step_by_hand(
-                count
-                    .parse()
-                    .map_err(|_| format!(":step needs a number of frames, not {count}"))?,
-            ),
+            ("step", count) => {
+                self.step_by_hand(count.parse().map_err(|_| format!(":step needs a number of frames, not {count}"))?)
+            }
             ("reload", "") => self.reload(),
             ("restart", "") => self.restart(Game::restart),
             ("replay", "") => self.replay(),

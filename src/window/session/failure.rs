@@ -49,9 +49,7 @@ impl Session {
 
 fn describe(game: &Game, error: &ScriptError) -> Failure {
     let (place, failing_line, source) = match (&error.file, error.line) {
-        (Some(file), Some(line)) => {
-            (format!("{file}:{line}"), line as usize, game.source_text(file))
-        }
+        (Some(file), Some(line)) => (format!("{file}:{line}"), line as usize, game.source_text(file)),
         _ => Default::default(),
     };
     Failure {
@@ -66,7 +64,6 @@ fn describe(game: &Game, error: &ScriptError) -> Failure {
 }
 
 fn excerpt(source: &str, line: usize) -> Vec<(usize, String)> {
-    let near =
-        (1usize..).zip(source.lines()).filter(|(number, _)| number.abs_diff(line) <= CONTEXT);
+    let near = (1usize..).zip(source.lines()).filter(|(number, _)| number.abs_diff(line) <= CONTEXT);
     near.map(|(number, text)| (number, bounded(text))).collect()
 }

@@ -16,12 +16,7 @@ impl Session {
     /// Starts watching the source folder, if the game is one that reloads.
     pub(super) fn watch(&mut self, commands: Sender<Command>) -> Option<Watcher> {
         let runtime = self.game.runtime();
-        let folder = runtime
-            .project()
-            .source
-            .location()
-            .filter(|_| runtime.settings().reloadable)?
-            .to_owned();
+        let folder = runtime.project().source.location().filter(|_| runtime.settings().reloadable)?.to_owned();
         let saves = self.game.save_folder().and_then(|saves| std::path::absolute(saves).ok());
         let saves = saves.filter(|saves| !folder.starts_with(saves));
         // A game that fails is tried again at each change, so what it writes itself must not count as one.
@@ -34,12 +29,8 @@ impl Session {
                 let _ = commands.send(Command::FilesChanged);
             }
         });
-        let warn = |error| {
-            self.announce(
-                Tone::Warning,
-                &format!("saving will not reload the game ({error}); type :reload"),
-            )
-        };
+        let warn =
+            |error| self.announce(Tone::Warning, &format!("saving will not reload the game ({error}); type :reload"));
         watcher.map_err(warn).ok()
     }
 
@@ -59,9 +50,7 @@ impl Session {
                 }
             }
             // The change went in, and then the game's own `reloaded` failed.
-            Err(Error::Script(error))
-                if !error.traceback.is_empty() && !error.message.contains(reload::UNDONE) =>
-            {
+            Err(Error::Script(error)) if !error.traceback.is_empty() && !error.message.contains(reload::UNDONE) => {
                 self.window.report(Report::Banner(None));
                 self.settle(Err(Error::Script(error)));
             }
@@ -80,10 +69,7 @@ impl Session {
         if report.needs_restart {
             lines.push("F5 restarts; F6 restarts and replays your input".into());
         }
-        self.announce(
-            if report.notes.is_empty() { Tone::Good } else { Tone::Warning },
-            &lines.join("\n"),
-        );
+        self.announce(if report.notes.is_empty() { Tone::Good } else { Tone::Warning }, &lines.join("\n"));
     }
 
     /// Puts up the banner: a change was not applied, and the game goes on as it was.
@@ -126,9 +112,7 @@ impl Session {
     /// Hands the game back to the player, who is not holding what the recording was.
     pub(super) fn end_replay(&mut self) {
         self.catching_up = false;
-        Button::all()
-            .filter(|button| !button.is_on_gamepad())
-            .for_each(|button| self.game.send(Event::Up(button)));
+        Button::all().filter(|button| !button.is_on_gamepad()).for_each(|button| self.game.send(Event::Up(button)));
         self.game.send(Event::Focus(self.focused));
         self.announce(Tone::Good, "the replay is over; the game goes on with a copy of its saves");
     }

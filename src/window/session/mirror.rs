@@ -130,8 +130,7 @@ impl Mirror {
 
     fn send_tests(&self, game: &Game) {
         let Some(lines) = testing::take_report(game.runtime()) else { return };
-        let tone =
-            |line: &str| if line.starts_with("IGNORED") { Tone::Warning } else { Tone::Error };
+        let tone = |line: &str| if line.starts_with("IGNORED") { Tone::Warning } else { Tone::Error };
         let results = lines.iter().take(LOG_LINES).map(|line| Message::new(tone(line), line));
         self.window.report(Report::Tests(results.collect()));
     }

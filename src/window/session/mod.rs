@@ -117,8 +117,7 @@ impl Session {
     }
 
     fn is_over(&self) -> bool {
-        let counted_out =
-            self.settings.frames.is_some_and(|frames| self.frames >= frames || self.failed);
+        let counted_out = self.settings.frames.is_some_and(|frames| self.frames >= frames || self.failed);
         self.quitting || counted_out || self.game.wants_to_close()
     }
 
@@ -165,19 +164,13 @@ impl Session {
             self.resend_mouse();
         }
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads
-                .poll(self.focused, game_is_new)
-                .into_iter()
-                .for_each(|event| self.game.send(event));
+            gamepads.poll(self.focused, game_is_new).into_iter().for_each(|event| self.game.send(event));
         }
     }
 
     fn show(&mut self, script_time: Duration) {
-        let frame = Frame {
-            picture: self.game.picture(),
-            script_time,
-            lua_bytes: self.game.runtime().lua.used_memory(),
-        };
+        let frame =
+            Frame { picture: self.game.picture(), script_time, lua_bytes: self.game.runtime().lua.used_memory() };
         // Uncapped, every frame is shown, so this one waits until the window has taken the last.
         while self.settings.uncapped && !self.was_stopped() {
             if self.window.frame_taken(LONGEST_SLEEP) {
@@ -215,9 +208,7 @@ impl Session {
             Command::Restart => self.restart(Game::restart),
             Command::Replay => self.replay(),
             Command::Screenshot => self.screenshot(None),
-            Command::FullscreenIs(fullscreen) => {
-                self.mirror.follow_fullscreen(&self.game, fullscreen)
-            }
+            Command::FullscreenIs(fullscreen) => self.mirror.follow_fullscreen(&self.game, fullscreen),
             Command::ShowParameters(shown) => self.mirror.show_parameters(&self.game, shown),
             Command::ToggleFullscreen => {}
             Command::Quit => self.quitting = true,
@@ -271,11 +262,7 @@ impl Session {
         {
             return Outcome::Failed(report::apology(error, &advice));
         }
-        let saved = self
-            .settings
-            .screenshot
-            .as_ref()
-            .map_or(Ok(()), |file| self.game.frame().save_png(file));
+        let saved = self.settings.screenshot.as_ref().map_or(Ok(()), |file| self.game.frame().save_png(file));
         match closed.and(saved) {
             Err(error) => Outcome::Failed(error.to_string()),
             Ok(()) if self.failed => Outcome::Failed(String::new()),

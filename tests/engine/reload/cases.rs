@@ -9,8 +9,7 @@ use std::fs;
 use crate::support::{Scratch, repository};
 
 fn run_file(name: &str) {
-    let text =
-        fs::read_to_string(repository("tests/reload").join(name)).unwrap().replace("\r\n", "\n");
+    let text = fs::read_to_string(repository("tests/reload").join(name)).unwrap().replace("\r\n", "\n");
     let cases: Vec<&str> = text.split("\n== ").skip(1).collect();
     assert!(!cases.is_empty());
     let failures: Vec<String> = cases.into_iter().filter_map(|case| run_case(case).err()).collect();
@@ -23,9 +22,7 @@ fn run_case(case: &str) -> Result<(), String> {
     for line in body.lines().filter(|line| !line.is_empty()) {
         match (line.strip_prefix("@ "), line.strip_prefix('|')) {
             (Some(file), _) => files.push((file, String::new())),
-            (_, Some(source)) => {
-                files.last_mut().unwrap().1 += &format!("{source}\n").replacen(' ', "", 1)
-            }
+            (_, Some(source)) => files.last_mut().unwrap().1 += &format!("{source}\n").replacen(' ', "", 1),
             _ => steps.push(line),
         }
     }

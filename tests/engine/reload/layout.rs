@@ -43,20 +43,11 @@ end
 function state ( ) return show ( { n , secret , log , listeners , kid , Kid , limit , bank , math . random ( 1000 ) } , { } ) end
 "#;
 
-const BANK: &str =
-    "local M = { gold = 0 } function M . pay ( ) M . gold = M . gold + 1 end return M";
+const BANK: &str = "local M = { gold = 0 } function M . pay ( ) M . gold = M . gold + 1 end return M";
 
 fn relaid(source: &str, random: &mut Xoshiro256PlusPlus) -> String {
-    let gaps = [
-        "\n",
-        "\r\n",
-        "\t",
-        "\n\n\n",
-        " -- end }\n",
-        " --[[ function() ]] ",
-        " --[==[ ]]\n' ]==] ",
-        " ---@type x\n",
-    ];
+    let gaps =
+        ["\n", "\r\n", "\t", "\n\n\n", " -- end }\n", " --[[ function() ]] ", " --[==[ ]]\n' ]==] ", " ---@type x\n"];
     let gap = |random: &mut Xoshiro256PlusPlus| {
         if random.random_ratio(1, 4) { *gaps.choose(random).unwrap() } else { " " }
     };
@@ -67,18 +58,14 @@ fn relaid(source: &str, random: &mut Xoshiro256PlusPlus) -> String {
 fn an_edit_to_comments_or_layout_changes_nothing() {
     for seed in 0..4 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let [edited, untouched] =
-            [(); 2].map(|()| Scratch::with(&[("main.lua", MAIN), ("bank.lua", BANK)]));
+        let [edited, untouched] = [(); 2].map(|()| Scratch::with(&[("main.lua", MAIN), ("bank.lua", BANK)]));
         let (mut repl, mut twin) = (edited.repl(), untouched.repl());
         for round in 0..25 {
             edited.write("main.lua", relaid(MAIN, &mut random));
             edited.write("bank.lua", relaid(BANK, &mut random));
             repl.ask(":reload");
             let report = repl.errors();
-            assert!(
-                report.starts_with("reloaded") && report.lines().count() == 1,
-                "seed {seed}: {report}"
-            );
+            assert!(report.starts_with("reloaded") && report.lines().count() == 1, "seed {seed}: {report}");
             let (state, expected) = (repl.ask(":step\nstate()"), twin.ask(":step\nstate()"));
             assert!(expected.contains("gold"), "{}", twin.errors());
             assert_eq!(state, expected, "seed {seed}, round {round}");

@@ -26,10 +26,8 @@ impl Value {
         match self {
             Self::Leaf(text) => text.clone(),
             Self::Table(fields) => {
-                let key =
-                    |key: &Option<u32>| key.map(|key| format!("k{key} = ")).unwrap_or_default();
-                let fields: Vec<String> =
-                    fields.iter().map(|(name, value)| key(name) + &value.source()).collect();
+                let key = |key: &Option<u32>| key.map(|key| format!("k{key} = ")).unwrap_or_default();
+                let fields: Vec<String> = fields.iter().map(|(name, value)| key(name) + &value.source()).collect();
                 format!("{{ {} }}", fields.join(", "))
             }
         }
@@ -66,8 +64,7 @@ impl Author {
     }
 
     fn insert(&mut self, fields: &mut Vec<(Option<u32>, Value)>, depth: u32) {
-        let key = Some(self.below(8) as u32)
-            .filter(|key| *key < 4 && fields.iter().all(|field| field.0 != Some(*key)));
+        let key = Some(self.below(8) as u32).filter(|key| *key < 4 && fields.iter().all(|field| field.0 != Some(*key)));
         fields.insert(self.below(fields.len() + 1), (key, self.value(depth + 1)));
     }
 
@@ -106,18 +103,9 @@ impl Author {
 
     fn save(&self, game: &Scratch) -> String {
         let [a, c, length] = self.constants;
-        game.write(
-            "config.lua",
-            format!("return {{ c = {c}, list = {{ {} }} }}", "0, ".repeat(length as usize)),
-        );
-        let mut main = format!(
-            "local config = require 'config'\nlocal A = {a}\nB = A * 10 + config.c\ndata = {{}}\n"
-        );
-        main.extend(
-            self.definitions
-                .iter()
-                .map(|(key, value)| format!("data.k{key} = {}\n", value.source())),
-        );
+        game.write("config.lua", format!("return {{ c = {c}, list = {{ {} }} }}", "0, ".repeat(length as usize)));
+        let mut main = format!("local config = require 'config'\nlocal A = {a}\nB = A * 10 + config.c\ndata = {{}}\n");
+        main.extend(self.definitions.iter().map(|(key, value)| format!("data.k{key} = {}\n", value.source())));
         game.write("main.lua", main.clone() + SHOW);
         main
     }
@@ -126,19 +114,15 @@ impl Author {
 #[test]
 fn edits_to_definitions_give_what_a_fresh_start_gives() {
     for seed in 0..4 {
-        let mut author = Author {
-            random: SeedableRng::seed_from_u64(seed),
-            constants: [0; 3],
-            definitions: Vec::new(),
-        };
+        let mut author =
+            Author { random: SeedableRng::seed_from_u64(seed), constants: [0; 3], definitions: Vec::new() };
         let game = Scratch::with(&[]);
         let mut before = author.save(&game);
         let (mut repl, mut fresh) = (game.repl(), game.repl());
         for _ in 0..100 {
             (0..=author.below(6)).for_each(|_| author.edit());
             let after = author.save(&game);
-            let (actual, expected) =
-                (repl.ask(":reload\nshow(data)"), fresh.ask(":restart\nshow(data)"));
+            let (actual, expected) = (repl.ask(":reload\nshow(data)"), fresh.ask(":restart\nshow(data)"));
             assert!(expected.starts_with('{'), "{}", fresh.errors());
             assert_eq!(actual, expected, "seed {seed}, from\n{before}\nto\n{after}");
             before = after;

@@ -20,16 +20,14 @@ fn game_with(lines: &[&str]) -> Scratch {
 
 #[test]
 fn every_script_must_compile() {
-    let game =
-        Scratch::with(&[("main.lua", ""), ("unused.lua", "\nif"), ("deep/other.LUA", "x = = 1")]);
+    let game = Scratch::with(&[("main.lua", ""), ("unused.lua", "\nif"), ("deep/other.LUA", "x = = 1")]);
     ship(&game).fails(1, &["unused.lua:2:", "deep/other.LUA:1:", "2 errors"]);
     assert!(!game.path("out").exists());
 }
 
 #[test]
 fn a_failing_spec_stops_it_unless_tests_are_skipped() {
-    let spec =
-        "_:describe('Sums', function() _:test('add up', function() _:expect(1 + 1).is(3) end) end)";
+    let spec = "_:describe('Sums', function() _:test('add up', function() _:expect(1 + 1).is(3) end) end)";
     let game = Scratch::with(&[("main.lua", ""), ("spec/sums.lua", spec)]);
     ship(&game).fails(1, &["add up", "--skip-tests"]);
     assert!(!game.path("out").exists());
@@ -55,13 +53,10 @@ fn each_wrong_name_is_reported_at_its_line() {
         ("do local asset = {} end sprite(asset.gone)", "no file 'gone'"),
         ("pcall(print) require 'gone'", "module 'gone' not found"),
     ];
-    let errors = ship(&game_with(&cases.map(|(line, _)| line)))
-        .fails(1, &[&format!("{} errors", cases.len())])
-        .err;
+    let errors = ship(&game_with(&cases.map(|(line, _)| line))).fails(1, &[&format!("{} errors", cases.len())]).err;
     for (index, ((line, message), reported)) in cases.iter().zip(errors.lines()).enumerate() {
         assert!(
-            reported.starts_with(&format!("error: main.lua:{}: ", index + 1))
-                && reported.contains(message),
+            reported.starts_with(&format!("error: main.lua:{}: ", index + 1)) && reported.contains(message),
             "{line}: {reported}"
         );
     }
@@ -92,27 +87,17 @@ fn names_that_are_right_or_are_no_files_pass_in_silence() {
 fn a_name_that_may_be_missing_on_purpose_is_a_warning() {
     let game = game_with(&["readText(asset .. 'mods.txt')"]);
     game.write("lib/portable.lua", "if jit then require 'ffi' end");
-    ship(&game).fails(
-        0,
-        &[
-            "warning: main.lua:1: there is no file 'mods.txt'",
-            "warning: lib/portable.lua:1: module 'ffi'",
-        ],
-    );
+    ship(&game)
+        .fails(0, &["warning: main.lua:1: there is no file 'mods.txt'", "warning: lib/portable.lua:1: module 'ffi'"]);
 }
 
 #[test]
 fn a_file_that_is_used_must_be_shipped_and_so_must_a_maps_parts() {
-    let game =
-        game_with(&["sprite(asset.art.hero)", "require 'ui'", "tilemap.load(asset.maps.cave)"]);
+    let game = game_with(&["sprite(asset.art.hero)", "require 'ui'", "tilemap.load(asset.maps.cave)"]);
     game.write("game.toml", "exclude = ['*.png', 'ui']");
     ship(&game).fails(
         1,
-        &[
-            "1: 'art/hero.png' is used",
-            "2: 'ui/init.lua' is used",
-            "3: maps/cave.tmx: 'maps/sets/ground.png' is used",
-        ],
+        &["1: 'art/hero.png' is used", "2: 'ui/init.lua' is used", "3: maps/cave.tmx: 'maps/sets/ground.png' is used"],
     );
 
     game.write("game.toml", "");

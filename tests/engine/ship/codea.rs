@@ -17,14 +17,7 @@ fn a_project_ships_with_its_dependencies_and_the_pack_files_that_it_names() {
         ("Tools.codea/Greet.lua", "greeting = 'hello'"),
         ("Unrelated.codea/Main.lua", ""),
     ]);
-    for image in [
-        "Space Art/Red Ship",
-        "Space Art/Star",
-        "Space Art/Unused",
-        "Cards/One",
-        "Cards/Two",
-        "Other/Tree",
-    ] {
+    for image in ["Space Art/Red Ship", "Space Art/Star", "Space Art/Unused", "Cards/One", "Cards/Two", "Other/Tree"] {
         game.write(&format!("packs/{image}.png"), png([0, 0, 255]));
     }
     ship_with(&game, &["game/Quest.codea", "--out", "out", "--packs", "game/packs"])
@@ -60,13 +53,10 @@ fn a_single_file_ships_only_what_it_names() {
         ("hero.lua", "another ( game"),
         ("game.toml", "name = 'another game'"),
     ]);
-    for image in
-        ["hero", "hero@2x", "orc", "cards/ace", "frame1", "sets/ground", "sets/sky", "photo"]
-    {
+    for image in ["hero", "hero@2x", "orc", "cards/ace", "frame1", "sets/ground", "sets/sky", "photo"] {
         game.write(&format!("{image}.png"), png([0, 255, 0]));
     }
-    ship_with(&game, &["game/tiny.lua", "--out", "out"])
-        .fails(0, &["tiny.lua:4: this name is worked out"]);
+    ship_with(&game, &["game/tiny.lua", "--out", "out"]).fails(0, &["tiny.lua:4: this name is worked out"]);
     let expected = [
         "cards/ace.png",
         "cave.tmx",

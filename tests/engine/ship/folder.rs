@@ -5,8 +5,7 @@ use crate::support::SCONCE;
 
 #[test]
 fn specs_leftovers_saves_and_excluded_files_stay_behind() {
-    let kept =
-        ["art/spec/notes.txt", "game.toml", "levels/drafts.txt", "main.lua", "sub/raw/a.txt"];
+    let kept = ["art/spec/notes.txt", "game.toml", "levels/drafts.txt", "main.lua", "sub/raw/a.txt"];
     let left = [
         ".git/config",
         "art/.DS_Store",
@@ -45,11 +44,7 @@ fn specs_leftovers_saves_and_excluded_files_stay_behind() {
 
 #[test]
 fn a_folder_that_it_did_not_make_is_refused() {
-    let game = Scratch::with(&[
-        ("main.lua", ""),
-        ("notes/game.data", "mine"),
-        ("notes/LICENSES.txt", "mine"),
-    ]);
+    let game = Scratch::with(&[("main.lua", ""), ("notes/game.data", "mine"), ("notes/LICENSES.txt", "mine")]);
     for out in ["game", ".", "game/notes"] {
         ship_with(&game, &["game", "--out", out]).fails(2, &["did not make it"]);
     }
@@ -63,8 +58,7 @@ fn a_folder_that_it_did_not_make_is_refused() {
 #[test]
 fn shipping_again_replaces_only_its_own_files_and_only_once_they_work() {
     let game = Scratch::main("function draw() if ElapsedTime > 1.9 then error('late') end end");
-    ship_with(&game, &["game", "--out", "new/out"])
-        .fails(1, &["first 120 frames", "main.lua:1: late"]);
+    ship_with(&game, &["game", "--out", "new/out"]).fails(1, &["first 120 frames", "main.lua:1: late"]);
     assert_eq!(names_in(&game.path("")), ["game"]);
 
     game.write("main.lua", "print('first')");
@@ -77,10 +71,7 @@ fn shipping_again_replaces_only_its_own_files_and_only_once_they_work() {
     game.write("main.lua", "print('third')");
     game.write("game.toml", "name = 'renamed'");
     ship(&game).ok();
-    assert_eq!(
-        names_in(&game.path("out")),
-        ["LICENSES.txt", "README", "game.data", &executable("renamed")]
-    );
+    assert_eq!(names_in(&game.path("out")), ["LICENSES.txt", "README", "game.data", &executable("renamed")]);
 
     fs::write(game.path("out/game.data"), "damaged").unwrap();
     ship(&game).ok();
@@ -117,8 +108,7 @@ fn a_link_out_of_the_game_is_not_followed() {
     ] {
         symlink(target, game.game().join(link)).unwrap();
     }
-    ship(&game)
-        .fails(0, &["'folder' is left out", "'file.txt' is left out", "'dangling' is left out"]);
+    ship(&game).fails(0, &["'folder' is left out", "'file.txt' is left out", "'dangling' is left out"]);
     assert_eq!(packed(&game.path("out")), ["alias.txt", "data/real.txt", "main.lua"]);
 }
 
@@ -128,9 +118,7 @@ fn the_archive_is_the_same_each_time_and_keeps_the_run_bit() {
     ship_with(&game, &["game", "--out", "game/dist", "--zip"]).ok();
     game.write("main.lua", "print('playing')");
     ship_with(&game, &["game", "--out", "out", "--zip"]).ok();
-    assert!(
-        fs::read(game.path("game/dist.zip")).unwrap() == fs::read(game.path("out.zip")).unwrap()
-    );
+    assert!(fs::read(game.path("game/dist.zip")).unwrap() == fs::read(game.path("out.zip")).unwrap());
 
     let mut archive = zip::ZipArchive::new(fs::File::open(game.path("out.zip")).unwrap()).unwrap();
     assert_eq!(archive.len(), 3);
@@ -150,26 +138,17 @@ fn another_systems_runtime_gets_that_systems_layout() {
     with_runtime(b"MZ but not Sconce").fails(2, &["is not a Sconce executable"]);
 
     // The least of a Windows header: where the second header is, and in that one the wish for a console.
-    let mut windows =
-        [&b"MZ"[..], &[0; 0x3a], &0x40u32.to_le_bytes(), b"PE\0\0", &[0; 88], &[3, 0], &engine]
-            .concat();
+    let mut windows = [&b"MZ"[..], &[0; 0x3a], &0x40u32.to_le_bytes(), b"PE\0\0", &[0; 88], &[3, 0], &engine].concat();
     with_runtime(&windows).fails(0, &["this system's engine"]);
     assert_eq!(names_in(&game.path("out")), ["LICENSES.txt", "game.data", "game.exe"]);
     windows[0x40 + 92] = 2;
     let shipped = fs::read(game.path("out/game.exe")).unwrap();
     assert_eq!(shipped.len(), windows.len());
-    assert_eq!(
-        shipped.iter().zip(&windows).filter(|(a, b)| a != b).count(),
-        1,
-        "only the stamp differs"
-    );
+    assert_eq!(shipped.iter().zip(&windows).filter(|(a, b)| a != b).count(), 1, "only the stamp differs");
 
     let macos = [&[0xcf, 0xfa, 0xed, 0xfe][..], &engine].concat();
     with_runtime(&macos).ok();
     assert_eq!(names_in(&game.path("out")), ["LICENSES.txt", "game", "game.data"]);
     let shipped = fs::read(game.path("out/game")).unwrap();
-    assert!(
-        shipped.len() > macos.len() && shipped.starts_with(&macos),
-        "what was signed is unchanged"
-    );
+    assert!(shipped.len() > macos.len() && shipped.starts_with(&macos), "what was signed is unchanged");
 }

@@ -17,10 +17,7 @@ fn it_draws_the_same_pixels_after_moving_and_without_its_source() {
     let flags = ["--seed", "5", "--frames", "3", "--screenshot"];
     Finished::of(game.command("run").arg("--headless").args(flags).arg("run.png")).ok();
     ship(&game).ok();
-    assert_eq!(
-        names_in(&game.path("out")),
-        [&executable("Café Quest"), "LICENSES.txt", "game.data"]
-    );
+    assert_eq!(names_in(&game.path("out")), [&executable("Café Quest"), "LICENSES.txt", "game.data"]);
 
     fs::remove_dir_all(game.game()).unwrap();
     fs::rename(game.path("out"), game.path("déjà vu 2")).unwrap();
@@ -33,9 +30,8 @@ fn it_draws_the_same_pixels_after_moving_and_without_its_source() {
 
 #[test]
 fn letter_case_counts_in_a_name_that_is_worked_out_as_it_does_in_a_folder() {
-    let game = Scratch::main(
-        "for _, name in ipairs { 'hero', 'Hero' } do print(pcall(spriteSize, name .. '.png')) end",
-    );
+    let game =
+        Scratch::main("for _, name in ipairs { 'hero', 'Hero' } do print(pcall(spriteSize, name .. '.png')) end");
     game.write("hero.png", png([1, 2, 3]));
     ship(&game).ok();
     let printed = play(&game, "out/game", &[]).ok();
@@ -52,15 +48,9 @@ fn it_has_none_of_the_developers_commands_and_carries_the_notices() {
         play(&game, "out/game", flags).fails(2, &["unexpected argument"]);
     }
     let notices = fs::read_to_string(game.path("out/LICENSES.txt")).unwrap();
-    for owner in [
-        "Sconce maintainers",
-        "PUC-Rio",
-        "Bitstream",
-        "David Reid",
-        "Daan Leijen",
-        "* winit",
-        "Mozilla Public",
-    ] {
+    for owner in
+        ["Sconce maintainers", "PUC-Rio", "Bitstream", "David Reid", "Daan Leijen", "* winit", "Mozilla Public"]
+    {
         assert!(notices.contains(owner), "{owner}");
     }
 }
@@ -69,11 +59,7 @@ fn it_has_none_of_the_developers_commands_and_carries_the_notices() {
 fn what_it_is_depends_on_neither_its_name_nor_its_data() {
     let game = Scratch::main("print('playing')");
     ship(&game).ok();
-    fs::rename(
-        game.path("out").join(executable("game")),
-        game.path("out").join(executable("sconce")),
-    )
-    .unwrap();
+    fs::rename(game.path("out").join(executable("game")), game.path("out").join(executable("sconce"))).unwrap();
     assert_eq!(play(&game, "out/sconce", &[]).ok(), "playing\n");
     fs::copy(SCONCE, game.path("out").join(executable("game"))).unwrap();
     play(&game, "out/game", &[]).fails(2, &["unexpected argument '--headless'"]);
@@ -92,8 +78,7 @@ fn what_it_is_depends_on_neither_its_name_nor_its_data() {
 fn data_in_the_first_format_still_plays() {
     let game = Scratch::main("");
     ship(&game).ok();
-    fs::copy(repository("tests/fixtures/shipped-v1/game.data"), game.path("out/game.data"))
-        .unwrap();
+    fs::copy(repository("tests/fixtures/shipped-v1/game.data"), game.path("out/game.data")).unwrap();
     assert_eq!(play(&game, "out/game", &[]).ok(), "hello from a dependency\t320\ta note\t3\t2\n");
 }
 
@@ -109,15 +94,13 @@ fn an_error_leaves_a_log_and_a_recording_that_reproduces_it() {
     );
     ship(&game).ok();
     for run in ["run 1 rolled", "run 2 rolled"] {
-        let ended = play(&game, "out/game", &["--frames", "200"])
-            .fails(1, &["Sorry", run, "error.log", "saves"]);
+        let ended = play(&game, "out/game", &["--frames", "200"]).fails(1, &["Sorry", run, "error.log", "saves"]);
         assert!(!ended.err.contains("traceback"));
         let cause = ended.err.lines().nth(1).unwrap().trim();
         let log = fs::read_to_string(game.path("saves/error.log")).unwrap();
         assert!(log.contains(cause) && log.contains("traceback"), "{log}");
         assert!(!fs::read_to_string(game.path("saves/error.replay")).unwrap().contains("error."));
-        Finished::of(game.command("run").args(["--headless", "--replay", "saves/error.replay"]))
-            .fails(1, &[cause]);
+        Finished::of(game.command("run").args(["--headless", "--replay", "saves/error.replay"])).fails(1, &[cause]);
     }
 }
 

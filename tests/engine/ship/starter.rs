@@ -11,12 +11,9 @@ fn a_new_game_passes_its_specs_and_ships_without_its_editor_files() {
     let scratch = Scratch::with(&[]);
     new(&scratch, "deep/Rosé's game").ok();
     let folder = scratch.path("deep/Rosé's game");
-    assert!(
-        fs::read_to_string(folder.join("game.toml")).unwrap().contains("title = \"Rosé's game\"")
-    );
+    assert!(fs::read_to_string(folder.join("game.toml")).unwrap().contains("title = \"Rosé's game\""));
 
-    let settings: serde_json::Value =
-        serde_json::from_slice(&fs::read(folder.join(".luarc.json")).unwrap()).unwrap();
+    let settings: serde_json::Value = serde_json::from_slice(&fs::read(folder.join(".luarc.json")).unwrap()).unwrap();
     let stubs = folder.join(settings["workspace.library"][0].as_str().unwrap());
     assert_eq!(names_in(&stubs), names_in(&crate::support::repository("src/api/stubs")));
 
@@ -25,10 +22,7 @@ fn a_new_game_passes_its_specs_and_ships_without_its_editor_files() {
     assert!(shipped.ok().contains(" passed, 0 failed"));
     let packed = packed(&folder.join("dist"));
     assert!(packed.contains(&"main.lua".into()));
-    assert!(
-        !packed.iter().any(|path| path.starts_with('.') || path.starts_with("spec")),
-        "{packed:?}"
-    );
+    assert!(!packed.iter().any(|path| path.starts_with('.') || path.starts_with("spec")), "{packed:?}");
 }
 
 #[test]

@@ -36,18 +36,11 @@ struct Process(Child);
 
 impl Process {
     fn start(command: &mut Command) -> Process {
-        Process(
-            command.spawn().unwrap_or_else(|error| {
-                panic!("cannot start {:?}: {error}", command.get_program())
-            }),
-        )
+        Process(command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())))
     }
 
     fn signal(&self, name: &str) {
-        Command::new("sh")
-            .args(["-c", &format!("kill -{name} {}", self.0.id())])
-            .status()
-            .expect("there is a shell");
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().expect("there is a shell");
     }
 }
 
@@ -81,8 +74,7 @@ impl Desktop {
             "1280x1024x24",
             "-fbdir",
         ]);
-        let mut server =
-            Process::start(xvfb.arg(scratch.path("")).stdout(Stdio::piped()).stderr(Stdio::null()));
+        let mut server = Process::start(xvfb.arg(scratch.path("")).stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
@@ -98,10 +90,7 @@ impl Desktop {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let desktop = Desktop { _manager: Process::start(&mut openbox), display, server, scratch };
-        eventually(|| {
-            fs::metadata(desktop.scratch.path("ready"))
-                .map_err(|_| "openbox has not started".into())
-        });
+        eventually(|| fs::metadata(desktop.scratch.path("ready")).map_err(|_| "openbox has not started".into()));
         desktop.xdotool("mousemove 0 0");
         desktop
     }
@@ -122,10 +111,7 @@ impl Desktop {
     /// `sconce run` on this display, with seed 1 and a display scaling of 1.
     pub fn command(&self) -> Command {
         let mut command = self.scratch.command("run");
-        command
-            .args(["--seed", "1"])
-            .env("DISPLAY", &self.display)
-            .env("WINIT_X11_SCALE_FACTOR", "1");
+        command.args(["--seed", "1"]).env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
         command
     }
 
@@ -136,16 +122,11 @@ impl Desktop {
     /// Starts `command`, and waits until its window has the focus.
     pub fn play_with(&self, command: &mut Command) -> Window<'_> {
         let log = |name: &str| File::create(self.scratch.path(name)).unwrap();
-        let process =
-            Process::start(command.stdin(Stdio::piped()).stdout(log("out")).stderr(log("err")));
+        let process = Process::start(command.stdin(Stdio::piped()).stdout(log("out")).stderr(log("err")));
         let mut window = Window { desktop: self, process, id: String::new() };
-        window.id = eventually(|| {
-            match self.xdotool("getactivewindow getwindowpid").trim().parse::<u32>() {
-                Ok(owner) if window.process.0.id() == owner => {
-                    Ok(self.xdotool("getactivewindow").trim().to_owned())
-                }
-                _ => Err(format!("no window has opened: {}", window.errors())),
-            }
+        window.id = eventually(|| match self.xdotool("getactivewindow getwindowpid").trim().parse::<u32>() {
+            Ok(owner) if window.process.0.id() == owner => Ok(self.xdotool("getactivewindow").trim().to_owned()),
+            _ => Err(format!("no window has opened: {}", window.errors())),
         });
         window
     }
@@ -212,9 +193,7 @@ impl Window<'_> {
     pub fn sees(&self, expression: &str, expected: &str) {
         eventually(|| match self.ask(expression) {
             answer if answer == expected => Ok(()),
-            answer => {
-                Err(format!("{expression} is {answer:?}, not {expected:?}\n{}", self.errors()))
-            }
+            answer => Err(format!("{expression} is {answer:?}, not {expected:?}\n{}", self.errors())),
         });
     }
 
@@ -222,42 +201,28 @@ impl Window<'_> {
     #[track_caller]
     pub fn reports(&self, text: &str) {
         eventually(|| {
-            if self.errors().contains(text) {
-                Ok(())
-            } else {
-                Err(format!("no {text:?} in {}", self.errors()))
-            }
+            if self.errors().contains(text) { Ok(()) } else { Err(format!("no {text:?} in {}", self.errors())) }
         });
     }
 
     /// Waits until the window's pixels pass `check`.
     #[track_caller]
     pub fn shows(&self, what: &str, check: impl Fn(&Shot) -> bool) -> Shot {
-        eventually(|| {
-            Some(self.shot())
-                .filter(&check)
-                .ok_or_else(|| format!("{what} is not shown\n{}", self.errors()))
-        })
+        eventually(|| Some(self.shot()).filter(&check).ok_or_else(|| format!("{what} is not shown\n{}", self.errors())))
     }
 
     fn shot(&self) -> Shot {
         let geometry = self.xdotool("getwindowgeometry --shell %");
         let [x, y, width, height] = ["X=", "Y=", "WIDTH=", "HEIGHT="].map(|name| -> usize {
             let value = geometry.lines().find_map(|line| line.strip_prefix(name));
-            value
-                .unwrap_or_else(|| panic!("the window has gone: {}", self.errors()))
-                .parse()
-                .unwrap()
+            value.unwrap_or_else(|| panic!("the window has gone: {}", self.errors())).parse().unwrap()
         });
         // The file is an XWD image: a header of big-endian words, a colour map, and the rows.
         let screen = fs::read(self.desktop.scratch.path("Xvfb_screen0")).unwrap();
-        let header =
-            |word: usize| u32::from_be_bytes(screen[word * 4..][..4].try_into().unwrap()) as usize;
+        let header = |word: usize| u32::from_be_bytes(screen[word * 4..][..4].try_into().unwrap()) as usize;
         let (start, stride) = (header(0) + 12 * header(19), header(12));
         let rows = (y..y + height).map(|row| &screen[start + row * stride + x * 4..][..width * 4]);
-        let pixels = rows
-            .flat_map(|row| row.chunks(4))
-            .map(|bgr| u32::from_le_bytes([bgr[0], bgr[1], bgr[2], 0]));
+        let pixels = rows.flat_map(|row| row.chunks(4)).map(|bgr| u32::from_le_bytes([bgr[0], bgr[1], bgr[2], 0]));
         Shot { width, height, pixels: pixels.collect() }
     }
 
@@ -275,9 +240,7 @@ impl Window<'_> {
 
     /// Waits for the process to end.
     pub fn status(mut self) -> Option<i32> {
-        let status = eventually(|| {
-            self.process.0.try_wait().unwrap().ok_or_else(|| "the game has not ended".into())
-        });
+        let status = eventually(|| self.process.0.try_wait().unwrap().ok_or_else(|| "the game has not ended".into()));
         assert!(!self.errors().contains("panicked"), "{}", self.errors());
         status.code()
     }

@@ -52,9 +52,8 @@ fn corner_clicks_hit_corner_pixels_at_every_display_scaling() {
     let desktop = desktop_with(LISTENER);
     for (scaling, width) in [("1", 600), ("1.25", 750), ("1.5", 900), ("2", 998)] {
         let window = desktop.play_with(desktop.command().env("WINIT_X11_SCALE_FACTOR", scaling));
-        let shot = window.shows("the picture from corner to corner", |shot| {
-            shot.pixels.iter().all(|pixel| *pixel == 0xFF)
-        });
+        let shot =
+            window.shows("the picture from corner to corner", |shot| shot.pixels.iter().all(|pixel| *pixel == 0xFF));
         assert_eq!(shot.width, width, "at {scaling}");
         window.click(0, 0);
         window.click(shot.width - 1, shot.height - 1);
@@ -66,9 +65,7 @@ fn corner_clicks_hit_corner_pixels_at_every_display_scaling() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_wheel_turns_up_and_right() {
-    let desktop = desktop_with(
-        "x, y = 0, 0 function draw() local dx, dy = input.wheel() x, y = x + dx, y + dy end",
-    );
+    let desktop = desktop_with("x, y = 0, 0 function draw() local dx, dy = input.wheel() x, y = x + dx, y + dy end");
     let window = desktop.play();
     window.xdotool("mousemove --window % 300 250 click 4 click 7");
     window.sees("x > 0 and y > 0", "true");
@@ -116,10 +113,7 @@ fn the_panel_changes_parameters_and_a_recording_has_the_changes() {
     window.shows("no panel", |shot| shot.at(100, 20) == 0xFF);
     assert_eq!(window.close(), Some(0));
 
-    let replay = crate::support::Finished::of(desktop.scratch.command("run").args([
-        "--headless",
-        "--replay",
-        "run.txt",
-    ]));
+    let replay =
+        crate::support::Finished::of(desktop.scratch.command("run").args(["--headless", "--replay", "run.txt"]));
     assert_eq!(replay.ok(), "level\t0\nlevel\t5\nGo\t5\n");
 }

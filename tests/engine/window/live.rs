@@ -20,9 +20,7 @@ fn the_dungeon_is_edited_broken_and_mended_in_mid_game() {
     let desktop = Desktop::new(Scratch::copy_of("scripts"));
     let (game, window) = (&desktop.scratch, desktop.play());
     start_and_walk(&window);
-    let state = format!(
-        "{HERO}.x, {HERO}.y, require('session').run.turns, require('session').run.level.cells"
-    );
+    let state = format!("{HERO}.x, {HERO}.y, require('session').run.turns, require('session').run.level.cells");
     let before = window.ask(&state);
     window.ask("level = require('session').run.level");
 
@@ -35,9 +33,7 @@ fn the_dungeon_is_edited_broken_and_mended_in_mid_game() {
     window.shows("the edited function's square", |shot| shot.at(480, 270) == 0x010203);
 
     game.edit("monsters.lua", "\"Rosy Slime\"", "\"Rosy Slime");
-    window.shows("the banner over the running game", |shot| {
-        has_banner(shot) && shot.at(480, 270) == 0x010203
-    });
+    window.shows("the banner over the running game", |shot| has_banner(shot) && shot.at(480, 270) == 0x010203);
     window.reports("monsters.lua:");
     game.edit("monsters.lua", "\"Rosy Slime", "\"Red Slime\"");
     window.shows("no banner", |shot| !has_banner(shot));
@@ -58,9 +54,7 @@ fn the_dungeon_is_edited_broken_and_mended_in_mid_game() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_game_that_cannot_load_starts_once_it_is_mended() {
-    let desktop = desktop_with(
-        "function draw( background(0, 255, 0) end function setup() require 'later' end",
-    );
+    let desktop = desktop_with("function draw( background(0, 255, 0) end function setup() require 'later' end");
     let window = desktop.play();
     window.shows("the error screen", has_error_screen);
     desktop.scratch.edit("main.lua", "draw(", "draw()");
@@ -72,8 +66,7 @@ fn a_game_that_cannot_load_starts_once_it_is_mended() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn an_error_is_reported_once_and_the_console_can_mend_it() {
-    let desktop =
-        desktop_with("tries = 0 function draw() tries = tries + 1 background(shade.level) end");
+    let desktop = desktop_with("tries = 0 function draw() tries = tries + 1 background(shade.level) end");
     let window = desktop.play();
     window.shows("the error screen", has_error_screen);
     window.sees("tries", "1");
@@ -88,9 +81,7 @@ fn an_error_is_reported_once_and_the_console_can_mend_it() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn an_endless_frame_leads_to_the_error_screen_and_a_fix_resumes() {
-    let desktop = desktop_with(
-        "n = 0 function draw() n = n + 1 while n == 3 or n == 4 do end background(9) end",
-    );
+    let desktop = desktop_with("n = 0 function draw() n = n + 1 while n == 3 or n == 4 do end background(9) end");
     let window = desktop.play();
     window.shows("the error screen", has_error_screen);
     desktop.scratch.edit("main.lua", "n == 3 or n == 4", "false");
@@ -100,9 +91,8 @@ fn an_endless_frame_leads_to_the_error_screen_and_a_fix_resumes() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn the_keys_pause_step_replay_restart_and_take_a_screenshot() {
-    let desktop = desktop_with(
-        "n, score = 0, 0 function draw() n = n + 1 if input.pressed('x') then score = score + 1 end end",
-    );
+    let desktop =
+        desktop_with("n, score = 0, 0 function draw() n = n + 1 if input.pressed('x') then score = score + 1 end end");
     let window = desktop.play();
     window.xdotool("key x");
     window.sees("score", "1");

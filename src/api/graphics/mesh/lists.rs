@@ -68,12 +68,7 @@ impl Attribute {
     pub fn argument(self, call: &Call, position: usize) -> Result<Element> {
         match (call.as_number(position), self) {
             (Some(_), Self::Color) => Ok(call.color(position)?.0),
-            (Some(x), _) => Ok([
-                x,
-                call.number(position + 1)?,
-                call.opt_number(position + 2)?.unwrap_or(0.0),
-                0.0,
-            ]),
+            (Some(x), _) => Ok([x, call.number(position + 1)?, call.opt_number(position + 2)?.unwrap_or(0.0), 0.0]),
             (None, _) => self
                 .element_of(call.lua, &call.value(position))
                 .ok_or_else(|| call.expected(position, self.type_name())),
@@ -108,12 +103,7 @@ impl List {
         let Some(table) = call.opt_table(position)? else { return Ok(list) };
         list.resize(call.runtime, table.raw_len(), attribute.blank())?;
         for (element, index) in list.elements.iter_mut().zip(1usize..) {
-            let wrong = || {
-                Fault::argument(
-                    position,
-                    format!("item {index} must be a {}", attribute.type_name()),
-                )
-            };
+            let wrong = || Fault::argument(position, format!("item {index} must be a {}", attribute.type_name()));
             *element = attribute.element_of(call.lua, &table.raw_get(index)?).ok_or_else(wrong)?;
         }
         Ok(list)

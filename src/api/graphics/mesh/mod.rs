@@ -17,8 +17,7 @@ use crate::script::{Api, Call, Fast, Fault, Handle, Object, Result, Vec2};
 /// Cutting a polygon can take time in proportion to the square of its corners, or worse.
 const MAX_TRIANGULATED: usize = 10_000;
 /// A rectangle's six vertices, as fractions of its size from its bottom-left corner.
-const RECT: [[f64; 2]; 6] =
-    [[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
+const RECT: [[f64; 2]; 6] = [[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
 
 #[derive(Default)]
 struct Mesh {
@@ -52,9 +51,7 @@ impl Mesh {
     }
 
     fn is_valid(&self) -> bool {
-        [Attribute::Color, Attribute::TexCoord]
-            .into_iter()
-            .all(|other| [0, self.size()].contains(&self.len(other)))
+        [Attribute::Color, Attribute::TexCoord].into_iter().all(|other| [0, self.size()].contains(&self.len(other)))
     }
 
     fn resize(&self, call: &Call, attribute: Attribute, len: usize) -> Result<()> {
@@ -72,20 +69,12 @@ impl Mesh {
         if self.len(attribute) < range.end {
             self.resize(call, attribute, self.size())?;
         }
-        self.list(attribute).elements[range]
-            .iter_mut()
-            .enumerate()
-            .for_each(|(index, slot)| *slot = element(index));
+        self.list(attribute).elements[range].iter_mut().enumerate().for_each(|(index, slot)| *slot = element(index));
         Ok(())
     }
 
     /// Changes the rectangle whose index is argument 2, if there is one.
-    fn write_rect(
-        &self,
-        call: &Call,
-        attribute: Attribute,
-        element: impl Fn(usize) -> Element,
-    ) -> Result<()> {
+    fn write_rect(&self, call: &Call, attribute: Attribute, element: impl Fn(usize) -> Element) -> Result<()> {
         match usize::try_from(call.integer(2)?) {
             Ok(index @ 1..) if index <= self.size() / 6 => {
                 self.write(call, attribute, 6 * (index - 1)..6 * index, element)
@@ -101,9 +90,7 @@ impl Mesh {
         self.write(call, Attribute::Position, range.clone(), corner)?;
         self.write(call, Attribute::Color, range.clone(), |_| Attribute::Color.blank())?;
         if self.texture.borrow().is_some() || self.len(Attribute::TexCoord) > 0 {
-            self.write(call, Attribute::TexCoord, range, |index| {
-                [RECT[index][0], RECT[index][1], 0.0, 0.0]
-            })?;
+            self.write(call, Attribute::TexCoord, range, |index| [RECT[index][0], RECT[index][1], 0.0, 0.0])?;
         }
         Ok(Fast::Integer(self.size() as i64 / 6))
     }
@@ -111,17 +98,12 @@ impl Mesh {
     /// `mesh:vertex` and its like.
     fn access(&self, call: &Call, attribute: Attribute) -> Result<Fast> {
         let (number, size) = (call.integer(2)?, self.size());
-        let outside =
-            || Fault::argument(2, format!("there is no vertex {number} in a mesh of {size}"));
-        let index = usize::try_from(number)
-            .ok()
-            .filter(|number| (1..=size).contains(number))
-            .ok_or_else(outside)?
-            - 1;
+        let outside = || Fault::argument(2, format!("there is no vertex {number} in a mesh of {size}"));
+        let index = usize::try_from(number).ok().filter(|number| (1..=size).contains(number)).ok_or_else(outside)? - 1;
         if call.is_nil(3) {
-            return Ok(attribute.to_fast(
-                self.list(attribute).elements.get(index).copied().unwrap_or(attribute.blank()),
-            ));
+            return Ok(
+                attribute.to_fast(self.list(attribute).elements.get(index).copied().unwrap_or(attribute.blank()))
+            );
         }
         let element = attribute.argument(call, 3)?;
         self.write(call, attribute, index..index + 1, |_| element).map(|()| Fast::Nil)
@@ -131,23 +113,16 @@ impl Mesh {
         if !self.is_valid() {
             return;
         }
-        let [positions, colors, uvs] = [Attribute::Position, Attribute::Color, Attribute::TexCoord]
-            .map(|list| self.list(list));
-        let image = self
-            .texture
-            .borrow()
-            .as_ref()
-            .filter(|_| !uvs.elements.is_empty())
-            .map(|(_, bitmap)| bitmap.image());
+        let [positions, colors, uvs] =
+            [Attribute::Position, Attribute::Color, Attribute::TexCoord].map(|list| self.list(list));
+        let image =
+            self.texture.borrow().as_ref().filter(|_| !uvs.elements.is_empty()).map(|(_, bitmap)| bitmap.image());
         let mut graphics = call.state::<Graphics>();
         let smooth = graphics.style.smooth_images;
         graphics.draw(smooth, |canvas, pen, style| {
             let vertex = |index: usize| Vertex {
                 position: [positions.elements[index][0], positions.elements[index][1]],
-                color: colors
-                    .elements
-                    .get(index)
-                    .map_or(style.paint.fill, |&color| Color::from_channels(color)),
+                color: colors.elements.get(index).map_or(style.paint.fill, |&color| Color::from_channels(color)),
                 uv: uvs.elements.get(index).map_or([0.0; 2], |uv| [uv[0], uv[1]]),
             };
             for first in (0..positions.elements.len() / 3).map(|triangle| 3 * triangle) {
@@ -172,8 +147,7 @@ fn rect_corners(call: &Call, first: usize) -> Result<impl Fn(usize) -> Element +
 }
 
 fn length(call: &Call, position: usize) -> Result<usize> {
-    usize::try_from(call.integer(position)?)
-        .map_err(|_| Fault::argument(position, "a length cannot be negative"))
+    usize::try_from(call.integer(position)?).map_err(|_| Fault::argument(position, "a length cannot be negative"))
 }
 
 pub fn install(api: &Api) -> Result<()> {
@@ -182,10 +156,7 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("mesh", |_| Ok(Handle::new(Mesh::default())))?;
     api.function("triangulate", |call| {
         let points = shapes::corners(call, &call.table(1)?, MAX_TRIANGULATED)?;
-        Ok(render::triangulate(&points)
-            .into_iter()
-            .map(|index| Vec2(points[index as usize]))
-            .collect::<Vec<_>>())
+        Ok(render::triangulate(&points).into_iter().map(|index| Vec2(points[index as usize])).collect::<Vec<_>>())
     })
 }
 
@@ -203,37 +174,27 @@ fn install_mesh(api: &Api) -> Result<()> {
     class
         .getter("size", |_, mesh| Ok(mesh.size()))
         .getter("valid", |_, mesh| Ok(mesh.is_valid()))
-        .getter("texture", |_, mesh| {
-            Ok(mesh.texture.borrow().as_ref().map(|(value, _)| value.clone()))
-        })
+        .getter("texture", |_, mesh| Ok(mesh.texture.borrow().as_ref().map(|(value, _)| value.clone())))
         .setter("texture", |call, mesh| {
-            mesh.texture.replace(if call.is_nil(3) {
-                None
-            } else {
-                Some((call.value(3), library::bitmap(call, 3)?))
-            });
+            mesh.texture.replace(if call.is_nil(3) { None } else { Some((call.value(3), library::bitmap(call, 3)?)) });
             Ok(())
         })
         .getter("shader", |_, _| Ok(Fast::Nil))
-        .setter("shader", |call, _| {
-            if call.is_nil(3) {
-                Ok(())
-            } else {
-                Err(Fault::argument(3, "shaders are not supported"))
-            }
-        })
+        .setter(
+            "shader",
+            |call, _| {
+                if call.is_nil(3) { Ok(()) } else { Err(Fault::argument(3, "shaders are not supported")) }
+            },
+        )
         .method("draw", |call, mesh| {
             mesh.draw(call);
             Ok(())
         })
-        .method("clear", |call, mesh| {
-            Attribute::ALL.into_iter().try_for_each(|list| mesh.resize(call, list, 0))
-        })
+        .method("clear", |call, mesh| Attribute::ALL.into_iter().try_for_each(|list| mesh.resize(call, list, 0)))
         .method("resize", |call, mesh| {
             let len = length(call, 2)?;
-            let mut in_use = Attribute::ALL
-                .into_iter()
-                .filter(|&list| list == Attribute::Position || mesh.len(list) > 0);
+            let mut in_use =
+                Attribute::ALL.into_iter().filter(|&list| list == Attribute::Position || mesh.len(list) > 0);
             in_use.try_for_each(|list| mesh.resize(call, list, len))
         })
         .method("setColors", |call, mesh| {
@@ -242,9 +203,7 @@ fn install_mesh(api: &Api) -> Result<()> {
             mesh.write(call, Attribute::Color, 0..mesh.size(), |_| color)
         })
         .method("addRect", |call, mesh| mesh.add_rect(call))
-        .method("setRect", |call, mesh| {
-            mesh.write_rect(call, Attribute::Position, rect_corners(call, 3)?)
-        })
+        .method("setRect", |call, mesh| mesh.write_rect(call, Attribute::Position, rect_corners(call, 3)?))
         .method("setRectColor", |call, mesh| {
             let color = call.color(3)?.0;
             mesh.write_rect(call, Attribute::Color, |_| color)
@@ -257,18 +216,10 @@ fn install_mesh(api: &Api) -> Result<()> {
         })
         .method("buffer", |call, mesh| {
             let name = call.string(2)?;
-            let unknown = || {
-                Fault::argument(
-                    2,
-                    format!(
-                        "'{name}' would be a shader's attribute, and shaders are not supported"
-                    ),
-                )
-            };
-            let attribute = Attribute::ALL
-                .into_iter()
-                .find(|attribute| attribute.names()[2] == name)
-                .ok_or_else(unknown)?;
+            let unknown =
+                || Fault::argument(2, format!("'{name}' would be a shader's attribute, and shaders are not supported"));
+            let attribute =
+                Attribute::ALL.into_iter().find(|attribute| attribute.names()[2] == name).ok_or_else(unknown)?;
             Ok(Handle::new(Buffer(mesh.clone(), attribute)))
         })
         .finish()?;
@@ -287,14 +238,12 @@ fn install_buffer(api: &Api) -> Result<()> {
         })
         .index(|call, buffer| {
             let index = call.as_number(2).and_then(|number| (number as usize).checked_sub(1));
-            let element =
-                index.and_then(|index| buffer.0.list(buffer.1).elements.get(index).copied());
+            let element = index.and_then(|index| buffer.0.list(buffer.1).elements.get(index).copied());
             Ok(element.map_or(Fast::Nil, |element| buffer.1.to_fast(element)))
         })
         .new_index(|call, buffer| {
             let Buffer(mesh, attribute) = &**buffer;
-            let index =
-                length(call, 2)?.checked_sub(1).ok_or("a buffer's elements count from 1")?;
+            let index = length(call, 2)?.checked_sub(1).ok_or("a buffer's elements count from 1")?;
             let element = attribute.argument(call, 3)?;
             mesh.resize(call, *attribute, mesh.len(*attribute).max(index + 1))?;
             mesh.list(*attribute).elements[index] = element;
