@@ -2,7 +2,7 @@
 
 local number = parameter.number
 
-setmetatable(parameter, {
+setmetatable(parameter --[[@as table]], {
   __call = function(_, ...)
     return number(...)
   end,
