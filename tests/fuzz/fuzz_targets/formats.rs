@@ -1,0 +1,63 @@
+//! Gives the input to every parser of a file format that the project wrote.
+
+#![no_main]
+#![allow(dead_code, unused_imports, reason = "the engine uses the rest")]
+
+#[path = "../../../src/grid/mod.rs"]
+mod grid;
+#[path = "../../../src/input/mod.rs"]
+mod input;
+#[path = "../../../src/api/saves/plist.rs"]
+mod plist;
+#[path = "../../../src/project/mod.rs"]
+mod project;
+#[path = "../../../src/recording.rs"]
+mod recording;
+#[path = "../../../src/render/geometry.rs"]
+mod render;
+#[path = "../../../src/storage/mod.rs"]
+mod storage;
+#[path = "../../../src/suggest.rs"]
+mod suggest;
+#[path = "../../../src/tiles/mod.rs"]
+mod tiles;
+
+use project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, tabs, text};
+use storage::Store;
+
+/// Every file that a map refers to is the input too.
+struct OneFile<'a>(&'a str);
+
+impl tiles::tiled::Files for OneFile<'_> {
+    fn text(&mut self, _: &str) -> Result<String, String> {
+        Ok(self.0.into())
+    }
+
+    fn image(&mut self, _: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {
+        Ok([64, 64])
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = text::decode_lines(bytes);
+    let _ = Config::parse(&text);
+    let _ = recording::Recording::parse("input", &text);
+    let _ = tiles::aseprite::parse(&text);
+    let _ = tiles::tiled::load("input.tmx", &mut OneFile(&text));
+    plist::entries(&text);
+
+    let lines = |text: &str| text.matches('\n').count();
+    assert_eq!(lines(&old_lua::modernise(&text)), lines(&text));
+    tabs::split(&text);
+    if let Ok(path) = GamePath::parse(&text) {
+        assert!(path.relative().split('/').all(|name| name != ".."));
+    }
+
+    // A save is parsed only once its checksum is right.
+    let body = [b"sconce save 1\n", bytes, b"\n"].concat();
+    let save = [body.as_slice(), format!("checksum {:08x}\n", crc32fast::hash(&body)).as_bytes()].concat();
+    let store = Store::in_memory([("local.sav".into(), save), ("global.sav".into(), bytes.into())].into());
+
+    let source = Volume::memory([("Info.plist".into(), bytes.to_vec().into()), ("Main.lua".into(), Vec::new().into())]);
+    tabs::load_order(&Files::new(Project::new("input", Layout::Tabs, source).unwrap(), store));
+});
