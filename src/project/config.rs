@@ -113,6 +113,7 @@ impl Config {
                 self.exclude = patterns.ok_or_else(|| wrong("a list of patterns, such as [\"*.psd\", \"notes\"]"))?;
             }
             "format" if value.as_integer() == Some(FORMAT) => {}
+            "format" if !value.is_integer() => return Err(wrong("a whole number")),
             "format" => {
                 return Err(format!("format {value} needs a newer Sconce: this one reads format {FORMAT}"));
             }

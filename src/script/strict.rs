@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use mlua::Value;
 
-use super::{Api, Call, Fault, Result, Runtime};
+use super::{Api, Call, Fault, Result, Runtime, inspect};
+use crate::project::{GamePath, old_lua};
 use crate::suggest;
 
 /// A game may set these, or ask whether it has, at any time.
@@ -71,12 +72,23 @@ fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
     let Some(name) = call.as_bytes(2).filter(|_| strict.enforced).map(String::from_utf8_lossy) else {
         return Ok(());
     };
-    if strict.declared.contains(&*name)
-        || !call.caller().is_some_and(|place| place.is_file && is_game_code(&place.file))
-    {
+    if strict.declared.contains(&*name) {
         return Ok(());
     }
-    let locals = call.stack.frame(1).map(|mut frame| frame.names_in_scope(call.lua)).unwrap_or_default();
-    let hint = suggest::hint(&name, strict.declared.iter().chain(&locals));
+    let Some(place) = call.caller().filter(|place| place.is_file && is_game_code(&place.file)) else { return Ok(()) };
+    // The slip may be for a local, and one that the function never used is known only from the source.
+    let source = GamePath::parse(&place.file).ok().and_then(|path| call.runtime.files.read_lua(&path).ok());
+    let hint = suggest::hint(
+        &name,
+        strict.declared.iter().map(String::as_str).chain(source.iter().flat_map(|text| new_names(text))),
+    );
     Err(Fault::plain(format!("global '{name}' {problem}{}", if hint.is_empty() { advice } else { &hint })))
+}
+
+/// Roughly the names that `source` declares: those after `local`, `function` or `for`, or in a list.
+fn new_names(source: &str) -> impl Iterator<Item = &str> {
+    let words = || old_lua::tokens(source).map(|(_, token)| token);
+    let declared =
+        words().zip(words().skip(1)).filter(|(before, _)| ["local", "function", "for", "(", ","].contains(before));
+    declared.map(|(_, name)| name).filter(|name| inspect::is_identifier(name.as_bytes()))
 }

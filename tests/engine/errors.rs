@@ -73,6 +73,7 @@ fn strict_refuses_undeclared_globals_after_setup_and_suggests_a_name() {
     strict("score = 0\nfunction draw() print(scroe) end")
         .run(1)
         .fails(1, &["main.lua:2: global 'scroe'", "did you mean 'score'?"]);
+    strict("local function update() end function draw() updat() end").run(1).fails(1, &["did you mean 'update'?"]);
     strict("function draw() local speed = 1 sped = speed end")
         .run(1)
         .fails(1, &["'sped' cannot be created", "'speed'"]);

@@ -47,6 +47,7 @@ fn a_fault_in_game_toml_is_named_with_its_line() {
         ("fps = 0", "fps must be a whole number from 1"),
         ("strict = 'yes'", "strict must be true or false"),
         ("title = 'a'\nname = ", "game.toml:2:"),
+        ("format = '1'", "format must be a whole number"),
         ("later = 1\nformat = 2", "needs a newer Sconce"),
         ("name = '../../elsewhere'", "usable as a file name"),
         ("name = 'NUL'", "usable as a file name"),

@@ -99,22 +99,6 @@ impl RawFrame<'_> {
         };
         (1..).map_while(local).collect()
     }
-
-    /// The names of the function's locals and of the outer locals that it uses.
-    pub fn names_in_scope(&mut self, lua: &Lua) -> Vec<String> {
-        let mut names: Vec<String> = self.locals(lua).into_iter().map(|(name, _)| name).collect();
-        let state = self.stack.state;
-        // SAFETY: the frame is live, and there is room for the function and one upvalue, which are both popped.
-        unsafe {
-            if ffi::lua_checkstack(state, 2) != 0 {
-                ffi::lua_getinfo(state, c"f".as_ptr(), &mut self.info);
-                let upvalue = |number| text(ffi::lua_getupvalue(state, -1, number)).inspect(|_| ffi::lua_pop(state, 1));
-                names.extend((1..).map_while(upvalue));
-                ffi::lua_pop(state, 1);
-            }
-        }
-        names
-    }
 }
 
 pub fn take_failed_coroutine() -> Option<(String, ScriptError)> {
