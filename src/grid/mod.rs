@@ -1,5 +1,6 @@
 //! Sight, paths and regions on any grid of square cells.
 
+mod exits;
 mod level;
 mod paged;
 mod regions;
@@ -22,6 +23,7 @@ pub const MAX_CELLS: i64 = 1 << 24;
 
 /// A cell's place, counted from (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C)]
 pub struct Cell {
     pub x: i32,
     pub y: i32,
@@ -82,6 +84,9 @@ impl Size {
 
 /// What the algorithms ask of a grid. They only ask about cells inside it, but may ask more than once.
 pub trait Area {
+    /// Whether asking only reads memory, so that a search may ask about cells that it will never need.
+    const IS_STORED: bool;
+
     fn size(&self) -> Size;
 
     /// Whether a cell stops sight and walking.
@@ -100,5 +105,10 @@ pub trait Area {
     #[inline]
     fn open(&mut self, cell: Cell) -> bool {
         self.size().contains(cell) && !self.blocked(cell)
+    }
+
+    /// Writes 1 for each open cell from `first` rightwards, and 0 for each blocked one. All are inside the grid.
+    fn read_open(&mut self, first: Cell, row: &mut [u8]) {
+        (first.x..).zip(row).for_each(|(x, open)| *open = (!self.blocked(Cell::new(x, first.y))).into());
     }
 }

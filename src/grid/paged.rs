@@ -3,8 +3,8 @@
 use super::{Cell, Size};
 
 const SHIFT: i32 = 4;
-const SIDE: i32 = 1 << SHIFT;
-const PAGE: usize = (SIDE * SIDE) as usize;
+pub(super) const SIDE: i32 = 1 << SHIFT;
+pub(super) const PAGE: usize = (SIDE * SIDE) as usize;
 
 /// Every cell holds `T::default()` until it is written.
 pub struct Paged<T> {
@@ -31,11 +31,20 @@ impl<T: Copy + Default> Paged<T> {
     }
 
     /// The value of a cell, which must be inside the grid.
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, cell: Cell) -> &mut T {
+        self.at_or(cell, |_| [T::default(); PAGE])
+    }
+
+    /// As [`Paged::at`], with a new page's rows made from its first cell.
+    #[inline(always)]
+    pub(super) fn at_or(&mut self, cell: Cell, rows: impl FnOnce(Cell) -> [T; PAGE]) -> &mut T {
         debug_assert!(self.size.contains(cell));
         let (page, slot) = self.place(cell);
-        &mut self.pages[page].get_or_insert_with(Self::new_page)[slot]
+        match &mut self.pages[page] {
+            Some(page) => &mut page[slot],
+            empty => &mut empty.insert(Self::new_page(cell, rows))[slot],
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -43,11 +52,11 @@ impl<T: Copy + Default> Paged<T> {
     }
 
     #[cold]
-    fn new_page() -> Box<[T; PAGE]> {
-        Box::new([T::default(); PAGE])
+    fn new_page(cell: Cell, rows: impl FnOnce(Cell) -> [T; PAGE]) -> Box<[T; PAGE]> {
+        Box::new(rows(Cell::new(cell.x & !(SIDE - 1), cell.y & !(SIDE - 1))))
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, cell: Cell) -> (usize, usize) {
         let page = (cell.y >> SHIFT) as usize * self.pages_across + (cell.x >> SHIFT) as usize;
         (page, ((cell.y & (SIDE - 1)) * SIDE + (cell.x & (SIDE - 1))) as usize)

@@ -1,5 +1,6 @@
 //! The groups of open cells that can be walked between.
 
+use super::exits::Exits;
 use super::{Area, Cell, Moves, Paged};
 
 /// Regions are numbered from 1, in the order of their first cells.
@@ -12,24 +13,25 @@ pub struct Regions {
 impl Regions {
     pub fn new(area: &mut impl Area, moves: &Moves) -> Self {
         let mut regions = Self { numbers: Paged::new(area.size()), sizes: Vec::new() };
+        let mut exits = Exits::new(area, moves);
         for cell in area.size().cells() {
             if regions.numbers.get(cell) == 0 && area.open(cell) {
-                regions.flood(area, cell, moves);
+                regions.flood(area, cell, &mut exits);
             }
         }
         regions
     }
 
-    fn flood(&mut self, area: &mut impl Area, first: Cell, moves: &Moves) {
+    fn flood(&mut self, area: &mut impl Area, first: Cell, exits: &mut Exits) {
         let number = self.sizes.len() as u32 + 1;
         let mut size = 0;
         let mut pending = vec![first];
         *self.numbers.at(first) = number;
         while let Some(cell) = pending.pop() {
             size += 1;
-            for step in moves.steps() {
+            for step in exits.of(area, cell) {
                 let next = step.from(cell);
-                if self.numbers.get(next) == 0 && moves.allows(area, cell, step) {
+                if self.numbers.get(next) == 0 {
                     *self.numbers.at(next) = number;
                     pending.push(next);
                 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::exits::Exits;
 use super::steps::{Moves, Step};
 use super::{Area, Cell, Paged, level};
 
@@ -89,6 +90,7 @@ fn search(area: &mut impl Area, starts: &[Cell], goal: Option<Cell>, moves: &Mov
     let size = area.size();
     let least_cost = area.least_cost();
     let mut nodes = Paged::<Node>::new(size);
+    let mut exits = Exits::new(area, moves);
     let mut queue = BinaryHeap::new();
     for &start in starts.iter().filter(|&&start| size.contains(start)) {
         nodes.at(start).progress = Progress::Queued;
@@ -105,10 +107,7 @@ fn search(area: &mut impl Area, starts: &[Cell], goal: Option<Cell>, moves: &Mov
             break;
         }
         let so_far = node.cost;
-        for step in moves.steps() {
-            if !moves.allows(area, cell, step) {
-                continue;
-            }
+        for step in exits.of(area, cell) {
             let next = step.from(cell);
             let node = nodes.at(next);
             if node.progress == Progress::Settled {

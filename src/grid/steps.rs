@@ -2,7 +2,7 @@
 
 use super::{Area, Cell};
 
-/// Straight steps come first, so that they win ties.
+/// Straight steps come first, so that they win ties. The order decides which of several equal paths a game gets.
 const OFFSETS: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// One of the eight directions.
@@ -28,6 +28,34 @@ impl Step {
     #[inline]
     fn is_diagonal(self) -> bool {
         self.0 >= 4
+    }
+}
+
+/// A set of steps, a bit for each, which come out in their order.
+#[derive(Clone, Copy)]
+pub(super) struct Steps(pub u8);
+
+impl Steps {
+    #[inline]
+    pub fn only(step: Step) -> Self {
+        Self(1 << step.0)
+    }
+}
+
+impl Iterator for Steps {
+    type Item = Step;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Step> {
+        let step = Step(std::num::NonZero::new(self.0)?.trailing_zeros() as u8);
+        self.0 &= self.0 - 1;
+        Some(step)
+    }
+}
+
+impl FromIterator<Step> for Steps {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        Self(steps.into_iter().fold(0, |bits, step| bits | Self::only(step).0))
     }
 }
 
@@ -59,9 +87,14 @@ impl Moves {
     #[inline]
     pub(super) fn allows(&self, area: &mut impl Area, cell: Cell, step: Step) -> bool {
         let next = step.from(cell);
-        let passes_corners = step.is_diagonal() && !self.cut_corners;
-        area.open(next)
-            && (!passes_corners || area.open(Cell::new(next.x, cell.y)) && area.open(Cell::new(cell.x, next.y)))
+        let corners = [Cell::new(next.x, cell.y), Cell::new(cell.x, next.y)];
+        area.open(next) && (!self.needs_corners(step) || corners.into_iter().all(|corner| area.open(corner)))
+    }
+
+    /// Whether the two cells that a step passes between must be open.
+    #[inline]
+    pub(super) fn needs_corners(&self, step: Step) -> bool {
+        step.is_diagonal() && !self.cut_corners
     }
 
     #[inline]

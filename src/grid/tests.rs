@@ -44,6 +44,8 @@ impl Field {
 }
 
 impl Area for Field {
+    const IS_STORED: bool = true;
+
     fn size(&self) -> Size {
         self.size
     }

@@ -29,19 +29,21 @@ impl Terrain<'_> {
     #[inline]
     pub fn solidity(&self, cell: Cell) -> Solidity {
         let Some(index) = self.layout.size.index(cell) else { return Solidity::Open };
-        let mut most = Solidity::Open;
-        for &(cells, all_solid) in &self.layers {
-            let tile = cells[index].tile();
-            most = most.max(match self.tiles.solidity(tile) {
-                Solidity::Open if all_solid && tile != 0 => Solidity::Solid,
-                solidity => solidity,
-            });
-        }
-        most
+        let layers = self.layers.iter().map(|&(cells, all_solid)| self.solidity_of(cells[index], all_solid));
+        layers.fold(Solidity::Open, Solidity::max)
+    }
+
+    #[inline(always)]
+    fn solidity_of(&self, placed: Placed, all_solid: bool) -> Solidity {
+        let own = self.tiles.solidity(placed.tile());
+        let is_made_solid = all_solid & (placed.tile() != 0) & (own == Solidity::Open);
+        std::hint::select_unpredictable(is_made_solid, Solidity::Solid, own)
     }
 }
 
 impl Area for Terrain<'_> {
+    const IS_STORED: bool = true;
+
     #[inline]
     fn size(&self) -> Size {
         self.layout.size
@@ -50,6 +52,20 @@ impl Area for Terrain<'_> {
     #[inline]
     fn blocked(&mut self, cell: Cell) -> bool {
         self.solidity(cell) == Solidity::Solid
+    }
+
+    fn read_open(&mut self, first: Cell, row: &mut [u8]) {
+        let start = self.layout.size.index(first).expect("the row is inside the map");
+        row.fill(1);
+        for &(cells, all_solid) in &self.layers {
+            let cells = row.iter_mut().zip(&cells[start..]);
+            let is_open =
+                |placed: &Placed, all_solid| u8::from(self.solidity_of(*placed, all_solid) != Solidity::Solid);
+            match all_solid {
+                true => cells.for_each(|(open, placed)| *open &= is_open(placed, true)),
+                false => cells.for_each(|(open, placed)| *open &= is_open(placed, false)),
+            }
+        }
     }
 
     #[inline]

@@ -85,6 +85,8 @@ impl Functions<'_> {
 }
 
 impl Area for Functions<'_> {
+    const IS_STORED: bool = false;
+
     fn size(&self) -> Size {
         self.size
     }

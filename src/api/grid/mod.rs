@@ -1,14 +1,13 @@
 //! `grid`: sight, paths and regions on a map, a layer or a pair of functions.
 
 mod area;
-mod cell_list;
 
 use mlua::{IntoLuaMulti, Lua, MultiValue, Table, Value};
 
 use self::area::with_area;
-use self::cell_list::cell_list;
 use super::tiles::{cell_argument, cell_from};
 use crate::grid::{self, Cell, Distances, Moves, Regions};
+use crate::script::vm::cell_list;
 use crate::script::{Api, Call, Charge, Fast, Fault, Handle, Object, Packed, Result, Vec2};
 
 /// A result that Lua holds, with the memory that it pays for.
@@ -28,7 +27,7 @@ pub fn install(api: &Api) -> Result<()> {
         if radius.is_nan() || radius < 0.0 {
             return Err(Fault::argument(4, format!("the radius must be at least 0, got {radius}")));
         }
-        cell_list(call.lua, &with_area!(call, |area| grid::field_of_view(area, eye, radius))?)
+        Ok(cell_list(call.lua, &with_area!(call, |area| grid::field_of_view(area, eye, radius))?)?)
     })?;
     api.function("grid.lineOfSight", |call| {
         let (eye, target) = (cell_argument(call, 2)?, cell_argument(call, 4)?);

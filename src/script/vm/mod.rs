@@ -6,7 +6,9 @@ use std::ffi::{CStr, c_char, c_int};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI32, Ordering};
 
-use mlua::{Lua, ffi};
+use mlua::{Lua, Table, ffi};
+
+use crate::grid::Cell;
 
 #[repr(C)]
 struct SconceState {
@@ -18,6 +20,18 @@ struct SconceState {
 
 unsafe extern "C" {
     fn sconce_state(state: *mut ffi::lua_State) -> NonNull<SconceState>;
+}
+
+unsafe extern "C-unwind" {
+    fn sconce_pushcells(state: *mut ffi::lua_State, pairs: *const Cell, count: c_int);
+}
+
+/// The list of `{ x =, y = }` tables, counted from 1, that a path or a field of view is given as.
+pub fn cell_list(lua: &Lua, cells: &[Cell]) -> mlua::Result<Table> {
+    let count = c_int::try_from(cells.len()).expect("a grid has few enough cells");
+    // SAFETY: a cell is two C ints. `exec_raw` runs this as a protected C function, with room for the three values
+    // pushed. Running out of memory jumps out of the closure, which owns nothing that needs dropping.
+    unsafe { lua.exec_raw((), |state| sconce_pushcells(state, cells.as_ptr(), count)) }
 }
 
 fn state_of(lua: &Lua) -> NonNull<SconceState> {

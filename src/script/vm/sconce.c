@@ -4,13 +4,17 @@
 #include "lprefix.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "lua.h"
 
 #include "lauxlib.h"
 #include "ldebug.h"
+#include "lgc.h"
+#include "lmem.h"
 #include "lobject.h"
 #include "lstate.h"
+#include "ltable.h"
 
 SconceState *sconce_state(lua_State *L) {
   return &G(L)->sconce;
@@ -30,6 +34,40 @@ const void *sconce_identity(lua_State *L, int index) {
   if (novariant(object->tt) == LUA_TSTRING)
     return (const void *)(size_t)object->hash;
   return (const void *)((size_t)0x10000000 + sconce_number(G(L), object));
+}
+
+/*
+** Pushes a list of { x = a + 1, y = b + 1 }, one for each pair of numbers. Every table is a copy of one model's two
+** nodes, which takes half the time of storing its keys.
+*/
+void sconce_pushcells(lua_State *L, const int *pairs, int count) {
+  Table *list, *model;
+  int i, x;
+  lua_createtable(L, count, 0);
+  list = hvalue(s2v(L->top.p - 1));
+  lua_createtable(L, 0, 2);
+  model = hvalue(s2v(L->top.p - 1));
+  lua_pushinteger(L, 0);
+  lua_setfield(L, -2, "x");
+  lua_pushinteger(L, 1);
+  lua_setfield(L, -2, "y");
+  x = ivalue(gval(gnode(model, 0))) == 0 ? 0 : 1;
+  for (i = 0; i < count; i++, pairs += 2) {
+    Table *cell = luaH_new(L);
+    /* The next allocation may collect garbage, so the list holds the table first. The model holds the keys. */
+    sethvalue(L, &list->array[i], cell);
+    luaC_objbarrierback(L, obj2gco(list), cell);
+    cell->node = memcpy(luaM_newvector(L, 2, Node), model->node, 2 * sizeof(Node));
+    cell->lsizenode = model->lsizenode;
+    cell->lastfree = cell->node + (model->lastfree - model->node);
+    cell->flags = model->flags;
+    setivalue(gval(gnode(cell, x)), (lua_Integer)pairs[0] + 1);
+    setivalue(gval(gnode(cell, 1 - x)), (lua_Integer)pairs[1] + 1);
+    luaC_objbarrierback(L, obj2gco(cell), gckey(gnode(cell, 0)));
+    luaC_objbarrierback(L, obj2gco(cell), gckey(gnode(cell, 1)));
+  }
+  lua_pop(L, 1);
+  luaC_checkGC(L);
 }
 
 /* For loops in C that a script can make endless. */

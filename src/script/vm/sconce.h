@@ -24,6 +24,7 @@ typedef struct SconceState {
 
 SconceState *sconce_state(lua_State *L);
 const void *sconce_identity(lua_State *L, int index);
+void sconce_pushcells(lua_State *L, const int *pairs, int count);
 void sconce_poll(lua_State *L);
 void sconce_noteoutofmemory(lua_State *L);
 void sconce_countlines(lua_State *L);
