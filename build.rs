@@ -1,8 +1,12 @@
-//! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/script/vm`.
+//! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/script/vm`, and compresses the fonts.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::{env, fs, panic};
+
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 
 #[path = "src/script/vm/patch.rs"]
 mod patch;
@@ -11,12 +15,34 @@ const LUA_FOLDER: &str = "lua-5.4.9";
 const OWN_C_FILES: [&str; 2] = ["src/script/vm/sconce.c", "src/reload/heap.c"];
 
 fn main() {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    compress_fonts(&out);
+    build_lua(&out.join("lua"));
+}
+
+/// Every shipped game carries the fonts, and this halves them.
+fn compress_fonts(out: &Path) {
+    let fonts = [
+        ("sans", dejavu::sans_condensed::regular()),
+        ("sans-bold", dejavu::sans_condensed::bold()),
+        ("serif", dejavu::serif_condensed::regular()),
+        ("serif-bold", dejavu::serif_condensed::bold()),
+        ("mono", dejavu::sans_mono::regular()),
+        ("mono-bold", dejavu::sans_mono::bold()),
+    ];
+    for (name, font) in fonts {
+        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+        let compressed = encoder.write_all(font).and_then(|()| encoder.finish()).expect("a vector can be written");
+        fs::write(out.join(format!("{name}.deflate")), compressed).expect("OUT_DIR is writable");
+    }
+}
+
+fn build_lua(patched: &Path) {
     println!("cargo:rerun-if-changed=src/script/vm/sconce.h");
     println!("cargo:rerun-if-env-changed=SCONCE_LUA_SOURCE");
 
-    let patched = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("lua");
-    let mut sources = copy_patched(&lua_sources(), &patched);
-    for file in OWN_C_FILES.iter().filter(|file| Path::new(file).exists()) {
+    let mut sources = copy_patched(&lua_sources(), patched);
+    for file in OWN_C_FILES {
         println!("cargo:rerun-if-changed={file}");
         sources.push(file.into());
     }
@@ -32,7 +58,7 @@ fn main() {
         .flag_if_supported("-ffp-contract=off")
         .opt_level(2)
         .warnings(false)
-        .include(&patched)
+        .include(patched)
         .include("src/script/vm")
         .files(sources)
         .compile("sconce_lua");

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-
 use super::{archive, output, package, report};
 use crate::project::strip_extension;
 
@@ -65,26 +63,52 @@ fn is_saved_by_game(top: &Path, path: &str) -> bool {
 }
 
 /// The `exclude` patterns of `game.toml`, read as in a `.gitignore`.
-pub struct Excluded(GlobSet);
+pub struct Excluded(Vec<String>);
 
 impl Excluded {
     pub fn new(patterns: &[String]) -> Result<Excluded, String> {
-        let problem = |error: globset::Error| format!("game.toml: exclude: {error}");
-        let mut set = GlobSetBuilder::new();
+        let mut globs = Vec::new();
         for pattern in patterns {
             if pattern.starts_with('!') {
                 return Err(format!("game.toml: exclude: '{pattern}': a pattern cannot be negated"));
             }
             let pattern = pattern.replace('\\', "/");
             let pattern = pattern.trim_end_matches('/');
+            fast_glob::validate(pattern).map_err(|error| format!("game.toml: exclude: '{pattern}': {error}"))?;
             let from_top = pattern.trim_start_matches("./").trim_start_matches('/');
-            let glob = if pattern.contains('/') { from_top.into() } else { format!("**/{pattern}") };
-            set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(problem)?);
+            // The leading slash keeps a name that starts with `!` from being read as a negation.
+            globs.push(if pattern.contains('/') { format!("/{from_top}") } else { format!("/**/{pattern}") });
         }
-        set.build().map(Excluded).map_err(problem)
+        Ok(Excluded(globs))
     }
 
     pub fn holds(&self, path: &str) -> bool {
-        self.0.is_match(path)
+        let path = format!("/{path}");
+        self.0.iter().any(|glob| fast_glob::glob_match(glob, &path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Excluded;
+
+    #[test]
+    fn patterns_match_as_in_a_gitignore() {
+        let cases: [(&str, &[&str], &[&str]); 8] = [
+            ("*.psd", &["a.psd", "art/deep/é.psd"], &["a.psd.png", "a.PSD"]),
+            ("/README.md", &["README.md"], &["lib/README.md"]),
+            ("drafts/", &["drafts", "levels/drafts"], &["drafts.txt", "old-drafts"]),
+            ("art/**/draft*", &["art/draft1", "art/a/b/draft.png"], &["x/art/draft1", "art/a/redraft"]),
+            ("art/*.png", &["art/a.png"], &["art/deep/a.png"]),
+            ("*.{psd,xcf}", &["a.psd", "b/a.xcf"], &["a.png"]),
+            ("level[0-4]?.txt", &["level0a.txt"], &["level5a.txt", "level0.txt"]),
+            (r".\!notes", &["!notes"], &["notes", "main.lua"]),
+        ];
+        for (pattern, matched, others) in cases {
+            let excluded = Excluded::new(&[pattern.into()]).unwrap();
+            assert!(matched.iter().all(|path| excluded.holds(path)), "{pattern}");
+            assert!(!others.iter().any(|path| excluded.holds(path)), "{pattern}");
+        }
+        assert!(Excluded::new(&["a[".into()]).is_err_and(|fault| fault.contains("'a[': unclosed")));
     }
 }

@@ -1,8 +1,10 @@
 //! Typefaces: the embedded ones and the names that choose them, a game's own, and their outlines.
 
+use std::io::Read;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use flate2::bufread::DeflateDecoder;
 use harfrust::font::Blob;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
@@ -52,14 +54,21 @@ impl Font {
     pub fn embedded(family: Family, bold: bool) -> Self {
         static FACES: [OnceLock<Font>; 6] = [const { OnceLock::new() }; 6];
         let load = || {
-            let data = match (family, bold) {
-                (Family::Sans, false) => dejavu::sans_condensed::regular(),
-                (Family::Sans, true) => dejavu::sans_condensed::bold(),
-                (Family::Serif, false) => dejavu::serif_condensed::regular(),
-                (Family::Serif, true) => dejavu::serif_condensed::bold(),
-                (Family::Mono, false) => dejavu::sans_mono::regular(),
-                (Family::Mono, true) => dejavu::sans_mono::bold(),
+            macro_rules! compressed {
+                ($name:literal) => {
+                    include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".deflate"))
+                };
+            }
+            let compressed: &[u8] = match (family, bold) {
+                (Family::Sans, false) => compressed!("sans"),
+                (Family::Sans, true) => compressed!("sans-bold"),
+                (Family::Serif, false) => compressed!("serif"),
+                (Family::Serif, true) => compressed!("serif-bold"),
+                (Family::Mono, false) => compressed!("mono"),
+                (Family::Mono, true) => compressed!("mono-bold"),
             };
+            let mut data = Vec::new();
+            DeflateDecoder::new(compressed).read_to_end(&mut data).expect("the embedded fonts are valid");
             Self::load(data.into()).expect("the embedded fonts are valid")
         };
         FACES[family as usize * 2 + usize::from(bold)].get_or_init(load).clone()
