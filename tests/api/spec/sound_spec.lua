@@ -16,6 +16,12 @@ _:describe("sound", function()
     _:expect(sound("assets/sound/tone16").channels).is(2)
   end)
 
+  _:test("plays both kinds of ADPCM, to the end of their last block", function()
+    local ima, microsoft = sound("assets/sound/ima.wav"), sound("assets/sound/microsoft.wav")
+    _:expect({ ima.channels, microsoft.channels }).equals({ 1, 2 })
+    _:expect({ ima.duration, microsoft.duration }).equals({ 0.2525, 0.25 }, 1e-9)
+  end)
+
   _:test("lists what was played in the last frame", function()
     tween.delay(1 / 60, function()
       sound(SOUND_HIT, 1)
