@@ -11,6 +11,7 @@ mod error;
 mod game;
 mod grid;
 mod input;
+mod lexer;
 mod project;
 mod recording;
 mod reload;

@@ -6,8 +6,8 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, MultiValue, Table};
 
 use super::{Game, Value};
-use crate::Error;
 use crate::script::{Result, Runtime, inspect};
+use crate::{Error, lexer};
 
 /// Classes can be made to inherit from each other in a circle.
 const MAX_INHERITANCE: usize = 8;
@@ -47,7 +47,7 @@ impl Game {
                 .pairs::<mlua::Value, mlua::Value>()
                 .flatten()
                 .filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy()));
-            found.extend(keys.filter(|key| key.starts_with(partial) && inspect::is_identifier(key.as_bytes())));
+            found.extend(keys.filter(|key| key.starts_with(partial) && lexer::is_identifier(key.as_bytes())));
         }
         found.retain(|key| !key.starts_with("__") || partial.starts_with('_'));
         found.sort();

@@ -1,7 +1,8 @@
 //! Source written for the Luas that Codea used to have, mended so that Lua 5.4 reads it the same way.
 //!
-//! No line break is added or removed, so errors keep their line numbers. The scanner accepts any text, since its
-//! input is by definition not always valid.
+//! No line break is added or removed, so errors keep their line numbers.
+
+use crate::lexer;
 
 /// What an iPad's keyboard and web forums put in place of a space.
 const ODD_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}'];
@@ -9,7 +10,7 @@ const DECLARE_ARG: &str = " local arg = {n = select('#', ...), ...};";
 
 /// Makes odd spaces in code plain, drops the backslash of an unknown escape, and gives a vararg function its `arg`.
 pub fn modernise(source: &str) -> String {
-    let tokens: Vec<(usize, &str)> = tokens(source).collect();
+    let tokens: Vec<(usize, &str)> = lexer::pieces(source).collect();
     let declarations = implicit_args(&tokens);
     let mut mended = String::with_capacity(source.len());
     let mut copied = 0;
@@ -26,53 +27,6 @@ pub fn modernise(source: &str) -> String {
         }
     }
     mended + &source[copied..]
-}
-
-/// The names, literals and symbols of `source`, each with its offset.
-pub fn tokens(source: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let rest = source[at..].trim_start_matches(|c: char| c.is_ascii_whitespace());
-            let start = source.len() - rest.len();
-            at = start + token_length(rest)?;
-            if !rest.starts_with("--") {
-                return Some((start, &source[start..at]));
-            }
-        }
-    })
-}
-
-fn token_length(text: &str) -> Option<usize> {
-    let run = |belongs: fn(char) -> bool| text.find(|c| !belongs(c)).unwrap_or(text.len());
-    Some(match text.chars().next()? {
-        '-' if text.starts_with("--") => {
-            long_bracket(&text[2..]).map_or_else(|| run(|c| c != '\n'), |length| 2 + length)
-        }
-        '[' => long_bracket(text).unwrap_or(1),
-        quote @ ('"' | '\'') => {
-            let mut escaped = false;
-            let closes = |c: char| {
-                !std::mem::replace(&mut escaped, false) && {
-                    escaped = c == '\\';
-                    c == quote
-                }
-            };
-            text[1..].find(closes).map_or(text.len(), |end| end + 2)
-        }
-        '.' => run(|c| c == '.'),
-        '=' | '~' | '<' | '>' if text[1..].starts_with('=') => 2,
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => run(|c| c.is_ascii_alphanumeric() || c == '_'),
-        other => other.len_utf8(),
-    })
-}
-
-/// The length of the `[==[ … ]==]` that `text` starts with.
-fn long_bracket(text: &str) -> Option<usize> {
-    let level = text.strip_prefix('[')?.find(|c| c != '=')?;
-    let close = format!("]{}]", "=".repeat(level));
-    let body = text[level + 1..].strip_prefix('[')?;
-    Some(body.find(&close).map_or(text.len(), |end| end + 2 * close.len()))
 }
 
 fn without_unknown_escapes(literal: &str) -> String {

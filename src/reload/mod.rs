@@ -31,7 +31,6 @@ use mlua::{Function, Lua, MultiValue, Table};
 use chunk::{Chunk, Kit, compile_plain};
 use session::{File, Session};
 use syntax::Outline;
-pub use syntax::lexer;
 use syntax::pairing::Pairing;
 pub use watcher::Watcher;
 

@@ -6,6 +6,7 @@ use std::ffi::c_void;
 use mlua::{Lua, Table, Value};
 
 use super::{Color, Matrix, Packed, Vec2, Vec3, Vec4};
+use crate::lexer::is_identifier;
 
 const LINE_WIDTH: usize = 80;
 
@@ -136,11 +137,6 @@ fn key_order(a: &Value, b: &Value) -> Ordering {
         (Value::Number(a), Value::Number(b)) => a.total_cmp(b),
         _ => a.type_name().cmp(b.type_name()),
     }
-}
-
-pub fn is_identifier(name: &[u8]) -> bool {
-    name.first().is_some_and(|first| !first.is_ascii_digit())
-        && name.iter().all(|c| c.is_ascii_alphanumeric() || *c == b'_')
 }
 
 fn quote(bytes: &[u8], limit: usize) -> String {

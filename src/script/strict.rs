@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use mlua::Value;
 
-use super::{Api, Call, Fault, Result, Runtime, inspect};
-use crate::project::{GamePath, old_lua};
-use crate::suggest;
+use super::{Api, Call, Fault, Result, Runtime};
+use crate::project::GamePath;
+use crate::{lexer, suggest};
 
 /// A game may set these, or ask whether it has, at any time.
 const CALLBACKS: [&str; 7] = ["setup", "draw", "touched", "keyboard", "reloaded", "focusChanged", "willClose"];
@@ -87,8 +87,8 @@ fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
 
 /// Roughly the names that `source` declares: those after `local`, `function` or `for`, or in a list.
 fn new_names(source: &str) -> impl Iterator<Item = &str> {
-    let words = || old_lua::tokens(source).map(|(_, token)| token);
+    let words = || lexer::pieces(source).map(|(_, token)| token);
     let declared =
         words().zip(words().skip(1)).filter(|(before, _)| ["local", "function", "for", "(", ","].contains(before));
-    declared.map(|(_, name)| name).filter(|name| inspect::is_identifier(name.as_bytes()))
+    declared.map(|(_, name)| name).filter(|name| lexer::is_identifier(name.as_bytes()))
 }

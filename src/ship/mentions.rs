@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::scopes::Scopes;
-use crate::reload::lexer::{self, Kind, Token};
+use crate::lexer::{self, Kind, Token};
 
 /// The functions whose first argument is a file, and what they do with it.
 const FILE_FUNCTIONS: [(&str, Use); 20] = [
@@ -78,7 +78,7 @@ pub struct Scan {
 }
 
 pub fn scan(text: &[u8]) -> Scan {
-    let tokens = lexer::tokenize(text).unwrap_or_default();
+    let tokens: Vec<Token> = lexer::tokens(text).collect();
     let mut scanner =
         Scanner { text, tokens: &tokens, scopes: Scopes::new(text, &tokens), call: None, scan: Scan::default() };
     (0..tokens.len()).for_each(|at| scanner.step(at));
@@ -111,7 +111,7 @@ impl<'a> Scanner<'a> {
 
     fn string(&self, at: usize) -> Option<String> {
         let token = self.tokens.get(at).filter(|token| token.kind == Kind::String)?;
-        String::from_utf8(lexer::string(&self.text[token.bytes()])?.1).ok()
+        String::from_utf8(lexer::string(&self.text[token.bytes()])?).ok()
     }
 
     fn package(&mut self, at: usize) {

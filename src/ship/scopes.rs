@@ -2,7 +2,7 @@
 //!
 //! The chunk has compiled, so everything that opens is closed.
 
-use crate::reload::lexer::{Kind, Token};
+use crate::lexer::{Kind, Token};
 
 #[derive(Default)]
 struct Scope<'a> {

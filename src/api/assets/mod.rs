@@ -7,8 +7,9 @@ use std::collections::HashMap;
 
 use mlua::Value;
 
+use crate::lexer;
 use crate::project::{Files, GamePath, Root};
-use crate::script::{Api, Call, Fault, Handle, Hook, Object, Result, inspect};
+use crate::script::{Api, Call, Fault, Handle, Hook, Object, Result};
 
 const MAX_REMEMBERED: usize = 4096;
 
@@ -129,7 +130,7 @@ fn member(call: &Call, folder: &GamePath) -> Result<Value> {
 
 fn find_member(files: &Files, folder: &GamePath, name: &str) -> Result<GamePath> {
     let literal = folder.join(name)?;
-    if files.is_file(&literal) || files.is_folder(&literal) || !inspect::is_identifier(name.as_bytes()) {
+    if files.is_file(&literal) || files.is_folder(&literal) || !lexer::is_identifier(name.as_bytes()) {
         return Ok(literal);
     }
     let entries = children(files, folder);

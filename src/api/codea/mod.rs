@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mlua::Value;
 
-use crate::project::old_lua;
+use crate::lexer;
 use crate::reload::Source;
 use crate::script::{Api, Fault, Result, Runtime};
 
@@ -54,7 +54,7 @@ pub fn yield_names(runtime: &Runtime, chunks: &[Source]) -> Result<()> {
     let is_unsupported = |name: &str| UNSUPPORTED.iter().any(|(global, _)| *global == name);
     for text in chunks.iter().filter_map(|chunk| str::from_utf8(&chunk.text).ok()) {
         let words: Vec<&str> =
-            [""].into_iter().chain(old_lua::tokens(text).map(|(_, token)| token)).chain(["", ""]).collect();
+            [""].into_iter().chain(lexer::pieces(text).map(|(_, token)| token)).chain(["", ""]).collect();
         for &[before, name, after, member] in words.array_windows() {
             if [".", ":", "local"].contains(&before) || !(ADDED.contains(&name) || is_unsupported(name)) {
                 continue;

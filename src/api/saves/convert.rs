@@ -5,6 +5,7 @@ use std::ffi::c_void;
 
 use mlua::{IntoLua, Lua, Table};
 
+use crate::lexer;
 use crate::script::{Color, Packed, Result, Vec2, Vec3, Vec4};
 use crate::storage::{MAX_DEPTH, MAX_FILE_BYTES, Value};
 
@@ -55,12 +56,8 @@ impl Refusal {
     }
 
     fn under(mut self, key: &Value) -> Refusal {
-        let is_name = |bytes: &[u8]| {
-            bytes.first().is_some_and(|first| !first.is_ascii_digit())
-                && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-        };
         self.steps.push(match key {
-            Value::String(bytes) if is_name(bytes) => {
+            Value::String(bytes) if lexer::is_identifier(bytes) => {
                 format!(".{}", String::from_utf8_lossy(bytes))
             }
             _ => format!("[{key}]"),

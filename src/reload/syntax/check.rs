@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::emit::{Fragment, Id, Ids};
-use super::lexer::count_lines;
 use super::pairing::Pairing;
 use super::{Action, Outline};
+use crate::lexer::count_lines;
 
 /// Panics if the outline disagrees with Lua, whose compiler is `compiles`, or if the pairing is not one to one.
 pub fn check_edit(old: &[u8], new: &[u8], compiles: &dyn Fn(&[u8]) -> bool) {

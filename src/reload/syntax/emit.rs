@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::io::Write;
 use std::ops::Range;
 
-use super::lexer::{Kind, count_lines};
 use super::pairing::declared;
 use super::{Action, Outline, Path, Span};
+use crate::lexer::{Kind, count_lines};
 
 /// The name under which emitted code knows its recorder.
 pub const RECORDER: &str = "__sconce";

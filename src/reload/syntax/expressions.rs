@@ -1,9 +1,10 @@
 //! Parses file-level expressions into summaries of what they read and build.
 
 use super::emit::Mark;
-use super::lexer::{self, Kind, LAYOUT, plain_word, word};
 use super::parser::Parser;
+use super::words::{LAYOUT, plain_word, word};
 use super::{Action, Code, Constructor, Field, Function, Key, Part, Path, Read, Root, Span, Target, Usage};
+use crate::lexer::{self, Kind};
 
 const BINARY_OPERATORS: [&str; 21] = [
     "+", "-", "*", "/", "//", "%", "^", "..", "==", "~=", "<", "<=", ">", ">=", "and", "or", "&", "|", "~", "<<", ">>",
@@ -134,7 +135,7 @@ impl Parser {
         let source = self.outline.source(&inner.span);
         let key = match (inner.span.len(), self.outline.tokens[inner.span.start].kind, path) {
             _ if inner.has_effects || !inner.parts.is_empty() => None,
-            (1, Kind::String, _) => Some(Key::String(lexer::string(source)?.1)),
+            (1, Kind::String, _) => Some(Key::String(lexer::string(source)?)),
             (_, _, Some(path)) => Some(Key::Path(path)),
             _ => match str::from_utf8(source).ok().and_then(|text| text.parse().ok()) {
                 Some(integer) => Some(Key::Integer(integer)),
@@ -163,7 +164,7 @@ impl Parser {
         let first_read = code.reads.len();
         let arguments = self.arguments(code)?;
         if name == b"require" && arguments.len() == 1 && self.outline.tokens[arguments.start].kind == Kind::String {
-            let module = lexer::string(self.outline.source(&arguments))?.1;
+            let module = lexer::string(self.outline.source(&arguments))?;
             return Some(Some(Path { root: Root::Module(module), keys: Vec::new() }));
         }
         if matches!(&name[..], b"pairs" | b"ipairs") {

@@ -1,7 +1,8 @@
 //! Recognises the common ways of making a table, a class or a list's entry.
 
-use super::lexer::{Kind, Token, plain_word};
+use super::words::{Token, plain_word};
 use super::{Code, Outline, Part, Path, Statement};
+use crate::lexer::Kind;
 
 impl Outline {
     /// The list and the new entry, if a statement is `table.insert(list, entry)` or `list[#list + 1] = entry`

@@ -1,7 +1,8 @@
 //! What a function is called, and what one with no name is given to.
 
 use super::Outline;
-use super::lexer::{Kind, Token, Word, word};
+use super::words::{Token, Word, word};
+use crate::lexer::Kind;
 
 /// How far back to look for the call that a function is an argument of.
 const MAX_LOOK_BACK: usize = 400;

@@ -10,17 +10,17 @@ pub mod emit;
 mod expressions;
 mod idioms;
 mod labels;
-pub mod lexer;
 pub mod pairing;
 mod parser;
 mod renames;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::ops::Range;
 
 use emit::Mark;
-use lexer::{LAYOUT, Token, Word, plain_word};
+use words::{LAYOUT, Token, Word, plain_word};
 
 /// A run of tokens, by index.
 pub type Span = Range<usize>;
@@ -163,7 +163,7 @@ pub struct Function {
 impl Outline {
     /// `None` if the text is not Lua.
     pub fn parse(text: &[u8]) -> Option<Self> {
-        parser::parse(text, lexer::tokenize(text)?)
+        parser::parse(text, words::tokenize(text)?)
     }
 
     pub fn line(&self, span: &Span) -> u32 {

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::align::{Features, Item, Match, Side, align};
-use super::lexer::{Kind, LAYOUT, Word, word};
+use super::words::{LAYOUT, Word, word};
 use super::{Action, Code, ENV, Outline, Part, Root, Span, Statement};
+use crate::lexer::Kind;
 
 /// Every list has an element for each of the new outline's, which says what that was in the old.
 pub struct Pairing {

@@ -5,8 +5,9 @@ use std::mem;
 
 use super::emit::Mark;
 use super::expressions::Value;
-use super::lexer::{Kind, Token, word};
+use super::words::{Token, word};
 use super::{Action, Code, ENV, Key, Local, Outline, Path, Root, Span, Statement, Target};
+use crate::lexer::Kind;
 
 /// Lua stops at 200 levels, so this only guards the stack against text that it would refuse.
 pub const MAX_DEPTH: usize = 200;

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::lexer::{self, Kind, Word};
+use super::words::{self, Word};
 use super::{Outline, Statement, parser};
+use crate::lexer::Kind;
 
 impl Outline {
     /// This outline with each renamed table under the word that it had in `old`; `None` if there is none.
@@ -24,7 +25,7 @@ impl Outline {
         if renames.is_empty() {
             return None;
         }
-        let mut tokens = lexer::tokenize(&self.text)?;
+        let mut tokens = words::tokenize(&self.text)?;
         tokens.iter_mut().for_each(|token| token.word = *renames.get(&token.word).unwrap_or(&token.word));
         parser::parse(&self.text, tokens)
     }

@@ -2,15 +2,11 @@
 
 use super::field::is_word;
 use super::sketch::{GAP, Ink, LINE, Rect, Sketch, Target, ink, wrap};
+use crate::lexer::{KEYWORDS, quoted_length};
 use crate::window::link::Failure;
 
 /// Dark enough to read over any game, which still shows faintly.
 const VEIL: Ink = [18, 19, 26, 246];
-
-const KEYWORDS: &[&str] = &[
-    "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in", "local", "nil",
-    "not", "or", "repeat", "return", "then", "true", "until", "while",
-];
 
 #[derive(Default)]
 struct Row {
@@ -140,7 +136,7 @@ fn highlight(line: &str) -> Vec<(String, Ink)> {
         let word = &rest[..rest.find(|c| !is_word(c)).unwrap_or(rest.len())];
         let (length, ink) = match first {
             '-' if rest.starts_with("--") => (rest.len(), ink::DIM),
-            '"' | '\'' => (string_length(rest, first), ink::GREEN),
+            '"' | '\'' => (quoted_length(rest.as_bytes()), ink::GREEN),
             '0'..='9' => (word.len(), ink::AMBER),
             _ if KEYWORDS.contains(&word) => (word.len(), ink::VIOLET),
             _ => (word.len().max(first.len_utf8()), ink::TEXT),
@@ -149,17 +145,6 @@ fn highlight(line: &str) -> Vec<(String, Ink)> {
         rest = &rest[length..];
     }
     spans
-}
-
-fn string_length(text: &str, quote: char) -> usize {
-    let mut escaped = false;
-    for (at, character) in text.char_indices().skip(1) {
-        if character == quote && !escaped {
-            return at + 1;
-        }
-        escaped = character == '\\' && !escaped;
-    }
-    text.len()
 }
 
 #[cfg(test)]
