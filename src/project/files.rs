@@ -118,7 +118,8 @@ impl Files {
     pub fn complete(&self, path: &GamePath, extensions: &[&str]) -> GamePath {
         let folder = path.parent();
         let entries = self.list(&folder);
-        let files = || entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
+        let alike = starting_with(&entries, path.name());
+        let files = || alike.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
         let with = |extension: &&str| files().find(|name| strip_extension(name, extension) == Some(path.name()));
         let found = files().find(|name| *name == path.name()).or_else(|| extensions.iter().find_map(with));
         found.map_or_else(|| path.clone(), |name| folder.child(name))
@@ -179,7 +180,10 @@ impl Files {
     }
 
     fn entry(&self, path: &GamePath) -> Option<Entry> {
-        self.list(&path.parent()).iter().find(|entry| entry.name == path.name()).cloned()
+        starting_with(&self.list(&path.parent()), path.name())
+            .first()
+            .filter(|entry| entry.name == path.name())
+            .cloned()
     }
 
     /// The volume that holds the original, and its path there.
@@ -214,6 +218,12 @@ impl Files {
             Some((self.locate(&top)?.0, format!("{}/{rest}", folder.name).trim_end_matches('/').into()))
         })
     }
+}
+
+/// The part of a listing, which is sorted, whose names start so.
+fn starting_with<'a>(entries: &'a [Entry], start: &str) -> &'a [Entry] {
+    let rest = &entries[entries.partition_point(|entry| entry.name.as_str() < start)..];
+    &rest[..rest.partition_point(|entry| entry.name.starts_with(start))]
 }
 
 /// Where the save folder keeps what is written to `path`.

@@ -3,6 +3,7 @@
 mod config;
 mod file_error;
 mod files;
+mod folder;
 pub mod old_lua;
 mod path;
 pub mod tabs;

@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ops::Bound;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 use std::{fmt, fs};
+
+use super::folder::Folder;
 
 const MAX_FILE_MB: u64 = 256;
 /// Links can make a folder hold itself.
@@ -14,7 +17,7 @@ const MAX_DEPTH: usize = 32;
 /// Paths into a volume are relative, with `/` between their names and no `..`. Letter case always counts.
 #[derive(Clone)]
 pub enum Volume {
-    Folder(Arc<Path>),
+    Folder(Arc<Folder>),
     Memory(Arc<BTreeMap<String, Cow<'static, [u8]>>>),
 }
 
@@ -50,7 +53,7 @@ impl fmt::Display for ReadError {
 
 impl Volume {
     pub fn folder(folder: &Path) -> Volume {
-        Volume::Folder(folder.canonicalize().unwrap_or_else(|_| folder.into()).into())
+        Volume::Folder(Folder::new(folder).into())
     }
 
     pub fn memory(files: impl IntoIterator<Item = (String, Cow<'static, [u8]>)>) -> Volume {
@@ -72,7 +75,7 @@ impl Volume {
     /// The folder on disk, if the files are in one.
     pub fn location(&self) -> Option<&Path> {
         match self {
-            Volume::Folder(folder) => Some(folder),
+            Volume::Folder(folder) => Some(folder.top()),
             Volume::Memory(_) => None,
         }
     }
@@ -80,8 +83,8 @@ impl Volume {
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         match self {
             Volume::Memory(files) => files.get(path).map(|bytes| bytes.to_vec()).ok_or(ReadError::Missing),
-            Volume::Folder(top) => {
-                let file = locate(top, path)?;
+            Volume::Folder(disk) => {
+                let file = disk.locate(path)?;
                 let metadata = fs::metadata(&file).map_err(ReadError::Io)?;
                 if !metadata.is_file() {
                     return Err(ReadError::NotAFile);
@@ -103,9 +106,9 @@ impl Volume {
     /// A folder's entries, by name. A missing folder has none.
     pub fn list(&self, folder: &str) -> Vec<Entry> {
         let mut entries: Vec<Entry> = match self {
-            Volume::Memory(files) => entries_under(files.keys(), folder),
-            Volume::Folder(top) => {
-                let listing = locate(top, folder).ok().and_then(|folder| fs::read_dir(folder).ok());
+            Volume::Memory(files) => entries_under(paths_into(files, folder), folder),
+            Volume::Folder(disk) => {
+                let listing = disk.locate(folder).ok().and_then(|folder| fs::read_dir(folder).ok());
                 let named = |entry: fs::DirEntry| {
                     Some(Entry { name: entry.file_name().into_string().ok()?, is_folder: entry.path().is_dir() })
                 };
@@ -150,7 +153,7 @@ impl Volume {
 
 /// The entries of `folder` that a flat list of file paths implies.
 pub fn entries_under(paths: impl Iterator<Item = impl AsRef<str>>, folder: &str) -> Vec<Entry> {
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let prefix = prefix_of(folder);
     let entry = |rest: &str| match rest.split_once('/') {
         Some((name, _)) => Entry { name: name.into(), is_folder: true },
         None => Entry { name: rest.into(), is_folder: false },
@@ -158,19 +161,37 @@ pub fn entries_under(paths: impl Iterator<Item = impl AsRef<str>>, folder: &str)
     paths.filter_map(|path| path.as_ref().strip_prefix(&prefix).map(entry)).collect()
 }
 
-/// The real path of an entry, checked to be spelt exactly so and to lie under `top`.
-fn locate(top: &Path, path: &str) -> Result<PathBuf, ReadError> {
-    let mut found = top.to_path_buf();
-    for name in path.split('/').filter(|name| !name.is_empty()) {
-        // Windows and macOS would open the file under another case, so ask the folder what it is called.
-        let mut listing = fs::read_dir(&found).map_err(|_| ReadError::Missing)?.flatten();
-        if !listing.any(|entry| entry.file_name() == name) {
-            return Err(ReadError::Missing);
-        }
-        found = found.join(name).canonicalize().map_err(|_| ReadError::Missing)?;
-        if !found.starts_with(top) {
-            return Err(ReadError::LinkLeadsOut);
-        }
+/// One path for each entry of `folder`, in a time that does not depend on what lies elsewhere or deeper.
+fn paths_into<'a, T>(files: &'a BTreeMap<String, T>, folder: &str) -> impl Iterator<Item = &'a String> {
+    let prefix = prefix_of(folder);
+    let mut from = Bound::Included(prefix.clone());
+    std::iter::from_fn(move || {
+        let (path, _) = files.range((from.clone(), Bound::Unbounded)).next()?;
+        from = match path.strip_prefix(&prefix)?.split_once('/') {
+            // `0` is the character after `/`, so this is the first path past that subfolder.
+            Some((name, _)) => Bound::Included(format!("{prefix}{name}0")),
+            None => Bound::Excluded(path.clone()),
+        };
+        Some(path)
+    })
+}
+
+fn prefix_of(folder: &str) -> String {
+    if folder.is_empty() { String::new() } else { format!("{folder}/") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_in_memory_lists_the_neighbours_of_its_subfolders() {
+        let paths = ["a", "a.lua", "a/b/c", "a/b/d", "a/b0", "a/b.png", "a0/e", "ab"];
+        let volume = Volume::memory(paths.map(|path| (path.into(), Cow::default())));
+        let listed = |folder: &str| {
+            let shown = |entry: Entry| entry.name + if entry.is_folder { "/" } else { "" };
+            volume.list(folder).into_iter().map(shown).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(["", "a", "a/b", "ab", "z"].map(listed), ["a a/ a.lua a0/ ab", "b/ b.png b0", "c d", "", ""]);
     }
-    Ok(found)
 }
