@@ -7,7 +7,7 @@ pub mod graphics;
 mod grid;
 pub mod input;
 mod json;
-mod modules;
+pub mod modules;
 mod motion;
 mod noise;
 pub mod parameter;

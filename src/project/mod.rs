@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use config::{Config, parse_size, usable_name};
 pub use file_error::{FileError, searchable_files};
 pub use files::Files;
-pub use path::{GamePath, Root, strip_extension};
+pub use path::{DENSITIES, GamePath, Root, strip_extension};
 pub use volume::{Entry, Volume};
 
 /// How a game's code is loaded.

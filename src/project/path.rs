@@ -26,6 +26,9 @@ const ROOTS: [(Root, &str); 5] = [
 ];
 const MAX_LENGTH: usize = 1024;
 
+/// How the stem of an image's name ends if it has more than one pixel to the point, least first.
+pub const DENSITIES: [(&str, u32); 2] = [("@2x", 2), ("@3x", 3)];
+
 /// A file or folder under a root. The relative part has `/` between its names, and no `.` or `..`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GamePath {
@@ -94,6 +97,17 @@ impl GamePath {
 
     pub fn name(&self) -> &str {
         self.relative.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The name without its extension.
+    pub fn stem(&self) -> &str {
+        self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+    }
+
+    /// The stem without any of the [`DENSITIES`], and the pixels to the point that it gives.
+    pub fn density(&self) -> (&str, u32) {
+        let stem = self.stem();
+        DENSITIES.iter().find_map(|(mark, scale)| Some((stem.strip_suffix(mark)?, *scale))).unwrap_or((stem, 1))
     }
 
     /// The extension in lower case, or nothing.

@@ -6,8 +6,9 @@ use mlua::{Function, Table, Value};
 
 use super::mentions::{Mention, Spelling, Use};
 use crate::api::assets::{self, AssetKey};
+use crate::api::modules;
 use crate::game::lifecycle;
-use crate::project::{Files, GamePath, Project, Root, strip_extension};
+use crate::project::{Files, GamePath, Project, Root};
 use crate::render::Image;
 use crate::script::{self, Handle, Mode, Output, Runtime, Settings, Watchdog};
 use crate::storage::Store;
@@ -95,9 +96,12 @@ impl Lookup {
     /// `media_only`, only the extension of a picture, sound or map is added.
     pub fn files_named(&self, path: &GamePath, media_only: bool) -> Vec<GamePath> {
         let is_named = |file: &GamePath| {
-            let name = file.name().replace("@2x.", ".").replace("@3x.", ".");
-            let may_complete = !media_only || MEDIA.contains(&file.extension().as_str());
-            [file.name(), &name].iter().any(|name| *name == path.name() || may_complete && stem(name) == path.name())
+            let (plain, ending) = (file.density().0, &file.name()[file.stem().len()..]);
+            let may_complete = || !media_only || MEDIA.contains(&file.extension().as_str());
+            let is_stem = |stem: &str| {
+                path.name().strip_prefix(stem).is_some_and(|rest| rest == ending || rest.is_empty() && may_complete())
+            };
+            is_stem(file.stem()) || is_stem(plain)
         };
         let mut found: Vec<GamePath> = self.entries(&path.parent(), false).filter(is_named).collect();
         if found.is_empty() {
@@ -117,34 +121,29 @@ impl Lookup {
     pub fn in_another_case(&self, path: &GamePath) -> Option<GamePath> {
         path.relative().split('/').try_fold(GamePath::top(path.root()), |folder, name| {
             let name = name.to_lowercase();
-            self.entries(&folder, true).chain(self.entries(&folder, false)).find(|entry| {
-                let entry = entry.name().to_lowercase();
-                entry == name || stem(&entry) == name
-            })
+            let mut entries = self.entries(&folder, true).chain(self.entries(&folder, false));
+            entries.find(|entry| [entry.name(), entry.stem()].iter().any(|own| own.to_lowercase() == name))
         })
     }
 
-    /// Where `require` would look for a module, given the templates of `package.path`.
-    pub fn module_paths(&self, name: &str, templates: &[String]) -> Vec<GamePath> {
-        let dotted = name.strip_prefix("./").unwrap_or(name).replace(['.', '\\'], "/");
-        let spellings = name.contains('/').then_some(name).into_iter().chain([dotted.as_str()]);
-        let texts =
-            spellings.flat_map(|spelling| templates.iter().map(move |template| template.replace('?', spelling)));
-        let complete = |path: GamePath| {
-            let stem = strip_extension(path.name(), "lua")
-                .map(|stem| self.files().complete(&path.parent().child(stem), &["lua"]));
-            stem.filter(|file| file.extension() == "lua" && !self.files().is_file(&path)).unwrap_or(path)
-        };
-        texts.filter_map(|text| GamePath::parse(&text).ok()).map(complete).collect()
+    /// `package.path` as a game starts with it.
+    pub fn search_path(&self) -> script::Result<String> {
+        Ok(self.package()?.get("path")?)
+    }
+
+    /// Where `require` would look for a module.
+    pub fn module_paths(&self, name: &str, search_path: &str) -> Vec<GamePath> {
+        modules::places(&self.runtime, name, search_path).unwrap_or_default()
     }
 
     /// Whether the engine itself provides the module, as it does `string`.
     pub fn is_built_in(&self, module: &str) -> bool {
-        let has = |list: &str| {
-            let package: Table = self.runtime.lua.globals().get("package")?;
-            package.get::<Table>(list)?.contains_key(module)
-        };
+        let has = |list: &str| self.package()?.get::<Table>(list)?.contains_key(module);
         ["loaded", "preload"].into_iter().any(|list| has(list).unwrap_or(false))
+    }
+
+    fn package(&self) -> mlua::Result<Table> {
+        self.runtime.lua.globals().get("package")
     }
 
     /// The files that a Tiled map or an Aseprite sheet refers to, and what is wrong with a map.
@@ -169,10 +168,6 @@ impl Lookup {
         let result = tiled::load(file.relative(), &mut reader).map(drop);
         (reader.read, result)
     }
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Notes each file that loading a map asks for.

@@ -159,8 +159,7 @@ fn children(files: &Files, folder: &GamePath) -> Vec<GamePath> {
 
 /// The name without its extension or `@2x`.
 fn stem(path: &GamePath) -> &str {
-    let stem = path.name().rsplit_once('.').map_or(path.name(), |(stem, _)| stem);
-    stem.strip_suffix("@2x").unwrap_or(stem)
+    path.stem().strip_suffix("@2x").unwrap_or(path.stem())
 }
 
 /// How a name is written after a dot.

@@ -5,12 +5,11 @@ use std::rc::Rc;
 
 use super::{Bitmap, Cutout, is_codea, placeholder};
 use crate::api::assets;
-use crate::project::{GamePath, Root};
+use crate::project::{DENSITIES, GamePath, Root};
 use crate::render::{Pen, Rect, Region, Sprite};
 use crate::script::{Api, Call, Fault, Handle, Hook, Result, Runtime};
 
 const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
-const MAX_SCALE: u32 = 3;
 /// A script can spell one file's name in any number of ways.
 const MAX_NAMES: usize = 10_000;
 
@@ -118,7 +117,7 @@ fn find(runtime: &Runtime, path: &GamePath) -> Option<GamePath> {
     let has_extension = EXTENSIONS.contains(&path.extension().as_str());
     let (stem, extension) =
         path.name().split_at(path.name().rfind('.').filter(|_| has_extension).unwrap_or(path.name().len()));
-    let denser = (2..=MAX_SCALE).map(|scale| path.parent().child(&format!("{stem}@{scale}x{extension}")));
+    let denser = DENSITIES.iter().map(|(mark, _)| path.parent().child(&format!("{stem}{mark}{extension}")));
     let mut candidates =
         std::iter::once(path.clone()).chain(denser).map(|path| assets::complete(&runtime.files, &path, &EXTENSIONS));
     candidates.find(|path| runtime.files.is_file(path))
@@ -128,8 +127,7 @@ fn read(runtime: &Runtime, file: &GamePath) -> Result<Bitmap> {
     if file.extension() == "pdf" {
         return stand_in(runtime, file, "is a PDF, which is not supported");
     }
-    let stem = file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem);
-    let scale = (2..=MAX_SCALE).find(|scale| stem.ends_with(&format!("@{scale}x"))).unwrap_or(1);
+    let (_, scale) = file.density();
     Bitmap::decode(runtime, &runtime.files.read(file)?, scale, |cause| Fault::from(format!("'{file}': {cause}")))
 }
 

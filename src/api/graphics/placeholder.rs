@@ -33,7 +33,7 @@ pub fn image(path: &GamePath) -> Image {
 
     // Planet Cute's sprites leave their top clear, so that blocks stack.
     let body = if lower.contains("planet") && lower.contains("cute") { height * 0.7 } else { height };
-    let name = path.name().rsplit_once('.').map_or(path.name(), |(stem, _)| stem).replace('_', " ");
+    let name = path.stem().replace('_', " ");
     let [r, g, b, _] = crc32fast::hash(name.as_bytes()).to_le_bytes().map(|byte| 50 + byte / 2);
     let paint =
         Paint { fill: Color::new(r, g, b, 230), stroke: Color::new(r + 70, g + 70, b + 70, 255), stroke_width: 1.0 };

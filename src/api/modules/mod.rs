@@ -1,9 +1,12 @@
 //! `require`, `package`, `dofile` and `loadfile`, on the game's own files.
 
 use crate::api::assets::{self, AssetKey};
-use crate::project::{self, GamePath, Root, strip_extension};
-use crate::script::{Api, Call, Fault, Result, loader};
+use crate::project::{self, Files, GamePath, Root, strip_extension};
+use crate::script::{Api, Call, Fault, Result, Runtime, loader};
 use crate::suggest;
+
+/// The registry's name for the function that `require.lua` returns.
+const CANDIDATES: &str = "sconce.candidates";
 
 pub fn install(api: &Api) -> Result<()> {
     let natives = api.lua.create_table()?;
@@ -23,8 +26,15 @@ pub fn install(api: &Api) -> Result<()> {
     // Lua's own messages, and the reloader, look for modules in the registry.
     let loaded = api.lua.create_table()?;
     api.lua.set_named_registry_value("_LOADED", &loaded)?;
-    api.script("require.lua", include_str!("require.lua"), (natives, loaded))?;
-    Ok(())
+    let candidates = api.script("require.lua", include_str!("require.lua"), (natives, loaded))?;
+    Ok(api.lua.set_named_registry_value(CANDIDATES, candidates)?)
+}
+
+/// Where `require` would look for a module, in order, if `package.path` were `search_path`.
+pub fn places(runtime: &Runtime, module: &str, search_path: &str) -> Result<Vec<GamePath>> {
+    let candidates: mlua::Function = runtime.lua.named_registry_value(CANDIDATES)?;
+    let names: Vec<String> = runtime.call(candidates, (module, search_path))?;
+    Ok(names.iter().filter_map(|name| script_named(&runtime.files, name).ok()).collect())
 }
 
 /// The path of the file that the argument names, if there is one.
@@ -33,16 +43,25 @@ fn find(call: &Call) -> Result<Option<GamePath>> {
     if call.as_object::<AssetKey>(1).is_some() {
         return Ok(Some(assets::path_argument(call, 1, &["lua"])?).filter(|path| files.is_file(path)));
     }
-    let name = call.string(1)?;
+    let path = script_named(files, &call.string(1)?).map_err(Fault::plain)?;
+    Ok(Some(path).filter(|path| is_script(files, path)))
+}
+
+/// The script that `name` opens, whose extension may be left out or in another case. It may not exist.
+fn script_named(files: &Files, name: &str) -> Result<GamePath, String> {
     let path = match name.strip_prefix("spec/").filter(|_| files.project().specs.is_some()) {
         Some(name) => GamePath::top(Root::Specs).join(name),
-        None => GamePath::parse(&name),
-    };
-    let path = path.map_err(Fault::plain)?;
+        None => GamePath::parse(name),
+    }?;
+    if is_script(files, &path) {
+        return Ok(path);
+    }
     let stem = strip_extension(path.name(), "lua").map_or(path.clone(), |stem| path.parent().child(stem));
-    Ok([path, files.complete(&stem, &["lua"])]
-        .into_iter()
-        .find(|path| path.extension() == "lua" && files.is_file(path)))
+    Ok(Some(files.complete(&stem, &["lua"])).filter(|file| is_script(files, file)).unwrap_or(path))
+}
+
+fn is_script(files: &Files, path: &GamePath) -> bool {
+    path.extension() == "lua" && files.is_file(path)
 }
 
 /// What to say about the nearest module to one that is missing.

@@ -44,20 +44,33 @@ local loading = {}
 -- The closer is native because Lua cannot run while a time limit is unwinding the stack.
 setmetatable(loading, { __close = native.pop })
 
----@param name string
+---Where a module may be, in the order of the search.
 ---@param given string the name as the game wrote it, which may have a `..` or a dot in a folder's name
+---@param searchPath string
+---@return string[] files
+---@return string[] templates the one that gave each file
+local function candidates(given, searchPath)
+  local path = string.gsub(canonical(given), "%.", "/")
+  local files, templates = {}, {}
+  for _, spelling in ipairs(string.find(given, "/", 1, true) and { given, path } or { path }) do
+    for template in string.gmatch(searchPath, "[^;]+") do
+      files[#files + 1] = string.gsub(template, "%?", { ["?"] = spelling })
+      templates[#files] = template
+    end
+  end
+  return files, templates
+end
+
+---@param given string
 ---@return string? file
-local function search(name, given)
-  local path = string.gsub(name, "%.", "/")
-  local candidates = string.find(given, "/", 1, true) and { given, path } or { path }
-  for _, candidate in ipairs(candidates) do
-    for template in string.gmatch(package.path, "[^;]+") do
-      local ok, file = pcall(native.find, (string.gsub(template, "%?", { ["?"] = candidate })))
-      if ok and file then
-        return file
-      elseif not ok and template == "?.lua" then
-        error(file, 0)
-      end
+local function search(given)
+  local files, templates = candidates(given, package.path)
+  for i, candidate in ipairs(files) do
+    local ok, file = pcall(native.find, candidate)
+    if ok and file then
+      return file
+    elseif not ok and templates[i] == "?.lua" then
+      error(file, 0)
     end
   end
   return nil
@@ -93,7 +106,7 @@ function require(given)
 
   local chunk = package.preload[name] or package.preload[given]
   if not chunk then
-    file = file or search(name, tostring(given))
+    file = file or search(tostring(given))
     if not file then
       error("module '" .. tostring(given) .. "' not found" .. native.hint(name), 2)
     elseif nameOfFile[file] and loaded[nameOfFile[file]] then
@@ -140,3 +153,5 @@ end
 function dofile(file)
   return compile(file)()
 end
+
+return candidates

@@ -48,7 +48,7 @@ pub fn check(game: &mut Gatherer) {
 }
 
 fn without_extension(path: &GamePath) -> GamePath {
-    path.parent().child(path.name().rsplit_once('.').map_or(path.name(), |(stem, _)| stem))
+    path.parent().child(path.stem())
 }
 
 impl Checker<'_> {
@@ -89,8 +89,8 @@ impl Checker<'_> {
     }
 
     fn check_module(&self, name: &str, is_library: bool) -> Option<Finding> {
-        let Gatherer { lookup, chosen, templates, .. } = self.game;
-        let paths = lookup.module_paths(name, templates);
+        let Gatherer { lookup, chosen, search_path, .. } = self.game;
+        let paths = lookup.module_paths(name, search_path);
         if lookup.is_built_in(name) || paths.iter().any(|path| chosen.contains(path)) {
             return None;
         }

@@ -29,20 +29,21 @@ struct Gatherer {
     scans: Vec<(GamePath, Scan)>,
     /// The files that each map or sheet refers to, and what is wrong with it.
     parts: BTreeMap<GamePath, (Vec<GamePath>, Result<(), String>)>,
-    /// The templates that `package.path` may come to hold.
-    templates: Vec<String>,
+    /// `package.path`, with every template that it may come to hold.
+    search_path: String,
     result: Gathered,
 }
 
 /// Must run on a thread with a game's stack, since it compiles Lua.
 pub fn gather(project: &Project) -> Result<Gathered, String> {
+    let lookup = Lookup::new(project).map_err(|fault| fault.to_string())?;
     let mut gatherer = Gatherer {
-        lookup: Lookup::new(project).map_err(|fault| fault.to_string())?,
+        search_path: lookup.search_path().map_err(|fault| fault.to_string())?,
+        lookup,
         chosen: BTreeSet::new(),
         unread: Vec::new(),
         scans: Vec::new(),
         parts: BTreeMap::new(),
-        templates: vec!["?.lua".into(), "?/init.lua".into()],
         result: Gathered::default(),
     };
     listing::files_of(project, &mut gatherer.result.warnings)?.into_iter().for_each(|file| gatherer.choose(file));
@@ -102,7 +103,7 @@ impl Gatherer {
             Ok(chunks) => {
                 for scan in chunks.iter().map(|chunk| mentions::scan(&chunk.text)) {
                     if scan.changes_path {
-                        self.templates.extend(scan.mentions.iter().flat_map(templates_in));
+                        self.search_path.extend(scan.mentions.iter().flat_map(templates_in));
                     }
                     scan.mentions.iter().for_each(|mention| self.follow(file, mention));
                     self.scans.push((file.clone(), scan));
@@ -117,7 +118,7 @@ impl Gatherer {
         let Ok(target) = self.lookup.target(mention) else { return };
         let (folder, start) = match target {
             Target::Module(name) => {
-                let paths = self.lookup.module_paths(&name, &self.templates);
+                let paths = self.lookup.module_paths(&name, &self.search_path);
                 let found = paths.into_iter().find(|path| self.lookup.files().is_file(path));
                 return self.choose_named(found);
             }
@@ -154,8 +155,8 @@ impl Gatherer {
     }
 }
 
-/// The templates in a string such as `";lib/?.lua"`.
+/// The templates in a string such as `";lib/?.lua"`, each after a `;`.
 fn templates_in(mention: &Mention) -> Vec<String> {
     let Spelling::Text(text) = &mention.spelling else { return Vec::new() };
-    text.split(';').filter(|part| part.contains('?') && part.ends_with(".lua")).map(String::from).collect()
+    text.split(';').filter(|part| part.contains('?') && part.ends_with(".lua")).map(|part| format!(";{part}")).collect()
 }
