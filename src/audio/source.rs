@@ -1,5 +1,7 @@
 //! One playing sound as the game sees it: its controls, and its position by the game's clock.
 
+use std::any::Any;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Clip;
@@ -66,6 +68,9 @@ pub struct Source {
     pub looping: bool,
     pub paused: bool,
     pub muted: bool,
+    /// Kept for whoever accounts for the clip's memory. It is not in the clip, which the mixer lets go of by the
+    /// device's clock.
+    pub payment: Option<Rc<dyn Any>>,
     pub(super) id: u64,
     /// Paused with everything else, which is undone without touching `paused`.
     pub(super) held: bool,
@@ -92,6 +97,7 @@ impl Source {
             looping: false,
             paused: false,
             muted: false,
+            payment: None,
             id: 0,
             held: false,
             clip,

@@ -57,6 +57,25 @@ fn memory_is_limited_whoever_holds_it() {
 }
 
 #[test]
+fn a_sound_counts_for_as_long_as_it_can_be_heard() {
+    // Each sound takes 2 MB once it is decoded, and an eighth of that before.
+    let samples = "local samples, held = ('x'):rep(1 << 18), {}";
+    let written = "saveText('made.wav', string.pack('<c4I4c8I4I2I2I4I4I2I2c4s4', \
+        'RIFF', 36 + #samples, 'WAVEfmt ', 16, 1, 1, 96000, 96000, 1, 8, 'data', samples))";
+    let forty = |body: &str| format!("{samples} {written} for i = 1, 40 do {body} end");
+    let bodies = [
+        "sound(soundbuffer(samples))",
+        "held[i] = sound(soundbuffer(samples)) held[i]:stop()",
+        "sound('made.wav')",
+        "held[i] = sound('made.wav') held[i]:stop()",
+    ];
+    all_fail(&bodies.map(forty).each_ref().map(String::as_str), &["main.lua:2:", "32 MB (memory_mb in game.toml)"]);
+
+    let forgotten = forty("sound(soundbuffer(samples)):stop() sound('made.wav'):stop() music(soundbuffer(samples))");
+    Scratch::with(&[("game.toml", "memory_mb = 32"), ("main.lua", &forgotten)]).run(0).ok();
+}
+
+#[test]
 fn garbage_images_do_not_count() {
     let game = Scratch::with(&[
         ("game.toml", "memory_mb = 32"),

@@ -1,5 +1,6 @@
 //! `soundbuffer`: a sound made of a script's own samples.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::audio::Clip;
@@ -16,7 +17,7 @@ const FORMATS: [(&str, i64, bool, bool); 4] = [
 pub struct SoundBuffer {
     pub clip: Arc<Clip>,
     format: i64,
-    _charge: Charge,
+    pub charge: Rc<Charge>,
 }
 
 impl Object for SoundBuffer {
@@ -50,5 +51,5 @@ fn create(call: &Call) -> Result<Handle<SoundBuffer>> {
     let frames = samples.len() / (1 + usize::from(wide)) / (1 + usize::from(stereo));
     let charge = call.runtime.charge(frames * size_of::<[f32; 2]>())?;
     let clip = Clip::from_pcm(&samples, wide, stereo, rate).map_err(|problem| Fault::argument(3, problem))?;
-    Ok(Handle::new(SoundBuffer { clip: Arc::new(clip), format, _charge: charge }))
+    Ok(Handle::new(SoundBuffer { clip: Arc::new(clip), format, charge: Rc::new(charge) }))
 }

@@ -1,6 +1,7 @@
 //! The game's sound files: each is read once, and again when it changes.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Request, unplayable};
@@ -40,8 +41,9 @@ pub fn from_file(call: &Call) -> Result<Request> {
 
     // What the game has written itself may be different each time, so it is not kept.
     if let Some(bytes) = files.written(&path) {
-        let charge = Some(call.runtime.charge(bytes.len())?);
-        return Ok(Request { charge, ..request(decode(&path, bytes)?) });
+        let clip = decode(&path, bytes)?;
+        let charge = Some(Rc::new(call.runtime.charge(clip.bytes())?));
+        return Ok(Request { charge, ..request(clip) });
     }
     if let Some((clip, _)) = call.state::<Library>().0.get(&path) {
         return Ok(request(Arc::clone(clip)));

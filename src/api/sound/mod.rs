@@ -5,6 +5,7 @@ mod effects;
 mod library;
 mod source;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{IntoLua, Value};
@@ -20,13 +21,20 @@ struct Request {
     clip: Arc<Clip>,
     /// The position of the first argument after those that chose the sound.
     next_argument: usize,
-    /// The memory of a clip that nothing else pays for.
-    charge: Option<Charge>,
+    /// Pays for a clip that the library does not keep.
+    charge: Option<Rc<Charge>>,
 }
 
 impl Request {
     fn new(name: &str, clip: Arc<Clip>, next_argument: usize) -> Request {
         Request { name: name.into(), clip, next_argument, charge: None }
+    }
+
+    /// The source, which keeps the clip paid for while it plays or can be rewound, and [`Request::next_argument`].
+    fn into_source(self) -> (Source, usize) {
+        let mut source = Source::new(self.name, self.clip);
+        source.payment = self.charge.map(|charge| charge as _);
+        (source, self.next_argument)
     }
 }
 
@@ -50,7 +58,7 @@ pub fn install(api: &Api) -> Result<()> {
 
     let track = api.native("music", |call| {
         let handle = call.state::<Player>().music();
-        Ok(Handle::new(SoundSource { handle, _charge: None }))
+        Ok(Handle::new(SoundSource { handle }))
     })?;
     let keep_volume = api.native("music", |call| {
         let volume = call.number(1)?;
@@ -81,8 +89,7 @@ fn play_sound(call: &Call) -> Result<Value> {
         Some(b"decode") => return effects::decode(call),
         _ => {}
     }
-    let Request { name, clip, next_argument, charge } = request(call)?;
-    let mut source = Source::new(name, clip);
+    let (mut source, next_argument) = request(call)?.into_source();
     for (offset, control) in [Control::Volume, Control::Pitch, Control::Pan].into_iter().enumerate() {
         if let Some(value) = setting(call, next_argument + offset)? {
             source.set(control, value);
@@ -90,12 +97,11 @@ fn play_sound(call: &Call) -> Result<Value> {
     }
     source.looping = call.truthy(next_argument + 3);
     let handle = call.state::<Player>().play(source);
-    Ok(Handle::new(SoundSource { handle, _charge: charge }).into_lua(call.lua)?)
+    Ok(Handle::new(SoundSource { handle }).into_lua(call.lua)?)
 }
 
 fn play_music(call: &Call) -> Result<()> {
-    let Request { name, clip, next_argument, .. } = request(call)?;
-    let mut source = Source::new(name, clip);
+    let (mut source, next_argument) = request(call)?.into_source();
     let mut player = call.state::<Player>();
     source.looping = call.truthy(next_argument);
     source.set(Control::Volume, setting(call, next_argument + 1)?.unwrap_or(player.music_volume));
@@ -113,7 +119,10 @@ fn request(call: &Call) -> Result<Request> {
     } else if word == Some("data") {
         effects::from_data(call)
     } else if let Some(buffer) = call.as_object::<SoundBuffer>(1) {
-        Ok(Request::new("soundbuffer", Arc::clone(&buffer.clip), 2))
+        Ok(Request {
+            charge: Some(Rc::clone(&buffer.charge)),
+            ..Request::new("soundbuffer", Arc::clone(&buffer.clip), 2)
+        })
     } else if let Value::Table(settings) = call.value(1) {
         effects::from_table(&settings)
     } else {

@@ -1,11 +1,10 @@
 //! The object that `sound` returns.
 
 use crate::audio::{self, Control, Player, Source};
-use crate::script::{Api, Call, Charge, Object, Result};
+use crate::script::{Api, Call, Object, Result};
 
 pub struct SoundSource {
     pub handle: audio::Handle,
-    pub _charge: Option<Charge>,
 }
 
 impl Object for SoundSource {
