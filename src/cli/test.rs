@@ -10,7 +10,7 @@ use clap::Args;
 use super::{GameFlags, Stop};
 use crate::project::{Project, Volume};
 use crate::reload::Watcher;
-use crate::testing::{self, Options, Results, Verdict};
+use crate::testing::{self, Options, Results, Snapshots, Verdict};
 
 #[derive(Args)]
 pub struct Flags {
@@ -60,17 +60,18 @@ pub fn test(flags: &Flags) -> Result<(), Stop> {
             stop.report();
         }
         eprintln!("Waiting for a file to be saved. Ctrl-C stops.");
-        if !saves.iter().flatten().any(|path| !is_written_by_tests(flags, &path)) {
+        if !saves.iter().flatten().any(|path| !is_written_by_tests(flags, &project, &path)) {
             return Ok(());
         }
         saves.try_iter().for_each(drop);
     }
 }
 
-fn is_written_by_tests(flags: &Flags, path: &Path) -> bool {
+fn is_written_by_tests(flags: &Flags, project: &Project, path: &Path) -> bool {
     let is_report =
         [&flags.junit, &flags.coverage].into_iter().flatten().any(|report| report.file_name() == path.file_name());
-    is_report || path.components().any(|name| name.as_os_str() == "snapshots")
+    let specs = project.specs.as_ref().and_then(Volume::location);
+    is_report || specs.is_some_and(|specs| path.starts_with(specs.join(Snapshots::FOLDER)))
 }
 
 fn test_once(flags: &Flags) -> Result<(), Stop> {

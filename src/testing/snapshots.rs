@@ -23,9 +23,12 @@ pub struct Snapshots {
 }
 
 impl Snapshots {
+    /// Holds every snapshot, in the spec folder.
+    pub const FOLDER: &str = "snapshots";
+
     pub fn new(project: &Project, spec: &str, update: bool) -> Snapshots {
         let spec = spec.strip_prefix("spec/").unwrap_or(spec);
-        let folder = format!("snapshots/{}", strip_extension(spec, "lua").unwrap_or(spec));
+        let folder = format!("{}/{}", Self::FOLDER, strip_extension(spec, "lua").unwrap_or(spec));
         Snapshots { specs: project.specs.clone(), folder, update, updated: HashSet::new() }
     }
 

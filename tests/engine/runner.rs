@@ -322,19 +322,33 @@ fn coverage_counts_the_games_lines_in_coroutines_and_unloaded_files_but_not_libr
 #[test]
 fn watch_runs_the_tests_again_on_a_save() {
     use std::io::BufRead;
-    let game = spec("_:test('t', function() assert(true) end)");
-    let piped = std::process::Stdio::piped;
-    let mut child = game.command("test").arg("--watch").stdout(piped()).stderr(piped()).spawn().unwrap();
-    let mut closing_lines = std::io::BufReader::new(child.stdout.take().unwrap())
-        .lines()
-        .map_while(Result::ok)
-        .filter(|line| line.contains(" passed, "));
-    let first = closing_lines.next();
-    game.edit("spec/a_spec.lua", "true", "false");
-    let second = closing_lines.next();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(first.unwrap().starts_with("1 passed") && second.unwrap().starts_with("0 passed, 1 failed"));
+    // Only the specs' own folder of that name holds what the tests write.
+    for folder in ["plain", "snapshots"] {
+        let spec = format!("{folder}/spec/a_spec.lua");
+        let game = Scratch::with(&[
+            (&format!("{folder}/main.lua"), ""),
+            (&spec, "_:describe('d', function() _:test('t', function() assert(true) end) end)"),
+        ]);
+        let piped = std::process::Stdio::piped;
+        let mut command = crate::support::sconce();
+        command.args(["test", "--watch"]).arg(game.game().join(folder));
+        let mut child = command.stdout(piped()).stderr(piped()).spawn().unwrap();
+        let lines = std::io::BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+        let (sender, closing_lines) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            lines.filter(|line| line.contains(" passed, ")).try_for_each(|line| sender.send(line))
+        });
+        let next = || closing_lines.recv_timeout(std::time::Duration::from_secs(30)).unwrap_or_default();
+        let first = next();
+        game.edit(&spec, "true", "false");
+        let second = next();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(
+            first.starts_with("1 passed") && second.starts_with("0 passed, 1 failed"),
+            "{folder}: {first}, {second}"
+        );
+    }
 }
 
 #[test]
