@@ -40,6 +40,16 @@ pub struct StackFrame {
     pub function: String,
 }
 
+impl Error {
+    /// The error without its traceback.
+    pub(crate) fn headline(&self) -> String {
+        match self {
+            Error::Project(message) => message.clone(),
+            Error::Script(error) => error.headline(),
+        }
+    }
+}
+
 impl ScriptError {
     /// The message after its file and line, as Lua would give it.
     pub(crate) fn headline(&self) -> String {

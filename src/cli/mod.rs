@@ -18,11 +18,14 @@ use include_dir::{Dir, include_dir};
 use crate::Error;
 use crate::game::{Game, Options};
 use crate::project::{Layout, Project, Volume, parse_size};
-pub use crate::script::GAME_STACK;
+use crate::script::GAME_STACK;
 use crate::ship::executable;
 use crate::ship::report::Reporter;
 
 static DUNGEON: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -177,7 +180,7 @@ fn save_on_interrupt(game: &Game) {
     // This fails only if there is a handler already.
     let _ = ctrlc::set_handler(move || {
         remote.flush_saves();
-        std::process::exit(130);
+        std::process::exit(INTERRUPTED);
     });
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{GameFlags, Stop, on_game_thread, quoted, say};
+use super::{GameFlags, INTERRUPTED, Stop, on_game_thread, quoted, say};
 use crate::project::{GamePath, Project};
 use crate::ship::archive::{self, Member};
 use crate::ship::executable::Executable;
@@ -67,7 +67,7 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
     // This fails only if there is a handler already.
     let _ = ctrlc::set_handler(move || {
         let _ = std::fs::remove_dir_all(&abandoned);
-        std::process::exit(130);
+        std::process::exit(INTERRUPTED);
     });
     let tried = if flags.runtime.is_some() { trial::run_data(&data) } else { trial::run(&stage.executable()) };
     eprint!("{}", tried.map_err(|why| Stop::Failed(format!("nothing was shipped, since {why}")))?);

@@ -1,14 +1,11 @@
 //! Playing a game in a window.
 
 use super::run::Playback;
-use super::{Stop, new_game};
+use super::{INTERRUPTED, Stop, new_game};
 use crate::game::Options;
 use crate::project::Project;
 use crate::script::Mode;
 use crate::window::{self, Outcome, Settings};
-
-/// What a shell reports for a command that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
 
 pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
     let settings = Settings {

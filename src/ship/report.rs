@@ -13,6 +13,8 @@ use crate::{Error, Game};
 
 pub const LOG: &str = "error.log";
 pub const RECORDING: &str = "error.replay";
+/// What a player is told first, on the terminal and in the window.
+pub const APOLOGY: &str = "Sorry, the game has stopped because of an error.";
 
 /// What is needed to write a report without the game, which may be stuck.
 pub struct Reporter {
@@ -72,11 +74,7 @@ pub fn leave(game: &Game, error: &Error) -> Option<String> {
 
 /// What a player is told in place of a traceback. `advice` is what [`leave`] gave.
 pub fn apology(error: &Error, advice: &str) -> String {
-    let cause = match error {
-        Error::Script(error) => error.headline(),
-        other => other.to_string(),
-    };
-    format!("Sorry, the game has stopped because of an error.\n  {cause}\n{advice}")
+    format!("{APOLOGY}\n  {}\n{advice}", error.headline())
 }
 
 /// The error in the log in this save folder, without its heading.

@@ -9,6 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::link::{Command, Origin};
+use crate::project::text;
 
 /// Sends each line of standard input to the game. The end of the input ends only the console.
 pub fn listen(commands: Sender<Command>) {
@@ -23,7 +24,7 @@ pub fn listen(commands: Sender<Command>) {
             match input.read_until(b'\n', &mut line) {
                 Ok(0) => return,
                 Ok(_) => {
-                    let line = String::from_utf8_lossy(&line).trim().to_owned();
+                    let line = text::decode(&line).trim().to_owned();
                     if commands.send(Command::Evaluate(line, Origin::Terminal)).is_err() {
                         return;
                     }

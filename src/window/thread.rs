@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::link::{Command, Inbox, Looks, News, ToWindow};
 use super::{Outcome, Settings, session};
 use crate::Error;
-use crate::cli::GAME_STACK;
 use crate::game::{Game, Remote};
+use crate::script::GAME_STACK;
 
 /// How long a game has to finish its frame and its `willClose` before its script is interrupted.
 const TIME_TO_FINISH: Duration = Duration::from_secs(1);

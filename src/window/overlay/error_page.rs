@@ -3,6 +3,7 @@
 use super::field::is_word;
 use super::sketch::{GAP, Ink, LINE, Rect, Sketch, Target, ink, wrap};
 use crate::lexer::{KEYWORDS, quoted_length};
+use crate::ship::report::APOLOGY;
 use crate::window::link::Failure;
 
 /// Dark enough to read over any game, which still shows faintly.
@@ -71,7 +72,7 @@ impl ErrorPage {
         sketch.fill(window, 0.0, VEIL);
         let page = window.centred((window.width - 2.0 * GAP).min(560.0), window.height);
         let paragraphs = [
-            ("Sorry, the game has stopped because of an error.", ink::TEXT),
+            (APOLOGY, ink::TEXT),
             (self.failure.message.as_str(), ink::DIM),
             (self.failure.advice.as_str(), ink::DIM),
             ("Press Esc to close.", ink::AMBER),

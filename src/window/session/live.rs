@@ -75,10 +75,7 @@ impl Session {
     /// Puts up the banner: a change was not applied, and the game goes on as it was.
     fn refuse(&mut self, error: &Error) {
         eprintln!("error: {error}");
-        let problem = match error {
-            Error::Script(error) => error.headline(),
-            other => other.to_string(),
-        };
+        let problem = error.headline();
         self.log(Tone::Error, &problem);
         self.window.report(Report::Banner(Some(bounded(&problem))));
     }
