@@ -2,10 +2,11 @@
 
 use mlua::{Result, Table, Value};
 
-use super::journal::{Change, Place};
-use super::session::{Session, Site};
+use super::journal::{Change, Place, same};
+use super::session::{File, Session, Site};
 use super::syntax::emit::Fragment;
 use super::syntax::{Code, Key, Path, Read, Root, Usage};
+use crate::project::strip_extension;
 
 /// How many `__index` tables a lookup goes through. The chain may be a cycle.
 const MAX_INHERITANCE: usize = 32;
@@ -94,13 +95,35 @@ impl Session<'_> {
         Ok(Value::String(self.lua.create_string(name)?))
     }
 
-    /// The index of the file that `require` loaded for a name.
+    /// The index of the file that `require` loaded for a name. `package.path` may have led to one in any folder, but
+    /// one at the top comes first.
     pub fn module_file(&self, name: &[u8]) -> Option<usize> {
         let path = String::from_utf8_lossy(name).replace('.', "/");
-        let endings = [format!("/{path}.lua"), format!("/{path}/init.lua")];
-        let matches = |name: &str| endings.iter().any(|ending| name == &ending[1..] || name.ends_with(ending));
-        let files = self.files.iter().enumerate().filter(|(_, file)| file.is_latest && matches(&file.chunk.name));
-        files.min_by_key(|(_, file)| file.chunk.name.len()).map(|(index, _)| index)
+        let endings = [format!("/{path}"), format!("/{path}/init")];
+        let rank = |file: &File| {
+            let stem = strip_extension(&file.chunk.name, "lua").filter(|_| file.is_latest)?;
+            let is_at_top = endings.iter().any(|ending| stem == &ending[1..]);
+            (is_at_top || endings.iter().any(|ending| stem.ends_with(ending))).then_some((!is_at_top, stem.len()))
+        };
+        let ranked = self.files.iter().enumerate().filter_map(|(index, file)| Some((rank(file)?, index)));
+        ranked.min().map(|(_, index)| index)
+    }
+
+    /// The entries of `package.loaded` that hold what a file returned.
+    pub fn module_places(&self, file: usize) -> Result<Vec<Place>> {
+        let loaded = self.loaded_modules()?;
+        let mut found = Vec::new();
+        loaded.for_each(|key: Value, module: Value| {
+            let name = key.as_string().map(|name| name.as_bytes().to_vec()).unwrap_or_default();
+            if self.module_file(&name) == Some(file) && !same(&module, &self.builtins.raw_get(&key)?) {
+                found.push((name.len(), key, module));
+            }
+            Ok(())
+        })?;
+        // Both `rules.dice` and `dice` fit `rules/dice.lua`, but the shorter may be some other module's name.
+        let own = found.iter().max_by_key(|(length, ..)| *length).map_or(Value::Nil, |(.., module)| module.clone());
+        found.retain(|(.., module)| same(module, &own));
+        Ok(found.into_iter().map(|(_, key, _)| Place::field(&loaded, key)).collect())
     }
 
     pub fn has_changed(&self, site: Site, read: &Read) -> Result<bool> {
@@ -159,7 +182,7 @@ impl Session<'_> {
     fn wrote(&self, place: &Place, before: &Value) -> Result<()> {
         let value = place.get()?;
         // `Enemy = Enemy or {}` and `self.__index = self` change nothing.
-        if matches!(value, Value::Table(_) | Value::Function(_)) && super::journal::same(before, &value) {
+        if matches!(value, Value::Table(_) | Value::Function(_)) && same(before, &value) {
             return Ok(());
         }
         self.journal.mark(place, Change::Defined);

@@ -151,17 +151,9 @@ impl Session<'_> {
             return Ok(());
         }
         let value = first(self.evaluate(file, file.after(), &statement.code, &Value::Nil)?);
-        let loaded = self.loaded_modules()?;
-        let mut names = Vec::new();
-        loaded.for_each(|name: Value, _: Value| {
-            let is_this =
-                name.as_string().is_some_and(|name| self.module_file(&name.as_bytes()) == Some(step.file_index));
-            names.extend(is_this.then_some(name));
-            Ok(())
-        })?;
         self.has_changed_module.set(true);
         let value = if value.is_nil() { Value::Boolean(true) } else { value };
-        names.into_iter().try_for_each(|name| self.write(&Place::field(&loaded, name), &value))
+        self.module_places(step.file_index)?.iter().try_for_each(|place| self.write(place, &value))
     }
 }
 
