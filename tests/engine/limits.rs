@@ -52,8 +52,28 @@ fn memory_is_limited_whoever_holds_it() {
         "local t = {} while true do t[#t + 1] = vec2() end",
         "local t = {} while true do t[#t + 1] = image(512, 512) end",
         "local t = {} while true do t[#t + 1] = tilemap(500, 500, spritesheet(image(8, 8), 8, 8)) end",
+        "for i = 1, 100 do input.bind(('x'):rep(1 << 20) .. i, 'a') end",
     ];
     all_fail(&bodies, &["main.lua:2:", "32 MB (memory_mb in game.toml)"]);
+}
+
+#[test]
+fn a_sound_counts_for_as_long_as_it_can_be_heard() {
+    // Each sound takes 2 MB once it is decoded, and an eighth of that before.
+    let samples = "local samples, held = ('x'):rep(1 << 18), {}";
+    let written = "saveText('made.wav', string.pack('<c4I4c8I4I2I2I4I4I2I2c4s4', \
+        'RIFF', 36 + #samples, 'WAVEfmt ', 16, 1, 1, 96000, 96000, 1, 8, 'data', samples))";
+    let forty = |body: &str| format!("{samples} {written} for i = 1, 40 do {body} end");
+    let bodies = [
+        "sound(soundbuffer(samples))",
+        "held[i] = sound(soundbuffer(samples)) held[i]:stop()",
+        "sound('made.wav')",
+        "held[i] = sound('made.wav') held[i]:stop()",
+    ];
+    all_fail(&bodies.map(forty).each_ref().map(String::as_str), &["main.lua:2:", "32 MB (memory_mb in game.toml)"]);
+
+    let forgotten = forty("sound(soundbuffer(samples)):stop() sound('made.wav'):stop() music(soundbuffer(samples))");
+    Scratch::with(&[("game.toml", "memory_mb = 32"), ("main.lua", &forgotten)]).run(0).ok();
 }
 
 #[test]
