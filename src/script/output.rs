@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 use std::io::Write;
 
 /// Capturing keeps this much of the end of the output.
@@ -15,7 +16,8 @@ type Listener = Box<dyn FnMut(Option<&str>)>;
 pub struct Output {
     captured: RefCell<Option<Vec<u8>>>,
     listener: RefCell<Option<Listener>>,
-    warned: RefCell<HashSet<String>>,
+    /// Only a hash of each, since a script chooses how long some are.
+    warned: RefCell<HashSet<u64>>,
 }
 
 impl Output {
@@ -46,7 +48,8 @@ impl Output {
     /// Gives each warning once.
     pub fn warn(&self, message: &str) {
         let mut warned = self.warned.borrow_mut();
-        if warned.len() < MAX_WARNINGS && warned.insert(message.into()) {
+        let hash = warned.hasher().hash_one(message);
+        if warned.len() < MAX_WARNINGS && warned.insert(hash) {
             self.write(format!("warning: {message}\n").as_bytes(), &mut std::io::stderr());
         }
     }
@@ -64,5 +67,18 @@ impl Output {
             // A closed pipe is no reason to stop a game.
             let _ = stream.write_all(bytes);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_warning_is_given_once_however_little_it_differs_from_another() {
+        let output = Output::capturing();
+        let [first, second] = ["a", "b"].map(|end| "x".repeat(5000) + end);
+        [&first, &second, &first].into_iter().for_each(|message| output.warn(message));
+        assert_eq!(output.take_captured(), format!("warning: {first}\nwarning: {second}\n"));
     }
 }
