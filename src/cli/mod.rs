@@ -174,16 +174,6 @@ fn new_game(project: Project, options: Options) -> Result<Game, Error> {
     Ok(game)
 }
 
-/// Makes Ctrl-C write the game's saves before the process ends.
-fn save_on_interrupt(game: &Game) {
-    let remote = game.remote();
-    // This fails only if there is a handler already.
-    let _ = ctrlc::set_handler(move || {
-        remote.flush_saves();
-        std::process::exit(INTERRUPTED);
-    });
-}
-
 /// Prints a command's result. A reader that has gone, as with `| head`, must not change how the command ends.
 fn say(text: &str) {
     let _ = writeln!(std::io::stdout(), "{text}");

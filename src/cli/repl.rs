@@ -12,7 +12,7 @@ use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
-use super::{GameFlags, Stop, new_game, save_on_interrupt};
+use super::{GameFlags, INTERRUPTED, Stop, new_game};
 use crate::project::text;
 use crate::{Error, Game, suggest};
 
@@ -37,6 +37,16 @@ pub fn repl(flags: &GameFlags) -> Result<(), Stop> {
     }
     report(game.borrow_mut().finish());
     Ok(())
+}
+
+/// Makes Ctrl-C write the game's saves before the process ends.
+fn save_on_interrupt(game: &Game) {
+    let remote = game.remote();
+    // This fails only if there is a handler already.
+    let _ = ctrlc::set_handler(move || {
+        remote.flush_saves();
+        std::process::exit(INTERRUPTED);
+    });
 }
 
 fn read_terminal(game: &Rc<RefCell<Game>>) -> rustyline::Result<()> {

@@ -1,11 +1,12 @@
 //! `sconce run`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
-use super::{GameFlags, Stop, new_game, on_game_thread, save_on_interrupt};
-use crate::game::Options;
+use super::{GameFlags, INTERRUPTED, Stop, new_game, on_game_thread};
+use crate::game::{Game, Options, TIME_TO_CLOSE};
 use crate::project::{Project, text};
 use crate::recording::Recording;
 use crate::ship::report;
@@ -66,7 +67,7 @@ pub fn play(project: Project, options: Options, playback: &Playback, uncapped: b
 fn headless(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
     let frames = playback.frames.or(options.replay.as_ref().map(|replay| replay.frames)).unwrap_or(u64::MAX);
     let mut game = new_game(project, options)?;
-    save_on_interrupt(&game);
+    close_on_interrupt(&game);
 
     let mut result = game.start();
     for _ in 0..frames {
@@ -84,7 +85,27 @@ fn headless(project: Project, options: Options, playback: &Playback, uncapped: b
         Some(advice) => report::apology(&error, &advice),
         None => error.to_string(),
     });
-    result.and(saved.map_err(|error| error.to_string())).map_err(Stop::Failed)
+    result.and(saved.map_err(|error| error.to_string())).map_err(Stop::Failed)?;
+    if game.remote().is_closing() {
+        std::process::exit(INTERRUPTED);
+    }
+    Ok(())
+}
+
+/// Makes Ctrl-C end the run as closing a window does, and a second one end it at once. Either way the saves are written.
+fn close_on_interrupt(game: &Game) {
+    let remote = game.remote();
+    // This fails only if there is a handler already.
+    let _ = ctrlc::set_handler(move || {
+        let remote = remote.clone();
+        let patience = if remote.ask_to_close() { Duration::ZERO } else { TIME_TO_CLOSE };
+        std::thread::spawn(move || {
+            remote.flush_saves();
+            std::thread::sleep(patience);
+            remote.flush_saves();
+            std::process::exit(INTERRUPTED);
+        });
+    });
 }
 
 fn read_recording(file: &Path) -> Result<Recording, Stop> {

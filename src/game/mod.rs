@@ -5,6 +5,7 @@ mod console;
 mod frame;
 pub(crate) mod lifecycle;
 mod reloading;
+mod remote;
 mod value;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ pub use builder::GameBuilder;
 pub(crate) use builder::Options;
 pub use frame::Frame;
 pub use reloading::Reload;
+pub(crate) use remote::{Remote, TIME_TO_CLOSE};
 pub use value::Value;
 
 use crate::api::viewer::Viewer;
@@ -21,7 +23,7 @@ use crate::input::Event;
 use crate::project::{Files, Project};
 use crate::recording::{Recorder, Recording, Start};
 use crate::render::Picture;
-use crate::script::{self, Api, FRAME_LIMIT, Fault, Hook, Output, Runtime, Settings, Watchdog};
+use crate::script::{self, Api, FRAME_LIMIT, Fault, Hook, Output, Runtime, Settings};
 use crate::storage::Store;
 use crate::{Error, ScriptError, api};
 
@@ -57,22 +59,6 @@ pub struct Game {
     steps: u64,
     replay: Option<Recording>,
     recorder: Option<Recorder>,
-}
-
-/// What another thread may do to a game, even a stuck one. It outlasts restarts.
-#[derive(Clone)]
-pub(crate) struct Remote {
-    pub watchdog: Watchdog,
-    /// The saves on disk. A replay runs on a copy instead.
-    saves: Store,
-}
-
-impl Remote {
-    /// Writes the saves that are waiting, and reports any that could not be written.
-    pub fn flush_saves(&self) {
-        self.saves.flush();
-        self.saves.take_notices().iter().for_each(|notice| eprintln!("warning: {notice}"));
-    }
 }
 
 impl Game {
@@ -130,7 +116,7 @@ impl Game {
 
     /// Whether the game has called `viewer.close`.
     pub fn wants_to_close(&self) -> bool {
-        self.viewer().close
+        self.viewer().close || self.remote.is_closing()
     }
 
     /// The frames that the game expects each second.
@@ -152,7 +138,7 @@ impl Game {
             project,
             functions: Vec::new(),
             output: Rc::default(),
-            remote: Remote { watchdog: Watchdog::start(), saves },
+            remote: Remote::new(saves),
             started: false,
             error: None,
             events: Vec::new(),

@@ -48,12 +48,17 @@ impl App {
 
     fn stop_game(&mut self) {
         let Some(game) = self.game.take() else { return };
-        // A stuck game takes a moment to stop, and the user need not watch.
+        // A slow or stuck game takes a while to stop, and the user need not watch.
         if let Some(screen) = &self.screen {
             screen.window.set_visible(false);
         }
-        let outcome = game.stop(&self.inbox);
-        self.outcome.get_or_insert(outcome);
+        match (&self.outcome, game.stop(&self.inbox)) {
+            (Some(Outcome::Interrupted), Outcome::Failed(message)) if !message.is_empty() => {
+                self.outcome = Some(Outcome::Failed(message));
+            }
+            (None, outcome) => self.outcome = Some(outcome),
+            (Some(_), _) => {}
+        }
     }
 
     fn send(&self, command: Command) {

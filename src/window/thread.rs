@@ -7,12 +7,10 @@ use std::time::{Duration, Instant};
 use super::link::{Command, Inbox, Looks, News, ToWindow};
 use super::{Outcome, Settings, session};
 use crate::Error;
-use crate::game::{Game, Remote};
+use crate::game::{Game, Remote, TIME_TO_CLOSE};
 use crate::script::GAME_STACK;
 
-/// How long a game has to finish its frame and its `willClose` before its script is interrupted.
-const TIME_TO_FINISH: Duration = Duration::from_secs(1);
-/// How long it has after that. A script inside a call that cannot be interrupted is left behind.
+/// How long a game has to end once it is interrupted. A script inside a call that cannot be interrupted is left behind.
 const TIME_TO_UNWIND: Duration = Duration::from_secs(2);
 
 const PANICKED: &str = "the engine has failed";
@@ -64,14 +62,30 @@ impl GameThread {
         let _ = self.commands.send(command);
     }
 
-    /// Asks the game to end, and then makes it.
+    /// Asks the game to end, and makes it if it takes too long or the user insists.
     pub fn stop(&self, inbox: &Inbox) -> Outcome {
+        self.remote.ask_to_close();
         self.send(Command::Quit);
-        wait_for_end(inbox, TIME_TO_FINISH).unwrap_or_else(|| {
+        // The system may not wait for a slow frame before it kills the process.
+        self.remote.flush_saves();
+        self.wait_for_end(inbox, TIME_TO_CLOSE).unwrap_or_else(|| {
             self.remote.watchdog.stop();
             self.remote.flush_saves();
-            wait_for_end(inbox, TIME_TO_UNWIND).unwrap_or(Outcome::Finished)
+            self.wait_for_end(inbox, TIME_TO_UNWIND).unwrap_or(Outcome::Finished)
         })
+    }
+
+    fn wait_for_end(&self, inbox: &Inbox, patience: Duration) -> Option<Outcome> {
+        let deadline = Instant::now() + patience;
+        loop {
+            // The game may be waiting for its last frame to be taken.
+            inbox.take_frame();
+            match inbox.next_within(deadline.checked_duration_since(Instant::now())?)? {
+                News::Ended(outcome) => return Some(outcome),
+                News::Interrupted if self.remote.ask_to_close() => return None,
+                _ => {}
+            }
+        }
     }
 }
 
@@ -79,16 +93,5 @@ impl GameThread {
 impl Drop for GameThread {
     fn drop(&mut self) {
         self.remote.flush_saves();
-    }
-}
-
-fn wait_for_end(inbox: &Inbox, patience: Duration) -> Option<Outcome> {
-    let deadline = Instant::now() + patience;
-    loop {
-        // The game may be waiting for its last frame to be taken.
-        inbox.take_frame();
-        if let News::Ended(outcome) = inbox.next_within(deadline.checked_duration_since(Instant::now())?)? {
-            return Some(outcome);
-        }
     }
 }

@@ -125,9 +125,8 @@ fn a_stuck_game_closes_and_loses_no_save() {
         let desktop = desktop_with(&format!("function {callback}() saveLocalData('n', 7) print('stuck') {stuck} end"));
         let window = desktop.play();
         eventually(|| if window.output().contains("stuck") { Ok(()) } else { Err(window.errors()) });
-        // On a slow machine the watchdog may get there first, and then the game has failed.
         let status = if by_signal { window.interrupt() } else { window.close() };
-        assert!([Some(if by_signal { 130 } else { 0 }), Some(1)].contains(&status), "{status:?}");
+        assert_eq!(status, Some(if by_signal { 130 } else { 1 }));
         desktop.scratch.write("main.lua", "print(readLocalData('n'))");
         assert_eq!(desktop.scratch.run(1).ok(), "7\n");
     }
@@ -145,6 +144,28 @@ fn closing_and_ctrl_c_call_will_close() {
     assert_eq!(play("0").close(), Some(0));
     assert_eq!(play("1").interrupt(), Some(130));
     play("2");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn closing_in_the_middle_of_a_long_frame_still_calls_will_close() {
+    let source = "function draw() print('begun') while true do end end
+        function willClose() saveLocalData('closed', true) end";
+    let desktop = desktop_with(source);
+    let window = desktop.play();
+    eventually(|| if window.output().contains("begun") { Ok(()) } else { Err(window.errors()) });
+    assert_eq!(window.close(), Some(1));
+    desktop.scratch.write("main.lua", "print(readLocalData('closed'))");
+    assert_eq!(desktop.scratch.run(1).ok(), "true\n");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_error_in_will_close_fails_the_run_even_after_ctrl_c() {
+    let desktop = desktop_with("ready = 1 function willClose() error('oh no') end");
+    let window = desktop.play();
+    window.sees("ready", "1");
+    assert_eq!(window.interrupt(), Some(1));
 }
 
 #[test]
