@@ -71,9 +71,17 @@ impl Files {
 
     /// Writes to the save folder, from where the file reads back under the same path.
     pub fn write(&self, path: &GamePath, bytes: Vec<u8>) -> Result<(), String> {
-        let key = store_key(path).filter(|_| !path.relative().is_empty());
-        self.store()
-            .write(&key.ok_or_else(|| format!("'{path}' cannot be written: a game writes only its own files"))?, bytes)
+        self.store().write(&writable_key(path)?, bytes)
+    }
+
+    /// As [`Files::write`], with the terms of [`Store::write_later`].
+    pub fn write_later(
+        &self,
+        path: &GamePath,
+        most: usize,
+        make: impl FnOnce() -> Vec<u8> + Send + 'static,
+    ) -> Result<(), String> {
+        self.store().write_later(&writable_key(path)?, most, make)
     }
 
     /// Removes what the game wrote there. An original shows through again.
@@ -224,6 +232,11 @@ impl Files {
 fn starting_with<'a>(entries: &'a [Entry], start: &str) -> &'a [Entry] {
     let rest = &entries[entries.partition_point(|entry| entry.name.as_str() < start)..];
     &rest[..rest.partition_point(|entry| entry.name.starts_with(start))]
+}
+
+fn writable_key(path: &GamePath) -> Result<String, String> {
+    let key = store_key(path).filter(|_| !path.relative().is_empty());
+    key.ok_or_else(|| format!("'{path}' cannot be written: a game writes only its own files"))
 }
 
 /// Where the save folder keeps what is written to `path`.

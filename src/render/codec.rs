@@ -42,6 +42,12 @@ impl Image {
         Ok(image)
     }
 
+    /// More than [`Image::to_png`] can give: each row has a byte besides its pixels, and noise does not compress.
+    pub fn most_png_bytes(&self) -> usize {
+        let filtered = (self.width() as usize * 4 + 1) * self.height() as usize;
+        filtered + filtered / 4 + 1024
+    }
+
     /// Encodes the image as a PNG that decodes to the same pixels.
     pub fn to_png(&self) -> Vec<u8> {
         let mut png = Vec::new();

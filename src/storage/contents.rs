@@ -1,7 +1,7 @@
 //! What a store holds, in memory, and the limits on its size.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::format::Entries;
 use super::{Value, names};
@@ -40,18 +40,25 @@ impl Shelf {
 #[derive(Clone)]
 pub enum File {
     /// In the save folder since before this run, and read from there when it is wanted.
-    OnDisk {
+    OnDisk { size: usize },
+    InMemory {
+        bytes: Bytes,
+        /// Until the bytes are made, the most that they can take.
         size: usize,
     },
-    InMemory(Arc<Vec<u8>>),
 }
 
+/// A file's bytes, made by whichever thread first needs them.
+pub type Bytes = Arc<LazyLock<Vec<u8>, Box<dyn FnOnce() -> Vec<u8> + Send>>>;
+
 impl File {
+    pub fn later(size: usize, make: impl FnOnce() -> Vec<u8> + Send + 'static) -> File {
+        File::InMemory { bytes: Arc::new(LazyLock::new(Box::new(make))), size }
+    }
+
     fn size(&self) -> usize {
-        match self {
-            File::OnDisk { size } => *size,
-            File::InMemory(bytes) => bytes.len(),
-        }
+        let (File::OnDisk { size } | File::InMemory { size, .. }) = self;
+        *size
     }
 }
 
@@ -77,12 +84,14 @@ impl Contents {
 
     /// Sets or deletes a key, and says whether that changed anything.
     pub fn set(&mut self, shelf: Shelf, key: &[u8], value: Option<Value>) -> Result<bool, String> {
+        let weight = |value: Option<&Value>| value.map_or(0, |value| entry_weight(key, value));
+        let new_weight = weight(value.as_ref());
+        self.make_room(new_weight);
         let old = self.shelf(shelf).and_then(|entries| entries.get(key)).map(Arc::as_ref);
         if old == value.as_ref() {
             return Ok(false);
         }
-        let weight = |value: Option<&Value>| value.map_or(0, |value| entry_weight(key, value));
-        self.total = self.total_after(weight(old), weight(value.as_ref()))?;
+        self.total = self.total_after(weight(old), new_weight)?;
         let entries = self.shelves.entry(shelf).or_default();
         match value {
             Some(value) => entries.insert(key.to_vec(), Arc::new(value)),
@@ -96,8 +105,9 @@ impl Contents {
     }
 
     /// Checks that a file of this name and size may be stored.
-    pub fn admit(&self, name: &str, size: usize) -> Result<(), String> {
+    pub fn admit(&mut self, name: &str, size: usize) -> Result<(), String> {
         names::check(name)?;
+        self.make_room(size);
         self.total_after(self.file(name).map_or(0, File::size), size)?;
         if self.files.contains_key(name) {
             return Ok(());
@@ -125,6 +135,19 @@ impl Contents {
         let mut names: Vec<String> = self.files.keys().cloned().chain(shelves).collect();
         names.sort();
         names
+    }
+
+    /// Counts every file at its true size, if `wanted` more bytes would not fit otherwise. So a save is never refused on
+    /// account of an estimate.
+    fn make_room(&mut self, wanted: usize) {
+        if self.total + wanted <= MAX_TOTAL_BYTES {
+            return;
+        }
+        for file in self.files.values_mut() {
+            if let File::InMemory { bytes, size } = file {
+                self.total = self.total - std::mem::replace(size, bytes.len()) + bytes.len();
+            }
+        }
     }
 
     fn total_after(&self, old: usize, new: usize) -> Result<usize, String> {

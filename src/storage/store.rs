@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{fs, io, mem, thread};
 
-use super::contents::{Contents, File, MAX_FILE_BYTES, Shelf};
+use super::contents::{Bytes, Contents, File, MAX_FILE_BYTES, Shelf};
 use super::disk::Disk;
 use super::{Value, format, names};
 
@@ -90,7 +90,7 @@ impl Store {
         let file = self.state().contents.file(name)?.clone();
         let path = self.shared().disk.as_ref().map(|disk| disk.path(name)).unwrap_or_default();
         let read = match file {
-            File::InMemory(bytes) => Ok(bytes.to_vec()),
+            File::InMemory { bytes, .. } => Ok(bytes.to_vec()),
             File::OnDisk { size } if size > MAX_FILE_BYTES => Err(io::ErrorKind::FileTooLarge.into()),
             File::OnDisk { .. } => fs::read(&path),
         };
@@ -106,8 +106,26 @@ impl Store {
             state.contents.replace_shelf(shelf, entries);
         } else {
             state.contents.admit(name, bytes.len())?;
-            state.contents.insert_file(name.to_owned(), File::InMemory(Arc::new(bytes)));
+            state.contents.insert_file(name.to_owned(), File::later(bytes.len(), || bytes));
         }
+        self.changed(state, name);
+        Ok(())
+    }
+
+    /// As [`Store::write`], for a file that is not a shelf and whose bytes, at most `most` of them, are slow to make. The
+    /// writer's thread makes them, and only if the file has not been replaced by then.
+    pub fn write_later(
+        &self,
+        name: &str,
+        most: usize,
+        make: impl FnOnce() -> Vec<u8> + Send + 'static,
+    ) -> Result<(), String> {
+        let mut state = self.state();
+        if state.contents.admit(name, most).is_err() {
+            drop(state);
+            return self.write(name, make());
+        }
+        state.contents.insert_file(name.to_owned(), File::later(most, make));
         self.changed(state, name);
         Ok(())
     }
@@ -235,7 +253,7 @@ impl Shared {
             let shelf = Shelf::named(&name).and_then(|shelf| Some((shelf, state.contents.shelf(shelf)?)));
             match (shelf, state.contents.file(&name)) {
                 (Some((shelf, entries)), _) => writes.push((name, Change::Shelf(shelf, entries.clone()))),
-                (None, Some(File::InMemory(bytes))) => writes.push((name, Change::File(Arc::clone(bytes)))),
+                (None, Some(File::InMemory { bytes, .. })) => writes.push((name, Change::File(Arc::clone(bytes)))),
                 (None, Some(File::OnDisk { .. })) => {}
                 (None, None) => removals.push((name, Change::Removal)),
             }
@@ -250,7 +268,7 @@ impl Shared {
 
 enum Change {
     Shelf(Shelf, format::Entries),
-    File(Arc<Vec<u8>>),
+    File(Bytes),
     Removal,
 }
 

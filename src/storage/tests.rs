@@ -233,3 +233,19 @@ fn links_lead_neither_reads_nor_writes_out_of_the_folder() {
     assert_eq!(read(outside.path(), "other"), b"untouched");
     assert!(store.take_notices()[0].contains("is a link"));
 }
+
+#[test]
+fn bytes_that_are_slow_to_make_are_made_only_when_needed_and_never_refused_on_an_estimate() {
+    let store = Store::in_memory(Default::default());
+    store.write_later("files/a", 10, || panic!("nobody needs these")).unwrap();
+    store.write_later("files/a", 10, || b"second".to_vec()).unwrap();
+    assert_eq!(store.read("files/a").unwrap(), b"second");
+
+    for number in 0..20 {
+        store.write_later(&format!("files/{number}"), 60 << 20, || vec![1]).unwrap();
+    }
+    store.write_later("files/huge", usize::MAX / 2, || vec![2]).unwrap();
+    assert_eq!(store.read("files/huge").unwrap(), [2]);
+    assert!(store.write_later("files/a", 65 << 20, || vec![0; 65 << 20]).is_err_and(|cause| cause.contains("64 MB")));
+    assert_eq!(store.read("files/a").unwrap(), b"second");
+}

@@ -149,3 +149,36 @@ fn a_single_file_has_the_tabs_that_it_marks() {
     ]);
     assert_eq!(Finished::of(&mut command).ok(), "One Main A = 1\n");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_signal_ends_a_headless_run_after_its_frame_and_will_close() {
+    let source = "print('ready') function draw() whole = false for _ = 1, 1e6 do end whole = true end
+        function willClose() saveLocalData('whole', whole ~= false) end";
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let game = Scratch::main(source);
+        let mut child = game.command("run").arg("--headless").stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        // SAFETY: the call only sends a signal, to a child that has not been waited for.
+        assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        game.write("main.lua", "print(readLocalData('whole'))");
+        assert_eq!(game.run(0).ok(), "true\n");
+    }
+}
+
+#[test]
+fn the_last_of_the_images_saved_on_every_frame_reaches_the_disk() {
+    let source = "local picture, frame = image(64, 64), 0
+        function draw()
+          frame = frame + 1
+          picture:set(1, 1, frame, 0, 0, 255)
+          saveImage(asset .. 'last.png', picture)
+          picture:set(1, 1, 0, 0, 255, 255)
+          assert(readImage(asset .. 'last.png'):get(1, 1) == frame)
+        end";
+    let game = Scratch::main(source);
+    game.run(30).ok();
+    game.write("main.lua", "print(readImage(asset .. 'last.png'):get(1, 1))");
+    assert_eq!(game.run(0).ok(), "30\t0\t0\t255\n");
+}

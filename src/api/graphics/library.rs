@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Bitmap, Cutout, is_codea, placeholder};
 use crate::api::assets;
 use crate::project::{DENSITIES, GamePath, Root};
-use crate::render::{Pen, Rect, Region, Sprite};
+use crate::render::{Image, Pen, Rect, Region, Sprite};
 use crate::script::{Api, Call, Fault, Handle, Hook, Result, Runtime};
 
 const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
@@ -103,6 +103,16 @@ pub fn image_file_changed(runtime: &Runtime, path: &GamePath) -> Result<bool> {
     drop(library);
     bitmap.replace(read(runtime, path)?);
     Ok(true)
+}
+
+/// As [`image_file_changed`], for a file that the game has just saved `image` in, which need not be decoded.
+pub fn image_file_saved(runtime: &Runtime, path: &GamePath, image: Image) -> Result<()> {
+    let mut library = runtime.state::<Library>();
+    library.forget_names();
+    let Some(bitmap) = library.files.get(path).cloned() else { return Ok(()) };
+    drop(library);
+    bitmap.replace(Bitmap::new(runtime, image.with_scale(path.density().1))?);
+    Ok(())
 }
 
 impl Library {

@@ -14,7 +14,7 @@ mod text;
 mod transform;
 
 pub use bitmap::Bitmap;
-pub use library::{drawable, image_file_changed, load_image};
+pub use library::{drawable, image_file_changed, image_file_saved, load_image};
 pub use sheet::{Cutout, Sheet};
 pub use style::Style;
 

@@ -16,14 +16,23 @@ pub fn install(api: &Api) -> Result<()> {
         let text = if call.is_nil(2) { None } else { Some(call.bytes(2)?.into_owned()) };
         save(&call.runtime.files, &locate(call, "txt")?, text)
     })?;
-    api.function("saveImage", |call| {
-        let png = if call.is_nil(2) { None } else { Some(call.object::<Bitmap>(2)?.image().to_png()) };
-        let path = locate(call, "png")?;
-        save(&call.runtime.files, &path, png)?;
-        graphics::image_file_changed(call.runtime, &path).map(drop)
-    })?;
+    api.function("saveImage", save_image)?;
     api.function("os.remove", |call| outcome(call, remove(call)?))?;
     api.function("os.rename", |call| outcome(call, rename(call)?))
+}
+
+/// Encoding takes longer than a frame, so it is left to the thread that writes the saves.
+fn save_image(call: &Call) -> Result<()> {
+    let image = if call.is_nil(2) { None } else { Some(call.object::<Bitmap>(2)?.image()) };
+    let (files, path) = (&call.runtime.files, locate(call, "png")?);
+    let Some(image) = image else {
+        files.remove(&path);
+        return graphics::image_file_changed(call.runtime, &path).map(drop);
+    };
+    let saved = image.clone();
+    let written = files.write_later(&path, image.most_png_bytes(), move || saved.to_png());
+    written.map_err(|cause| format!("cannot save '{path}': {cause}"))?;
+    graphics::image_file_saved(call.runtime, &path, image)
 }
 
 /// What the game saved, exactly; or else one of its own files, as UTF-8 with plain line ends.
