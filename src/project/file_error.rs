@@ -30,7 +30,12 @@ impl fmt::Display for FileError {
         };
         write!(f, "there is no file '{path}'")?;
         let wanted = stem(path.relative());
-        match volume.as_ref().and_then(|volume| nearest_file(volume, path)) {
+        let files = volume.as_ref().map(searchable_files).unwrap_or_default();
+        if let Some(file) = files.iter().find(|file| differs_in_accents(stem(file), wanted)) {
+            let cause = "one of the two names has its accents as separate characters, as macOS may write them";
+            return write!(f, " ('{file}' only looks the same: {cause}. Rename the file)");
+        }
+        match nearest_file(files, path) {
             Some(file) if stem(&file).eq_ignore_ascii_case(wanted) && !file.starts_with(wanted) => {
                 write!(f, " (did you mean '{file}'? Letter case counts on every system)")
             }
@@ -53,8 +58,7 @@ pub fn searchable_files(volume: &Volume) -> Vec<String> {
 }
 
 /// Prefers a file of the same kind, and among those one of the same name in another folder.
-fn nearest_file(volume: &Volume, path: &GamePath) -> Option<String> {
-    let mut files = searchable_files(volume);
+fn nearest_file(mut files: Vec<String>, path: &GamePath) -> Option<String> {
     let extension = path.extension();
     let same_kind = |file: &String| strip_extension(file, &extension).is_some();
     if files.iter().any(same_kind) {
@@ -68,6 +72,20 @@ fn nearest_file(volume: &Volume, path: &GamePath) -> Option<String> {
         files.iter().find(|file| stem(file) == closest)
     };
     moved.or_else(misspelt).cloned()
+}
+
+/// Whether two names are alike but for one having `é` where the other has `e` and a combining accent.
+fn differs_in_accents(a: &str, b: &str) -> bool {
+    let is_accent = |c: char| matches!(c, '\u{300}'..='\u{36f}' | '\u{3099}' | '\u{309a}');
+    let outline = |name: &str| {
+        let mut letters = Vec::new();
+        for c in name.chars() {
+            letters.truncate(letters.len().saturating_sub(is_accent(c).into()));
+            letters.push(Some(c).filter(char::is_ascii));
+        }
+        letters
+    };
+    a.contains(is_accent) != b.contains(is_accent) && outline(a) == outline(b)
 }
 
 fn stem(file: &str) -> &str {

@@ -3,6 +3,8 @@
 use super::path::strip_extension;
 use super::{Files, GamePath, Layout, Project, Root, Volume, text};
 
+const ORDER: &str = "Buffer Order";
+
 /// The files to run, in order: each dependency's tabs but its Main, then the project's own.
 pub fn load_order(files: &Files) -> Vec<GamePath> {
     let mut order = Vec::new();
@@ -17,7 +19,7 @@ pub fn load_order(files: &Files) -> Vec<GamePath> {
 /// The tabs that `Info.plist` lists, then any others by name, with an unlisted Main last.
 pub fn tabs_in(files: &Files, folder: &GamePath) -> Vec<GamePath> {
     let plist = files.read_text(&folder.child("Info.plist")).unwrap_or_default();
-    let listed = strings_under(&plist, "Buffer Order");
+    let listed = strings_under(&plist, ORDER);
     let entries = files.list(folder);
     let mut tabs: Vec<(&str, &str)> = entries
         .iter()
@@ -60,13 +62,37 @@ pub fn split(source: &str) -> Vec<(String, String)> {
     tabs
 }
 
+/// What to tell the author if the project's `Info.plist` may hold an order of tabs that cannot be read.
+pub fn order_problem(files: &Files) -> Option<String> {
+    let top = GamePath::top(Root::Project);
+    let plist = without_comments(&files.read_text(&top.child("Info.plist")).ok()?);
+    let is_whole = match array_under(&plist, ORDER) {
+        Some(rest) => rest.contains("</array>"),
+        None => plist.contains("</dict>") || plist.contains("</plist>"),
+    };
+    let cause =
+        if plist.starts_with("bplist") { "is a binary plist, and must be XML" } else { "is cut short or damaged" };
+    let order: Vec<String> = tabs_in(files, &top).iter().map(ToString::to_string).collect();
+    (!is_whole && order.len() > 1).then(|| format!("Info.plist {cause}, so the tabs load as: {}", order.join(", ")))
+}
+
+/// The text from the start of the array under a key. An empty array has none.
+fn array_under<'a>(plist: &'a str, key: &str) -> Option<&'a str> {
+    plist.split_once(&format!("<key>{key}</key>"))?.1.trim_start().strip_prefix("<array>")
+}
+
+fn without_comments(xml: &str) -> String {
+    let mut pieces = xml.split("<!--");
+    let first = pieces.next();
+    first.into_iter().chain(pieces.map(|piece| piece.split_once("-->").map_or(piece, |(_, after)| after))).collect()
+}
+
 /// The strings in the array under a key. Only that array is parsed, since real plists are often broken elsewhere.
 fn strings_under(plist: &str, key: &str) -> Vec<String> {
-    let array = || {
-        let rest = plist.split_once(&format!("<key>{key}</key>"))?.1.trim_start().strip_prefix("<array>")?;
-        Some(rest.split_once("</array>").map_or(rest, |(array, _)| array))
-    };
-    let strings = array().unwrap_or_default().split("<string>").skip(1).filter_map(|rest| rest.split_once("</string>"));
+    let plist = without_comments(plist);
+    let array =
+        array_under(&plist, key).map_or("", |rest| rest.split_once("</array>").map_or(rest, |(array, _)| array));
+    let strings = array.split("<string>").skip(1).filter_map(|rest| rest.split_once("</string>"));
     let unescape =
         |raw: &str| roxmltree::Document::parse(&format!("<s>{raw}</s>")).ok()?.root_element().text().map(String::from);
     strings

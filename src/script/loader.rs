@@ -92,7 +92,7 @@ fn compile_chunk(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
         Some(reloader) => reloader.compile(lua, source).map_err(Fault::from),
         None => compile_plainly(runtime, source),
     };
-    // Source that is too deep or too large fails with no place, and only its file is known.
+    // Source that is too large fails with no place, and only its file is known.
     let chunk = chunk.map_err(|fault| match report::explain_limits(runtime, fault.into_script_error()) {
         error if error.file.is_none() => Fault::plain(format!("{}: {}", source.name, error.message)),
         error => error.into(),
@@ -134,7 +134,10 @@ pub fn entry_chunks(runtime: &Runtime) -> Result<Vec<Source>> {
     let files = match &runtime.project().layout {
         Layout::Modules => vec![top.child("main.lua")],
         Layout::Single(file) => vec![top.child(file)],
-        Layout::Tabs => tabs::load_order(&runtime.files),
+        Layout::Tabs => {
+            tabs::order_problem(&runtime.files).inspect(|problem| runtime.warn(problem));
+            tabs::load_order(&runtime.files)
+        }
     };
     Ok(files.iter().map(|file| read(runtime, file)).collect::<Result<Vec<_>>>()?.concat())
 }

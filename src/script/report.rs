@@ -12,6 +12,9 @@ pub const OUT_OF_MEMORY: &str = "not enough memory";
 /// What Lua says when the watchdog has stopped it.
 const INTERRUPTED: &str = "interrupted";
 const MAX_FRAMES: usize = 24;
+const TOO_DEEP: &str = "calls are nested too deeply. Does a function call itself without end?";
+/// With more calls than this running, they are the likely cause of running out of memory.
+const RUNAWAY_DEPTH: i32 = 10_000;
 
 /// The report for the error `value`, made while the stack that raised it is still there.
 pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
@@ -40,11 +43,20 @@ pub fn explain_limits(runtime: &Runtime, mut error: ScriptError) -> ScriptError 
         error.message = reason;
     } else if error.message == OUT_OF_MEMORY {
         error.message = runtime.budget.exceeded();
-        if let Some((file, line)) = super::vm::take_out_of_memory_place(&runtime.lua).filter(|_| error.file.is_none()) {
-            (error.file, error.line) = (Some(file), Some(line));
+        if let Some((file, line, depth)) = super::vm::take_out_of_memory_place(&runtime.lua) {
+            if error.file.is_none() {
+                (error.file, error.line) = (Some(file), Some(line));
+            }
+            if depth > RUNAWAY_DEPTH {
+                error.message = format!("{}: {TOO_DEEP}", error.message);
+            }
         }
     } else if error.message.ends_with("stack overflow") {
-        error.message.push_str(": calls or brackets are nested too deeply. Does a function call itself without end?");
+        // Each coroutine that the error has left has put its place in front.
+        while let Some((.., rest)) = split_place(&error.message) {
+            error.message = rest.into();
+        }
+        error.message = format!("{}: {TOO_DEEP}", error.message);
     } else if let Some(explanation) = crate::api::codea::explain_nil(&error.message) {
         error.message = explanation;
     }

@@ -100,3 +100,9 @@ fn a_reload_may_declare_globals_in_a_strict_game() {
     repl.ask(":step 2");
     assert_eq!(repl.ask("count, target"), "2\t2", "{}", repl.errors());
 }
+
+#[test]
+fn a_tweens_callback_in_the_place_of_its_easing_is_explained() {
+    let game = Scratch::main("local ball = { x = 0 }\ntween(1, ball, { x = 1 }, function() end)");
+    game.run(2).fails(1, &["main.lua:2: a tween's easing function must return a number, got nil", "callback"]);
+}

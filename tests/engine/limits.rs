@@ -87,9 +87,15 @@ fn garbage_images_do_not_count() {
 
 #[test]
 fn deep_recursion_is_an_error_with_a_short_report() {
-    for body in ["local function f() return 1 + f() end f()", "local function f() ('a'):gsub('.', f) end f()"] {
-        let run = Scratch::main(&format!("\n{body}")).run(0).fails(1, &["main.lua:2:", "nested too deeply"]);
-        assert!(run.err.lines().count() < 10, "{}", run.err);
+    let bodies = [
+        "local function f() return 1 + f() end f()",
+        "local function f() ('a'):gsub('.', f) end f()",
+        "local function f() return coroutine.wrap(f)() end f()",
+    ];
+    for (body, config) in bodies.into_iter().flat_map(|body| [(body, ""), (body, "memory_mb = 16")]) {
+        let game = Scratch::with(&[("main.lua", &format!("\n{body}")), ("game.toml", config)]);
+        let run = game.run(0).fails(1, &["main.lua:2:", "nested too deeply"]);
+        assert!(run.err.lines().count() < 10 && run.err.len() < 600, "{}", run.err);
     }
 }
 
@@ -97,9 +103,16 @@ fn deep_recursion_is_an_error_with_a_short_report() {
 fn deeply_nested_source_is_an_error() {
     for (open, close) in [("(", ")"), ("{", "}"), ("function() return ", " end")] {
         let game = Scratch::main(&format!("x = {}1{}", open.repeat(100_000), close.repeat(100_000)));
-        game.run(0).fails(1, &["main.lua", "nested too deeply"]);
+        game.run(0).fails(1, &["main.lua:1:", "nested too deeply"]);
         assert!(game.repl().errors().contains("nested too deeply"));
     }
+}
+
+#[test]
+fn load_returns_the_message_of_whatever_stopped_it() {
+    let source = "print(load('x = ' .. ('{'):rep(300), '=deep')) print(load(function() error('no text', 0) end))";
+    let expected = "nil\tdeep:1: brackets or blocks are nested too deeply near '{'\nnil\tno text\n";
+    assert_eq!(Scratch::main(source).run(0).ok(), expected);
 }
 
 #[test]

@@ -140,3 +140,27 @@ fn no_link_leads_out_of_the_game() {
     game.write("main.lua", "print((require 'alias')) require 'missing'");
     assert_eq!(game.run(0).fails(1, &["module 'missing' not found"]).out, "in\n");
 }
+
+#[test]
+fn a_tab_order_that_cannot_be_read_is_reported() {
+    let run = |plist: &str| {
+        Scratch::with(&[("Info.plist", plist), ("Main.lua", "print 'main'"), ("Zoo.lua", "print 'zoo'")]).run(0)
+    };
+    let whole = "<plist><dict><key>Buffer Order</key><!-- tabs --><array><!-- <string>Zoo</string> -->\
+        <string>Main</string><string>Zoo</string></array></dict></plist>";
+    let clean = run(whole);
+    assert_eq!((clean.out.as_str(), clean.err.as_str()), ("main\nzoo\n", ""));
+    assert_eq!(run("<plist><dict></dict></plist>").err, "");
+    for (plist, cause) in [("", "cut short"), (&whole[..60], "cut short"), ("bplist00", "binary")] {
+        run(plist).fails(0, &[cause, "the tabs load as: Zoo.lua, Main.lua"]);
+    }
+}
+
+#[test]
+fn a_name_whose_accents_are_stored_another_way_is_explained() {
+    let (joined, apart) = ("h\u{e9}ros.png", "he\u{301}ros.png");
+    for (on_disk, in_code) in [(joined, apart), (apart, joined)] {
+        let game = Scratch::with(&[("main.lua", &format!("sprite('{in_code}')")), (on_disk, "")]);
+        game.run(0).fails(1, &["main.lua:1:", "accents"]);
+    }
+}

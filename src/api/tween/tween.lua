@@ -7,10 +7,12 @@ local easings, tracks = ...
 
 local type, error, ipairs, select, tostring, getmetatable = type, error, ipairs, select, tostring, getmetatable
 local setmetatable, pack, unpack, format = setmetatable, table.pack, table.unpack, string.format
-local min, max = math.min, math.max
+local min, max, tonumber = math.min, math.max, tonumber
 
 -- Sixty steps of 1/60 do not add up to exactly 1, but must count as a second.
 local TOLERANCE = 1e-9
+local BAD_EASING = "%s:%d: a tween's easing function must return a number, got %s. If this is the callback, put an "
+  .. "easing before it: tween(time, subject, target, tween.easing.linear, callback)"
 
 ---@class TweenState
 ---@field time number Its length. This, `running`, `subject`, `target`, `callback` and `args` are Codea's names.
@@ -177,7 +179,12 @@ local function advance(state, seconds)
     at = state.running % (2 * time)
     at = at > time and 2 * time - at or at
   end
-  tracks.apply(state.tracks, hasExpired(state) and 1 or state.easing(at, 0, 1, time))
+  local progress = hasExpired(state) and 1 or state.easing(at, 0, 1, time)
+  if not tonumber(progress) and state.tracks[1] then
+    local source = debug.getinfo(state.easing, "S")
+    error(format(BAD_EASING, source.short_src, source.linedefined, tostring(progress)), 0)
+  end
+  tracks.apply(state.tracks, progress)
 end
 
 ---@param state TweenState

@@ -15,6 +15,7 @@ struct SconceState {
     interrupted: AtomicI32,
     serial: u32,
     memory_line: c_int,
+    memory_depth: c_int,
     memory_file: [c_char; 256],
 }
 
@@ -49,13 +50,14 @@ pub fn swap_serial(lua: &Lua, serial: u32) -> u32 {
     unsafe { std::ptr::replace(&raw mut (*state_of(lua).as_ptr()).serial, serial) }
 }
 
-/// The file and line that were running when memory last ran out.
-pub fn take_out_of_memory_place(lua: &Lua) -> Option<(String, u32)> {
+/// The file and line that were running when memory last ran out, and how deep the calls were.
+pub fn take_out_of_memory_place(lua: &Lua) -> Option<(String, u32, i32)> {
     let state = state_of(lua).as_ptr();
     // SAFETY: only Lua's own thread touches these fields, and `snprintf` always ends the name with a zero.
     unsafe {
         let line = u32::try_from(std::ptr::replace(&raw mut (*state).memory_line, 0)).ok().filter(|line| *line > 0)?;
-        Some((CStr::from_ptr((&raw const (*state).memory_file).cast()).to_string_lossy().into_owned(), line))
+        let file = CStr::from_ptr((&raw const (*state).memory_file).cast()).to_string_lossy().into_owned();
+        Some((file, line, (*state).memory_depth))
     }
 }
 

@@ -61,6 +61,15 @@ pub const EDITS: &[(&str, &str, &str)] = &[
         "    lua_xmove(co, L, 1);  /* move error message */\n    return -1;",
         "    sconce_coroutinefailed(L, co);\n$0",
     ),
+    // Source that is nested too deeply is a syntax error, with its line.
+    (
+        "lparser.c",
+        "#define enterlevel(ls)\tluaE_incCstack(ls->L)",
+        "#define enterlevel(ls) (getCcalls(ls->L) + 1 == LUAI_MAXCCALLS \\
+  ? luaX_syntaxerror(ls, \"brackets or blocks are nested too deeply\") : luaE_incCstack(ls->L))",
+    ),
+    // `load` returns its errors, so they are no business of the message handler further out.
+    ("ldo.c", "f_parser, &p, savestack(L, L->top.p), L->errfunc)", "f_parser, &p, savestack(L, L->top.p), 0)"),
     // `debug.getinfo` must not hand out the C functions on the stack: some of mlua's trust their arguments.
     (
         "ldblib.c",

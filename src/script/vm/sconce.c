@@ -80,7 +80,11 @@ void sconce_poll(lua_State *L) {
 void sconce_noteoutofmemory(lua_State *L) {
   SconceState *state = &G(L)->sconce;
   lua_Debug frame;
+  CallInfo *ci;
   int level;
+  state->memorydepth = 0;
+  for (ci = L->ci; ci != NULL && state->memorydepth < 100000; ci = ci->previous)
+    state->memorydepth++;
   for (level = 0; level < 32 && lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sl", &frame);
     if (frame.source[0] == '@') {

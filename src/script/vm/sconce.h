@@ -14,6 +14,7 @@ typedef struct SconceState {
   volatile int interrupted; /* while set, Lua code raises an error at its next jump or call */
   unsigned int serial;      /* the last number given to an object */
   int memoryline;           /* where memory last ran out */
+  int memorydepth;          /* how many calls were running then */
   char memoryfile[256];
 } SconceState;
 
