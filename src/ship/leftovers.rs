@@ -7,9 +7,10 @@ use crate::project::strip_extension;
 
 /// What editors, systems and `sconce test` leave about, in lower case.
 const NAMES: [&str; 5] = ["thumbs.db", "desktop.ini", "__macosx", "lcov.info", "4913"];
-const ENDINGS: [&str; 20] = [
+const ENDINGS: [&str; 21] = [
     "~",
     "___",
+    ".lua.save",
     ".swp",
     ".swo",
     ".swx",

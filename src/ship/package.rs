@@ -73,7 +73,7 @@ impl Package {
         }
     }
 
-    fn decode(data: &[u8]) -> Result<Package, &'static str> {
+    pub(super) fn decode(data: &[u8]) -> Result<Package, &'static str> {
         const DAMAGED: &str = "is damaged. Download or unpack the game again.";
         // Every format ends with this checksum, so damage is never taken for a newer format.
         let (mut rest, checksum) = data.split_last_chunk().ok_or(DAMAGED)?;

@@ -57,9 +57,20 @@ fn walk(volume: &Volume, folder: &GamePath, keep: &dyn Fn(&str) -> bool, warning
         }
         let fault = fault_of(top, path);
         warnings.borrow_mut().extend(fault.map(|fault| format!("'{}' is left out: {fault}", folder.child(path))));
+        if let Some(hidden) = hidden_target(top, path) {
+            let path = folder.child(path);
+            warnings.borrow_mut().push(format!("'{path}' is a link to the hidden '{hidden}', which is packed with it"));
+        }
         fault.is_none()
     });
     files.iter().map(|path| folder.child(path)).collect()
+}
+
+/// What a link leads to, if that is a dot-file of the game or lies in a dot-folder.
+fn hidden_target(top: &Path, path: &str) -> Option<String> {
+    let real = Some(top.join(path)).filter(|file| file.is_symlink())?.canonicalize().ok()?;
+    let inside = real.strip_prefix(top).ok()?;
+    inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".")).then(|| inside.display().to_string())
 }
 
 /// Why an entry cannot be shipped, if it cannot.

@@ -11,6 +11,7 @@ fn specs_leftovers_saves_and_excluded_files_stay_behind() {
         "art/.DS_Store",
         "spec/support/rooms.lua",
         "main.lua~",
+        "main.lua.save",
         "#main.lua#",
         "main.lua.BAK",
         "art/Thumbs.db",
@@ -96,20 +97,22 @@ fn a_name_cannot_move_the_executable() {
 #[test]
 fn a_link_out_of_the_game_is_not_followed() {
     use std::os::unix::fs::symlink;
-    let game = Scratch::with(&[("main.lua", ""), ("data/real.txt", "inside")]);
+    let game = Scratch::with(&[("main.lua", ""), ("data/real.txt", "inside"), (".env", "hidden")]);
     fs::create_dir(game.path("private")).unwrap();
     fs::write(game.path("private/diary.txt"), "outside").unwrap();
     for (target, link) in [
         ("../private", "folder"),
         ("../private/diary.txt", "file.txt"),
         ("data/real.txt", "alias.txt"),
+        (".env", "env.txt"),
         (".", "loop"),
         ("gone", "dangling"),
     ] {
         symlink(target, game.game().join(link)).unwrap();
     }
-    ship(&game).fails(0, &["'folder' is left out", "'file.txt' is left out", "'dangling' is left out"]);
-    assert_eq!(packed(&game.path("out")), ["alias.txt", "data/real.txt", "main.lua"]);
+    let hidden = "'env.txt' is a link to the hidden '.env'";
+    ship(&game).fails(0, &["'folder' is left out", "'file.txt' is left out", "'dangling' is left out", hidden]);
+    assert_eq!(packed(&game.path("out")), ["alias.txt", "data/real.txt", "env.txt", "main.lua"]);
 }
 
 #[test]
