@@ -107,7 +107,7 @@ impl Bench {
     fn against_lua(&self) -> Result<()> {
         for (name, module) in [("vec2 against a table class", "vectors"), ("plain Lua", "plain")] {
             self.row(name, |stage| {
-                let side = |interpreter| move || stage.script(interpreter, module, 25);
+                let side = |interpreter| move || stage.script(interpreter, module, "", 25);
                 let [ours, lua, jit] = frame_times([&side(None), &side(Some("lua5.4")), &side(Some("luajit"))])?;
                 Ok(format!(
                     "Sconce {ours:6.2} ms   lua5.4 {lua:.2} ms   {:.2}x the time   LuaJIT {jit:.2} ms",
@@ -116,6 +116,15 @@ impl Bench {
             })?;
         }
         Ok(())
+    }
+
+    fn paths(&self) -> Result<()> {
+        self.row("a path across a 256x256 maze", |stage| {
+            let side = |options| move || stage.script(None, "maze", options, 400);
+            let (four, eight) = (side(""), side("{ diagonal = true }"));
+            let [four, eight] = medians([&four, &eight], ROUNDS, |trace| trace.intervals(8))?;
+            Ok(format!("four ways {four:.2} ms   eight ways {eight:.2} ms"))
+        })
     }
 
     fn long_runs(&self) -> Result<()> {
@@ -154,6 +163,7 @@ fn run(filters: Vec<String>) -> Result<()> {
     bench.against_love()?;
     bench.scaling()?;
     bench.against_lua()?;
+    bench.paths()?;
     bench.long_runs()
 }
 

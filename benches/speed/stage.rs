@@ -101,10 +101,10 @@ impl Stage {
         Ok(command)
     }
 
-    /// Runs a module of `scripts/` many times, in Sconce or else in the named interpreter.
-    pub fn script(&self, interpreter: Option<&str>, module: &str, times: usize) -> Result<Command> {
+    /// Calls a module of `scripts/` many times, in Sconce or else in the named interpreter.
+    pub fn script(&self, interpreter: Option<&str>, module: &str, arguments: &str, times: usize) -> Result<Command> {
         let game = self.fresh(&[("benches/speed/scripts", "")])?;
-        let body = format!("local work = require '{module}'\nfunction draw() work() print(1) end\n");
+        let body = format!("local work = require '{module}'\nfunction draw() work({arguments}) print(1) end\n");
         let Some(interpreter) = interpreter else {
             fs::write(game.join("main.lua"), body)?;
             return Ok(self.run(&game, "--headless", times));
