@@ -90,7 +90,8 @@ fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
         }
     }
     let added = run_new_tabs(runtime, &mut report);
-    apply_code(runtime, sources, &mut report).and(added)?;
+    apply_code(runtime, sources, &mut report)?;
+    runtime.run_hooks(Hook::Reloaded).and(added)?;
     if !report.applied.is_empty() {
         runtime.callback("reloaded", ())?;
     }

@@ -1,7 +1,7 @@
 -- Frame animations. A clip is the frames and tags, shared by every animation of one file; a run is the order and timing
 -- of the tag that one animation is playing.
 
-local check, host = ...
+local check, host, live = ...
 
 local OPTIONS = { "fps", "loop", "done", "tags" }
 local TAG_FIELDS = { "from", "to", "fps", "loop" }
@@ -176,9 +176,9 @@ local function checkTiming(what, timing)
 end
 
 ---@param file { clip: Clip }
----@param given? AnimationOptions
----@return Animation
-local function newPlayer(file, given)
+---@param given? table
+---@return table options With a `loop`, and with `tags` of their own.
+local function checkOptions(file, given)
   local options = check.options("animation", given, OPTIONS)
   checkTiming("animation", options)
   if options.done ~= nil and type(options.done) ~= "function" then
@@ -199,10 +199,27 @@ local function newPlayer(file, given)
     checkTiming(what, tag)
     tags[name] = tag
   end
-  local player = { speed = 1, done = options.done, _file = file, _tags = tags, _fps = options.fps }
-  player._loop = options.loop or "loop"
+  options.tags, options.loop = tags, options.loop or "loop"
+  return options
+end
+
+---@type ApplyOption
+local function apply(player, name, value)
+  player[name == "done" and name or "_" .. name] = checkOptions(player._file, { [name] = value })[name]
+  plan(player)
+  seek(player)
+end
+
+---@param file { clip: Clip }
+---@param given? AnimationOptions
+---@return Animation
+local function newPlayer(file, given)
+  local options = checkOptions(file, given)
+  local player = { speed = 1, done = options.done, _file = file, _tags = options.tags, _fps = options.fps }
+  player._loop = options.loop
   plan(player)
   setmetatable(player, Player):restart()
+  live.follow(player, given, apply)
   return player
 end
 

@@ -1,6 +1,6 @@
 -- Particle emitters. Each has its own random stream, so an effect never disturbs the game's random numbers.
 
-local check, host = ...
+local check, host, live = ...
 
 -- stylua: ignore
 local OPTIONS = {
@@ -195,11 +195,9 @@ end
 
 check.methods("emitter", Source)
 
----@param options? EmitterOptions
----@return Emitter
-return function(options)
-  local source = setmetatable(check.options("emitter", options, OPTIONS), Source)
-  local defaults = {
+---@return table
+local function defaults()
+  return {
     x = 0,
     y = 0,
     area = { 0, 0 },
@@ -215,7 +213,18 @@ return function(options)
     shape = "circle",
     max = 1000,
   }
-  for name, default in pairs(defaults) do
+end
+
+---@type ApplyOption
+local function apply(source, name, value)
+  source[name] = check.options("emitter", { [name] = value }, OPTIONS)[name] or defaults()[name]
+end
+
+---@param options? EmitterOptions
+---@return Emitter
+return function(options)
+  local source = setmetatable(check.options("emitter", options, OPTIONS), Source)
+  for name, default in pairs(defaults()) do
     source[name] = source[name] or default
   end
   source._stream = randomStream(check.integer("emitter: seed", source.seed or 1, math.mininteger, math.maxinteger))
@@ -224,5 +233,6 @@ return function(options)
   source:burst(0)
   source:update(0)
   looks(source)
+  live.follow(source, options, apply)
   return source
 end

@@ -6,7 +6,7 @@ use super::assets;
 use super::graphics::{self, Cutout};
 use crate::project::GamePath;
 use crate::render::Region;
-use crate::script::{Api, Call, Color, Fast, Fault, Handle, Result, Vec2};
+use crate::script::{Api, Call, Color, Fast, Fault, Handle, Hook, Result, Vec2};
 use crate::tiles::aseprite;
 
 /// The Lua function that reads a changed file again.
@@ -24,7 +24,12 @@ pub fn install(api: &Api) -> Result<()> {
     host.raw_set("readAseprite", api.native("animation.load", read_aseprite)?)?;
 
     let check = api.script("check.lua", include_str!("check.lua"), ())?;
-    let run = |name, source| api.script(name, source, (&check, &host));
+    let live: Table = api.lua.unpack(api.script("live.lua", include_str!("live.lua"), ())?)?;
+    for (hook, name) in [(Hook::Reload, "beforeReload"), (Hook::Reloaded, "afterReload")] {
+        let action: Function = live.raw_get(name)?;
+        api.on(hook, move |runtime| runtime.call(&action, ()));
+    }
+    let run = |name, source| api.script(name, source, (&check, &host, &live));
     api.value("viewport", run("viewport.lua", include_str!("viewport.lua"))?)?;
     api.value("emitter", run("emitter.lua", include_str!("emitter.lua"))?)?;
     let animation: Table = api.lua.unpack(run("animation.lua", include_str!("animation.lua"))?)?;
