@@ -98,6 +98,7 @@ impl GameFlags {
         if self.game.is_some() || Project::is_game(self.path()) {
             return self.project();
         }
+        eprintln!("This folder has no main.lua, so this is the built-in dungeon. `sconce new DIR` starts a game.");
         Project::new("dungeon", Layout::Modules, Volume::embedded(&DUNGEON)).map_err(Stop::CouldNotStart)
     }
 

@@ -105,4 +105,9 @@ fn a_reload_may_declare_globals_in_a_strict_game() {
 fn a_tweens_callback_in_the_place_of_its_easing_is_explained() {
     let game = Scratch::main("local ball = { x = 0 }\ntween(1, ball, { x = 1 }, function() end)");
     game.run(2).fails(1, &["main.lua:2: a tween's easing function must return a number, got nil", "callback"]);
+    let mut repl = game.repl();
+    repl.ask(":step 2");
+    assert!(repl.errors().contains("easing"));
+    repl.ask(":step 2");
+    assert_eq!(repl.errors(), "");
 }

@@ -4,9 +4,10 @@
 ---The keyboard, mouse and gamepads, as they are on this frame. A name is one of these, or an action from `input.bind`:
 ---
 ---| Kind | Names |
----|---|
----| Keys, by position on a US keyboard | `a` to `z`, `0` to `9`, `left`, `right`, `up`, `down`, `space`, `return` |
----| | `escape`, `tab`, `backspace`, `insert`, `delete`, `home`, `end`, `pageup`, `pagedown`, `capslock`, `pause`, `menu` |
+---| --- | --- |
+---| Keys, by position on a US keyboard | `a` to `z`, `0` to `9`, `left`, `right`, `up`, `down`, `space`, `return` (or `enter`) |
+---| | `escape` (or `esc`), `tab`, `backspace`, `insert`, `delete`, `home`, `end`, `pageup`, `pagedown` |
+---| | `capslock`, `pause`, `menu` |
 ---| | `minus`, `equals`, `leftbracket`, `rightbracket`, `backslash`, `semicolon`, `quote`, `backquote` |
 ---| | `comma`, `period`, `slash`, `f1` to `f12` (the developer keys take some while a game is not shipped) |
 ---| Modifiers | `shift`, `ctrl`, `alt`, `super`; or one side: `lshift`, `rctrl` and so on |

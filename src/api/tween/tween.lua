@@ -181,6 +181,8 @@ local function advance(state, seconds)
   end
   local progress = hasExpired(state) and 1 or state.easing(at, 0, 1, time)
   if not tonumber(progress) and state.tracks[1] then
+    -- It can never run, and would stop the game again after a fix.
+    remove(state)
     local source = debug.getinfo(state.easing, "S")
     error(format(BAD_EASING, source.short_src, source.linedefined, tostring(progress)), 0)
   end

@@ -18,11 +18,12 @@ local sparks = emitter {
   color = { color(255, 246, 200), color(255, 110, 40) },
 }
 
+input.bind("runLeft", "left", "a", "pad_left", "stick_left")
+input.bind("runRight", "right", "d", "pad_right", "stick_right")
+input.bind("jump", "space", "up", "w", "pad_a")
+input.bind("restart", "r", "pad_start")
+
 function setup()
-  input.bind("runLeft", "left", "a", "pad_left", "stick_left")
-  input.bind("runRight", "right", "d", "pad_right", "stick_right")
-  input.bind("jump", "space", "up", "w", "pad_a")
-  input.bind("restart", "r", "pad_start")
   world.start()
 end
 
