@@ -1,5 +1,6 @@
 //! Points, rectangles and affine transforms, and the rules that put them on the pixel grid.
 
+use super::unrolled::Each;
 use std::ops::Range;
 
 /// Anything that reaches further than this many pixels is not drawn. Within it, no step of
@@ -38,16 +39,22 @@ impl Rect {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn extremes(points: &[Point]) -> (Point, Point) {
     let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-    for point in points {
-        for axis in 0..2 {
-            low[axis] = if point[axis] < low[axis] { point[axis] } else { low[axis] };
-            high[axis] = if point[axis] > high[axis] { point[axis] } else { high[axis] };
-        }
-    }
+    in_pairs(points, |point| {
+        low = [0, 1].each(|axis| if point[axis] < low[axis] { point[axis] } else { low[axis] });
+        high = [0, 1].each(|axis| if point[axis] > high[axis] { point[axis] } else { high[axis] });
+    });
     (low, high)
+}
+
+/// Visits the points two to a turn, so that for a box's two corners there is no loop.
+#[inline(always)]
+fn in_pairs(points: &[Point], mut visit: impl FnMut(Point)) {
+    let (pairs, odd) = points.as_chunks::<2>();
+    pairs.iter().for_each(|pair| _ = pair.each(&mut visit));
+    odd.first().copied().map(visit);
 }
 
 /// Maps `(x, y)` to `(a x + c y + tx, b x + d y + ty)`.
@@ -118,9 +125,11 @@ pub fn length(x: f64, y: f64) -> f64 {
 }
 
 /// False for NaN too.
-#[inline]
+#[inline(always)]
 pub fn within_reach(points: &[Point]) -> bool {
-    points.iter().fold(true, |all, [x, y]| all & (x.abs() < REACH) & (y.abs() < REACH))
+    let mut all = true;
+    in_pairs(points, |[x, y]| all &= (x.abs() < REACH) & (y.abs() < REACH));
+    all
 }
 
 /// Rounds to 1/256 of a pixel, so that rounding noise cannot part two edges that should meet.
@@ -157,7 +166,7 @@ impl Bounds {
     }
 
     /// The pixels whose centres are in the box around the points, grown by `margin`.
-    #[inline]
+    #[inline(always)]
     pub fn around(points: &[Point], margin: f64) -> Self {
         let (low, high) = extremes(points);
         Self {

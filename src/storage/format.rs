@@ -53,7 +53,7 @@ pub fn encode(entries: &Entries) -> Vec<u8> {
 
 pub fn decode(bytes: &[u8]) -> Result<Entries, Unreadable> {
     let damaged = |cause: &str| Unreadable::Damaged(cause.to_owned());
-    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    let text = crate::project::text::decode(bytes);
     let lines: Vec<&str> = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect();
 
     let first = lines.first().ok_or_else(|| damaged("it is empty"))?;

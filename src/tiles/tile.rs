@@ -1,6 +1,7 @@
 //! The small values that maps are made of.
 
 pub use crate::render::Rect;
+use crate::render::unrolled::Each;
 
 /// Red, green, blue and alpha, not premultiplied.
 pub type Rgba = [u8; 4];
@@ -10,7 +11,7 @@ pub const WHITE: Rgba = [255; 4];
 /// The product of two tints.
 #[inline]
 pub fn multiply(a: Rgba, b: Rgba) -> Rgba {
-    std::array::from_fn(|channel| ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8)
+    [0, 1, 2, 3].each(|channel| ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8)
 }
 
 /// For boxes whose sizes are not negative.

@@ -4,6 +4,7 @@ use super::numbers;
 use super::state::{Graphics, Saved};
 use super::style::{Got, action};
 use crate::render::Affine;
+use crate::render::unrolled::Each;
 use crate::script::{Api, Call, Fault, Matrix, Result};
 
 /// Column-major: the translation is at 12, 13 and 14.
@@ -64,14 +65,12 @@ impl Transform {
     #[inline]
     fn translate(&mut self, [x, y, z]: [f64; 3]) {
         let m = &mut self.model;
-        for row in 0..4 {
-            m[12 + row] += m[row] * x + m[4 + row] * y + m[8 + row] * z;
-        }
+        [0, 1, 2, 3].each(|row| m[12 + row] += m[row] * x + m[4 + row] * y + m[8 + row] * z);
     }
 
     fn scale(&mut self, factors: [f64; 3]) {
         for (column, factor) in self.model.as_chunks_mut::<4>().0.iter_mut().zip(factors) {
-            *column = column.map(|value| value * factor);
+            *column = column.each(|value| value * factor);
         }
     }
 
@@ -107,12 +106,9 @@ fn sin_cos(degrees: f64) -> (f64, f64) {
 fn product(second: &Mat4, first: &Mat4) -> Mat4 {
     let mut result = [0.0; 16];
     for (to, from) in result.as_chunks_mut::<4>().0.iter_mut().zip(first.as_chunks::<4>().0) {
-        for row in 0..4 {
-            to[row] = second[row] * from[0]
-                + second[4 + row] * from[1]
-                + second[8 + row] * from[2]
-                + second[12 + row] * from[3];
-        }
+        *to = [0, 1, 2, 3].each(|row| {
+            second[row] * from[0] + second[4 + row] * from[1] + second[8 + row] * from[2] + second[12 + row] * from[3]
+        });
     }
     result
 }

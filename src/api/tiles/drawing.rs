@@ -42,7 +42,8 @@ pub fn region(source: Source) -> Region {
 #[inline]
 fn tile(stamp: &Stamp, tint: [u8; 4]) -> Tile {
     let [red, green, blue, alpha] = if tint == WHITE { stamp.tint } else { multiply(tint, stamp.tint) };
-    let [horizontal, vertical, diagonal] = [Flips::X, Flips::Y, Flips::DIAGONAL].map(|flip| stamp.flips.has(flip));
+    let [horizontal, vertical, diagonal] =
+        [stamp.flips.has(Flips::X), stamp.flips.has(Flips::Y), stamp.flips.has(Flips::DIAGONAL)];
     Tile {
         image: stamp.source.image,
         region: region(stamp.source),

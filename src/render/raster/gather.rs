@@ -9,6 +9,7 @@ use fearless_simd::{i32x8, u32x8, u64x4};
 use super::lanes::{LANES, Packed};
 use crate::render::Image;
 use crate::render::color::Pixel;
+use crate::render::unrolled::Each;
 
 /// An image's padded storage.
 #[derive(Clone, Copy)]
@@ -52,11 +53,8 @@ pub struct Spots<'a> {
 impl Spots<'_> {
     #[inline(always)]
     pub fn singles<S: Simd>(&self, simd: S) -> Packed<S> {
-        let mut texels = self.indices;
-        for texel in &mut texels {
-            // SAFETY: the index is at most `last`.
-            *texel = unsafe { *self.texels.pixels.get_unchecked(*texel as usize) };
-        }
+        // SAFETY: the index is at most `last`.
+        let texels = self.indices.each(|index| unsafe { *self.texels.pixels.get_unchecked(index as usize) });
         Packed::load_array(simd, texels)
     }
 
@@ -64,12 +62,10 @@ impl Spots<'_> {
     #[inline(always)]
     pub fn pairs<S: Simd>(&self, simd: S, below: bool) -> (Packed<S>, Packed<S>) {
         let offset = if below { self.texels.stride } else { 0 };
-        let mut pairs = [0u64; LANES];
-        for (pair, &index) in pairs.iter_mut().zip(&self.indices) {
-            // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
-            *pair =
-                unsafe { self.texels.pixels.as_ptr().add(offset).add(index as usize).cast::<u64>().read_unaligned() };
-        }
+        // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
+        let pairs = self.indices.each(|index| unsafe {
+            self.texels.pixels.as_ptr().add(offset).add(index as usize).cast::<u64>().read_unaligned()
+        });
         let (low, high) = (u64x4::from_slice(simd, &pairs[..4]), u64x4::from_slice(simd, &pairs[4..]));
         low.bitcast::<Packed<S>>().deinterleave(high.bitcast::<Packed<S>>())
     }
@@ -79,10 +75,14 @@ impl Spots<'_> {
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
-    for offset in [0, size_of::<T>() / 2, size_of::<T>() - 1] {
+    {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        let start = std::ptr::from_ref(value).cast::<i8>();
         // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
+        let fetch = |offset: usize| unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
+        fetch(0);
+        fetch(size_of::<T>() / 2);
+        fetch(size_of::<T>() - 1);
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;

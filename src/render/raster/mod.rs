@@ -20,6 +20,7 @@ use self::dispatch::{Finish, Vectors};
 use super::color::Pixel;
 use super::geometry::Bounds;
 use super::list::{Command, Kind, List};
+use super::unrolled::fill;
 use super::{Blend, Color, Image};
 
 /// With less work than this, in pixels, waking other threads takes longer than they save.
@@ -164,7 +165,7 @@ fn draw_band(
     thread_local!(static SCRATCH: RefCell<Vec<Pixel>> = const { RefCell::new(Vec::new()) });
 
     let touched = match clear {
-        Some(pixel) if commands.is_empty() => return rows.fill(pixel),
+        Some(pixel) if commands.is_empty() => return fill(rows, pixel),
         Some(_) => Some(bounds),
         None => commands.iter().map(|command| command.bounds).reduce(Bounds::union),
     };
@@ -178,7 +179,7 @@ fn draw_band(
         let aligned = scratch.as_ptr().align_offset(64).min(16);
         let mut band = Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched };
         match clear {
-            Some(pixel) => band.pixels.fill(pixel),
+            Some(pixel) => fill(band.pixels, pixel),
             None => touched
                 .rows()
                 .for_each(|y| band.row(y, touched).copy_from_slice(&rows[in_target(y)..][..touched.width()])),

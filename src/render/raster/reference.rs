@@ -7,6 +7,7 @@ use crate::render::list::Kind;
 use crate::render::mesh::{Patch, Shading};
 use crate::render::shape::Shape;
 use crate::render::sprite::Texture;
+use crate::render::unrolled::fill;
 use crate::render::{Blend, Image};
 
 /// A command's colour at one pixel, already scaled by its coverage, and that coverage out of 256.
@@ -15,7 +16,7 @@ type Sample = (Pixel, u32);
 pub fn draw(band: &mut Band, job: &Job, kind: &Kind) {
     let (left, top) = (job.bounds.left, job.bounds.top);
     match kind {
-        Kind::Clear(color) => job.area.rows().for_each(|y| band.row(y, job.area).fill(*color)),
+        Kind::Clear(color) => job.area.rows().for_each(|y| fill(band.row(y, job.area), *color)),
         Kind::Fill(color) => paint(band, job, |_, _| (*color, 256)),
         Kind::Sprite(texture) => paint(band, job, |x, y| {
             let texel = sample(texture, job.images, x - left, y - top);

@@ -11,6 +11,7 @@ use crate::render::color::WHITE;
 use crate::render::geometry::Bounds;
 use crate::render::mesh::Shading;
 use crate::render::sprite::{ONE, Texture};
+use crate::render::unrolled::Each;
 
 /// An upright texture over one area of a band.
 #[derive(Clone, Copy)]
@@ -70,10 +71,21 @@ impl Upright<'_> {
         for row in band.rows_from(area.left, area, len) {
             let sources = texels.pixels()[from..from + len].as_chunks::<LANES>().0;
             let targets = row.as_chunks_mut::<LANES>().0;
-            for index in 0..vectors {
-                let source = Packed::load_array(simd, sources[index]);
-                let source = if tinted { Wide::new(source).tinted(tint) } else { source };
-                lanes::blend(finish, if index == last { source & tail } else { source }, &mut targets[index]);
+            let mut index = 0;
+            // Four to a turn of the loop, so that the usual widths take only one.
+            while index < vectors {
+                [(); 4].each(
+                    #[inline(always)]
+                    |()| {
+                        if index < vectors {
+                            let source = Packed::load_array(simd, sources[index]);
+                            let source = if tinted { Wide::new(source).tinted(tint) } else { source };
+                            let source = if index == last { source & tail } else { source };
+                            lanes::blend(finish, source, &mut targets[index]);
+                        }
+                        index += 1;
+                    },
+                );
             }
             from += texels.stride();
         }

@@ -3,12 +3,16 @@
 //! Enlarging treats each pixel as a square and blends only in the window pixels that straddle two of them. So a whole
 //! multiple is exact, and any other is sharp without uneven pixel widths. Shrinking is bilinear.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u16x32, u32x16};
+
 use crate::render::Image;
 use crate::window::layout::{Area, Layout};
 
 /// softbuffer wants the top byte of a pixel clear.
 const RGB: u32 = 0x00FF_FFFF;
 const EVEN_CHANNELS: u32 = 0x00FF_00FF;
+const LANES: usize = 16;
 
 /// Fills `window` with the picture and the black bars around it.
 pub fn letterbox(window: &mut [u32], layout: &Layout, picture: &Image) {
@@ -28,7 +32,7 @@ pub fn letterbox(window: &mut [u32], layout: &Layout, picture: &Image) {
     let source = |row: usize| &picture.pixels()[row * source_width..][..source_width];
     if (width, height) == (source_width, source_height) {
         for (index, row) in rows.enumerate() {
-            row.iter_mut().zip(source(index)).for_each(|(to, from)| *to = from & RGB);
+            copy_row(row, source(index));
         }
         return;
     }
@@ -47,22 +51,47 @@ pub fn letterbox(window: &mut [u32], layout: &Layout, picture: &Image) {
         if tap.weight == 0 {
             row.copy_from_slice(upper);
         } else {
-            row.iter_mut().zip(upper.iter().zip(lower)).for_each(|(to, (a, b))| *to = mix(*a, *b, tap.weight));
+            mix_rows(row, upper, lower, tap.weight);
         }
     }
 }
 
 /// Blends premultiplied `overlay` onto `window`, passing quickly over the stretches that are empty.
 pub fn cover(window: &mut [u32], overlay: &[u32]) {
-    const STRETCH: usize = 64;
-    for (window, overlay) in window.chunks_mut(STRETCH).zip(overlay.chunks(STRETCH)) {
-        if overlay.iter().fold(0, |any, pixel| any | pixel) != 0 {
-            for (under, over) in window.iter_mut().zip(overlay) {
-                let alpha = over >> 24;
-                *under = (over & RGB) + mix(*under, 0, alpha + (alpha >> 7));
-            }
+    let ((window, window_rest), (overlay, overlay_rest)) = (window.as_chunks_mut::<LANES>(), overlay.as_chunks());
+    dispatch!(Level::new(), simd => {
+        for (under, over) in window.iter_mut().zip(overlay).filter(|(_, over)| **over != [0; LANES]) {
+            let over = u32x16::load_array(simd, *over);
+            let weights = (over >> 24) + (over >> 31);
+            let faded = mix_lanes(u32x16::load_array(simd, *under), u32x16::splat(simd, 0), weights);
+            ((over & RGB) + faded).store_array(under);
         }
+    });
+    for (under, over) in window_rest.iter_mut().zip(overlay_rest) {
+        *under = (over & RGB) + mix(*under, 0, (over >> 24) + (over >> 31));
     }
+}
+
+fn copy_row(row: &mut [u32], source: &[u32]) {
+    let ((row, rest), (source, source_rest)) = (row.as_chunks_mut::<LANES>(), source.as_chunks());
+    dispatch!(Level::new(), simd => {
+        for (to, from) in row.iter_mut().zip(source) {
+            (u32x16::load_array(simd, *from) & RGB).store_array(to);
+        }
+    });
+    rest.iter_mut().zip(source_rest).for_each(|(to, from)| *to = from & RGB);
+}
+
+fn mix_rows(row: &mut [u32], upper: &[u32], lower: &[u32], weight: u32) {
+    let (row, rest) = row.as_chunks_mut::<LANES>();
+    let ((upper, upper_rest), (lower, lower_rest)) = (upper.as_chunks(), lower.as_chunks());
+    dispatch!(Level::new(), simd => {
+        for (to, (a, b)) in row.iter_mut().zip(upper.iter().zip(lower)) {
+            let (a, b) = (u32x16::load_array(simd, *a), u32x16::load_array(simd, *b));
+            mix_lanes(a, b, u32x16::splat(simd, weight)).store_array(to);
+        }
+    });
+    rest.iter_mut().zip(upper_rest.iter().zip(lower_rest)).for_each(|(to, (a, b))| *to = mix(*a, *b, weight));
 }
 
 /// The two source pixels behind one window pixel, and how much of the second there is, out of 256.
@@ -101,6 +130,16 @@ fn stretch(row: &mut [u32], source: &[u32], columns: &[Tap]) {
 fn mix(a: u32, b: u32, weight: u32) -> u32 {
     let blend = |mask: u32| (((a & mask) * (256 - weight) + (b & mask) * weight) >> 8) & mask;
     blend(EVEN_CHANNELS) | blend(0x0000_FF00)
+}
+
+/// [`mix`], on many pixels.
+#[inline(always)]
+fn mix_lanes<S: Simd>(a: u32x16<S>, b: u32x16<S>, weights: u32x16<S>) -> u32x16<S> {
+    let (a, b, weights): (u16x32<S>, u16x32<S>, u16x32<S>) =
+        (a.bitcast(), b.bitcast(), (weights | weights << 16).bitcast());
+    let rest = u16x32::splat(a.simd, 256) - weights;
+    let (even, odd) = ((a & 255) * rest + (b & 255) * weights, (a >> 8) * rest + (b >> 8) * weights);
+    ((even >> 8) | (odd & 0xFF00)).bitcast::<u32x16<S>>() & RGB
 }
 
 #[cfg(test)]
@@ -147,6 +186,23 @@ mod tests {
         for side in 1..40 {
             assert!(shown(&[RGB; 169], (13, 13), (side, side)).iter().all(|pixel| *pixel == RGB), "at {side}");
         }
+    }
+
+    #[test]
+    fn whole_vectors_give_what_single_pixels_do() {
+        let noise =
+            |seed: u32| (0..2 * LANES as u32 + 3).map(|n| (n + seed).wrapping_mul(0x9E37_79B9)).collect::<Vec<_>>();
+        let (upper, lower) = (noise(1), noise(100));
+        for weight in 0..=256 {
+            let mut row = noise(0);
+            mix_rows(&mut row, &upper, &lower, weight);
+            assert!((0..row.len()).all(|x| row[x] == mix(upper[x], lower[x], weight)), "at {weight}");
+        }
+        let overlay: Vec<u32> = lower.iter().map(|pixel| (pixel >> 24) * 0x0101_0001).collect();
+        let (mut together, mut singly) = (upper.clone(), upper);
+        cover(&mut together, &overlay);
+        singly.chunks_mut(1).zip(overlay.chunks(1)).for_each(|(under, over)| cover(under, over));
+        assert_eq!(together, singly);
     }
 
     #[test]
