@@ -22,6 +22,7 @@ mod storage;
 mod suggest;
 mod testing;
 mod tiles;
+mod unrolled;
 mod window;
 
 #[doc(hidden)]

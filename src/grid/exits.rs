@@ -6,6 +6,7 @@
 use super::paged::{PAGE, SIDE};
 use super::steps::{Moves, Step, Steps};
 use super::{Area, Cell, Paged};
+use crate::unrolled::Each;
 
 const WIDTH: usize = SIDE as usize;
 
@@ -41,16 +42,25 @@ fn page_from(area: &mut impl Area, corner: Cell, moves: &Moves) -> [u8; PAGE] {
     }
 
     let mut page = [0; PAGE];
-    for (rows, exits) in open.windows(3).zip(page.as_chunks_mut::<WIDTH>().0) {
-        let towards = |x: i32, y: i32| {
-            u128::from_le_bytes(*rows[y as usize][x as usize..].first_chunk().expect("the row has a border"))
-        };
-        let allowed = |step: Step| {
-            let Cell { x, y } = step.from(Cell::new(1, 1));
-            let corners = if moves.needs_corners(step) { towards(x, 1) & towards(1, y) } else { u128::MAX };
-            (towards(x, y) & corners) * u128::from(Steps::only(step).0)
-        };
-        *exits = moves.steps().map(allowed).fold(0, |all, one| all | one).to_le_bytes();
+    for (rows, exits) in open.array_windows().zip(page.as_chunks_mut::<WIDTH>().0) {
+        let diagonal = if moves.diagonal { allowed(rows, Step::DIAGONAL, moves) } else { 0 };
+        *exits = (allowed(rows, Step::STRAIGHT, moves) | diagonal).to_le_bytes();
     }
     page
+}
+
+/// Which of `steps` lead out of each cell of the middle row, a byte for each.
+#[inline(always)]
+fn allowed(rows: &[[u8; WIDTH + 2]; 3], steps: [Step; 4], moves: &Moves) -> u128 {
+    let open =
+        |x: i32, y: i32| u128::from_le_bytes(*rows[y as usize][x as usize..].first_chunk().unwrap_or(&[0; WIDTH]));
+    let [a, b, c, d] = steps.each(
+        #[inline(always)]
+        |step| {
+            let Cell { x, y } = step.from(Cell::new(1, 1));
+            let corners = if moves.needs_corners(step) { open(x, 1) & open(1, y) } else { u128::MAX };
+            (open(x, y) & corners) << step.bit().trailing_zeros()
+        },
+    );
+    a | b | c | d
 }

@@ -12,6 +12,7 @@ pub(super) struct Step(u8);
 impl Step {
     /// Up, right, left and down.
     pub const STRAIGHT: [Self; 4] = [Self(1), Self(0), Self(2), Self(3)];
+    pub const DIAGONAL: [Self; 4] = [Self(4), Self(5), Self(6), Self(7)];
 
     #[inline]
     pub fn from(self, cell: Cell) -> Cell {
@@ -26,6 +27,17 @@ impl Step {
     }
 
     #[inline]
+    pub fn opposite(self) -> Self {
+        Self(self.0 ^ 2)
+    }
+
+    /// Its bit in [`Steps`].
+    #[inline]
+    pub fn bit(self) -> u8 {
+        1 << self.0
+    }
+
+    #[inline]
     fn is_diagonal(self) -> bool {
         self.0 >= 4
     }
@@ -36,9 +48,11 @@ impl Step {
 pub(super) struct Steps(pub u8);
 
 impl Steps {
+    /// The straight steps that bring `from` nearer to `to`.
     #[inline]
-    pub fn only(step: Step) -> Self {
-        Self(1 << step.0)
+    pub fn nearing(from: Cell, to: Cell) -> Self {
+        let bit = |is_nearer: bool, step: u8| u8::from(is_nearer) << step;
+        Self(bit(to.x > from.x, 0) | bit(to.y > from.y, 1) | bit(to.x < from.x, 2) | bit(to.y < from.y, 3))
     }
 }
 
@@ -55,7 +69,7 @@ impl Iterator for Steps {
 
 impl FromIterator<Step> for Steps {
     fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
-        Self(steps.into_iter().fold(0, |bits, step| bits | Self::only(step).0))
+        Self(steps.into_iter().fold(0, |bits, step| bits | step.bit()))
     }
 }
 

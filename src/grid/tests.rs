@@ -166,6 +166,51 @@ fn a_region_is_what_can_be_reached() {
     }
 }
 
+/// The same cells, for a search that must ask about each as it comes to it.
+struct Asked(Field);
+
+impl Area for Asked {
+    const IS_STORED: bool = false;
+
+    fn size(&self) -> Size {
+        self.0.size()
+    }
+
+    fn blocked(&mut self, cell: Cell) -> bool {
+        self.0.blocked(cell)
+    }
+
+    fn cost(&mut self, cell: Cell) -> f64 {
+        self.0.cost(cell)
+    }
+
+    fn is_level(&self) -> bool {
+        self.0.is_level()
+    }
+
+    fn least_cost(&self) -> f64 {
+        self.0.least_cost()
+    }
+}
+
+#[test]
+fn reading_a_page_at_a_time_gives_the_path_that_asking_does() {
+    for seed in 0..60 {
+        let (mut stored, mut asked) = (Field::random(seed), Asked(Field::random(seed)));
+        let cells: Vec<Cell> = stored.size.cells().step_by(11).collect();
+        for (moves, ends) in each_kind_of_moves()
+            .iter()
+            .flat_map(|moves| cells.iter().zip(cells.iter().rev()).map(move |ends| (moves, ends)))
+        {
+            assert_eq!(
+                path(&mut stored, *ends.0, *ends.1, moves),
+                path(&mut asked, *ends.0, *ends.1, moves),
+                "seed {seed}"
+            );
+        }
+    }
+}
+
 #[test]
 fn the_longest_grid_can_be_walked_and_seen_along() {
     let size = Size::new(i64::from(MAX_SIDE), 1).unwrap();

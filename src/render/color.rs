@@ -1,6 +1,6 @@
 //! Colours as callers give them, and the integer arithmetic on stored pixels.
 
-use super::unrolled::Each;
+use crate::unrolled::Each;
 
 /// A stored pixel: `0xAARRGGBB`, with the colour already multiplied by the alpha.
 pub type Pixel = u32;

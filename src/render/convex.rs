@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Point;
 use super::geometry::{Bounds, first_pixel};
-use super::unrolled::Each;
+use crate::unrolled::Each;
 
 /// A side, always taken from its upper end. Two outlines that share it then find the same
 /// crossings, so they leave no gap and do not overlap.

@@ -5,8 +5,8 @@ use super::geometry::{Bounds, length, snap, within_reach};
 use super::list::Kind;
 use super::path::{Path, ring};
 use super::shape::{Form, Shape};
-use super::unrolled::Each;
 use super::{Affine, Blend, Canvas, Color, Point, Rect};
+use crate::unrolled::Each;
 
 /// What every drawing call is subject to.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! Points, rectangles and affine transforms, and the rules that put them on the pixel grid.
 
-use super::unrolled::Each;
+use crate::unrolled::Each;
 use std::ops::Range;
 
 /// Anything that reaches further than this many pixels is not drawn. Within it, no step of

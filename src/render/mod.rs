@@ -27,7 +27,6 @@ mod sprite;
 #[cfg(test)]
 mod tests;
 mod text;
-pub mod unrolled;
 
 pub use self::image::{Image, ImageError, Region};
 pub use blend::{Blend, Equation, Factor, Factors};

@@ -4,8 +4,8 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use super::color::Pixel;
 use super::geometry::{Bounds, length};
-use super::unrolled::Each;
 use super::{Affine, Paint, Rect};
+use crate::unrolled::Each;
 
 /// How much steeper an edge is without smoothing: enough that coverage is all or nothing.
 const HARD: f32 = 1_048_576.0;

@@ -9,8 +9,8 @@ use super::geometry::{Bounds, snap, within_reach};
 use super::image::PADDING;
 use super::list::{ImageId, Kind};
 use super::mesh::{Patch, Shading};
-use super::unrolled::Each;
 use super::{Affine, Canvas, Color, Image, Pen, Rect, Region};
+use crate::unrolled::Each;
 
 /// One texel, in the fixed point that textures are stepped in.
 pub const ONE: i32 = 1 << 16;

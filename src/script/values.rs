@@ -3,7 +3,7 @@
 use mlua::{FromLua, IntoLua, Lua, Value};
 
 use super::raw;
-use crate::render::unrolled::Each;
+use crate::unrolled::Each;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

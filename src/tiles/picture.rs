@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::tile::multiply;
 use super::{Content, Flips, Map, Object, Orientation, Placed, Rect, Rgba, Shape, Source, TileGrid, WHITE};
-use crate::render::unrolled::Each;
+use crate::unrolled::Each;
 
 /// The most copies of a repeating image along each axis, however far the view is zoomed out.
 const MAX_REPEATS: f64 = 2048.0;

@@ -29,8 +29,11 @@ impl Terrain<'_> {
     #[inline]
     pub fn solidity(&self, cell: Cell) -> Solidity {
         let Some(index) = self.layout.size.index(cell) else { return Solidity::Open };
-        let layers = self.layers.iter().map(|&(cells, all_solid)| self.solidity_of(cells[index], all_solid));
-        layers.fold(Solidity::Open, Solidity::max)
+        let mut most = Solidity::Open;
+        for &(cells, all_solid) in &self.layers {
+            most = most.max(self.solidity_of(cells[index], all_solid));
+        }
+        most
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The small values that maps are made of.
 
 pub use crate::render::Rect;
-use crate::render::unrolled::Each;
+use crate::unrolled::Each;
 
 /// Red, green, blue and alpha, not premultiplied.
 pub type Rgba = [u8; 4];

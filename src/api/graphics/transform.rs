@@ -4,8 +4,8 @@ use super::numbers;
 use super::state::{Graphics, Saved};
 use super::style::{Got, action};
 use crate::render::Affine;
-use crate::render::unrolled::Each;
 use crate::script::{Api, Call, Fault, Matrix, Result};
+use crate::unrolled::Each;
 
 /// Column-major: the translation is at 12, 13 and 14.
 type Mat4 = [f64; 16];

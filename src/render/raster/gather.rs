@@ -9,7 +9,7 @@ use fearless_simd::{i32x8, u32x8, u64x4};
 use super::lanes::{LANES, Packed};
 use crate::render::Image;
 use crate::render::color::Pixel;
-use crate::render::unrolled::Each;
+use crate::unrolled::Each;
 
 /// An image's padded storage.
 #[derive(Clone, Copy)]

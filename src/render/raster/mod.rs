@@ -20,8 +20,8 @@ use self::dispatch::{Finish, Vectors};
 use super::color::Pixel;
 use super::geometry::Bounds;
 use super::list::{Command, Kind, List};
-use super::unrolled::fill;
 use super::{Blend, Color, Image};
+use crate::unrolled::fill;
 
 /// With less work than this, in pixels, waking other threads takes longer than they save.
 const PARALLEL_WORK: usize = 200_000;

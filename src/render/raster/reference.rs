@@ -7,8 +7,8 @@ use crate::render::list::Kind;
 use crate::render::mesh::{Patch, Shading};
 use crate::render::shape::Shape;
 use crate::render::sprite::Texture;
-use crate::render::unrolled::fill;
 use crate::render::{Blend, Image};
+use crate::unrolled::fill;
 
 /// A command's colour at one pixel, already scaled by its coverage, and that coverage out of 256.
 type Sample = (Pixel, u32);

@@ -14,7 +14,7 @@ use crate::render::color::Pixel;
 use crate::render::geometry::{first_pixel, length};
 
 use crate::render::shape::{Edge, Form, Shape};
-use crate::render::unrolled::{self, Each};
+use crate::unrolled::{self, Each};
 
 /// In a shape narrower than this, finding each row's solid and empty parts costs more than it saves.
 const WIDE_SHAPE: usize = 64;

@@ -11,7 +11,7 @@ use crate::render::color::WHITE;
 use crate::render::geometry::Bounds;
 use crate::render::mesh::Shading;
 use crate::render::sprite::{ONE, Texture};
-use crate::render::unrolled::Each;
+use crate::unrolled::Each;
 
 /// An upright texture over one area of a band.
 #[derive(Clone, Copy)]

@@ -132,6 +132,18 @@ _:describe("A grid's functions", function()
     _:expect(compared).above(1000)
   end)
 
+  _:test("give cells that are ordinary tables of their own, whatever the collector does", function()
+    local area = { width = 3000, height = 1, blocked = function() end }
+    for _index, mode in ipairs { "generational", "incremental" } do
+      collectgarbage(mode)
+      local steps = assert(grid.path(area, 1, 1, 3000, 1))
+      steps[1].seen, steps[2].x = true, nil
+      collectgarbage()
+      _:expect({ steps[1], steps[2], steps[2999] })
+        .equals { { x = 2, y = 1, seen = true }, { y = 1 }, { x = 3000, y = 1 } }
+    end
+  end)
+
   _:test("may give costs below 1, and the path is still the cheapest", function()
     local area = areaOf { ".....", "....." }
     function area.cost(_x, y)
