@@ -75,6 +75,7 @@ impl App {
                     if let Some(screen) = &mut self.screen {
                         screen.change(&self.looks, &looks);
                     }
+                    self.overlay.set_fps(looks.fps.into());
                     self.looks = looks;
                 }
                 News::Interrupted => self.end(event_loop, Outcome::Interrupted),

@@ -44,6 +44,16 @@ fn a_saved_image_reloads_in_whatever_holds_it_unless_the_game_has_changed_it() {
 }
 
 #[test]
+fn a_dense_image_is_found_by_its_plain_name() {
+    let game = Scratch::main("");
+    game.write("old man@2x.png", picture("dense@2x.png"));
+    game.write("old dog@3x.png", picture("dense@2x.png"));
+    let mut repl = game.repl();
+    assert_eq!(repl.ask("readImage(asset.old_man).width, readImage(asset.old_dog).rawWidth"), "2\t4");
+    assert_eq!(repl.ask("asset.old_dog_3x.name"), "old dog@3x.png");
+}
+
+#[test]
 fn a_games_own_font_is_used_and_reloads() {
     let game = Scratch::main("function setup() font(asset.Face) end");
     game.write("Face.TTF", dejavu::sans_mono::oblique());

@@ -363,3 +363,10 @@ fn a_loop_variable_that_hides_the_framework_is_explained() {
     let game = spec("_:test('t', function() for _, x in ipairs { 1 } do _:expect(x).is(1) end end)");
     game.test(&[]).fails(1, &["hides the test framework's"]);
 }
+
+#[test]
+fn a_misused_play_function_is_named_as_it_was_written() {
+    let game =
+        spec("_:test('a', function() play:start {} end)\n_:test('b', function() play.start() play.press {} end)");
+    game.test(&[]).fails(1, &["write play.start with a dot", "bad argument #1 to 'play.press'"]);
+}

@@ -143,6 +143,9 @@ fn find_member(files: &Files, folder: &GamePath, name: &str) -> Result<GamePath>
         (.., "documents" | "icloud") if *folder == GamePath::top(Root::Project) => GamePath::top(Root::Documents),
         (.., "builtin" | "downloaded") if *folder == GamePath::top(Root::Project) => GamePath::top(Root::Packs),
         (.., "Dropbox") if *folder == GamePath::top(Root::Documents) => folder.clone(),
+        _ if let Some(dense) = entries.iter().find(|entry| member_name(entry.density().0) == name) => {
+            folder.child(dense.density().0)
+        }
         _ if folder.root() == Root::Packs => folder.child(&name.replace('_', " ")),
         _ => literal,
     })

@@ -1,7 +1,8 @@
 ---@meta
 -- # Images and sprites
 
----An image or part of one, or a PNG or JPEG file. A file with only an `@2x` version has two pixels to the point.
+---An image or part of one, or a PNG or JPEG file. A file with only an `@2x` or `@3x` version has that many pixels to the
+---point.
 ---@alias Drawable image|region|asset|string
 
 ---Draws an image, placed by `spriteMode`. A negative size mirrors it. Sprites that touch leave no seam, and a region

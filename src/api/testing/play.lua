@@ -13,14 +13,14 @@ return function(playing)
   end
   play.pixel, play.texts, play.sounds, play.closed = native.pixel, native.texts, native.sounds, native.closed
 
-  ---@param options? { seed: integer?, saves: table?, size: integer[]? }
-  function play.start(options)
-    playing(native.start, options)
-  end
-
-  ---@param options? { seed: integer?, saves: table?, size: integer[]? }
-  function play.restart(options)
-    playing(native.restart, options)
+  for _, name in ipairs { "start", "restart" } do
+    ---@param options? { seed: integer?, saves: table?, size: integer[]? }
+    play[name] = function(options)
+      if rawequal(options, play) then
+        error(("write play.%s with a dot, not a colon"):format(name), 2)
+      end
+      playing(native[name], options)
+    end
   end
 
   ---@param frames? integer
@@ -38,8 +38,7 @@ return function(playing)
   ---@param name string
   ---@param gamepad? integer
   function play.press(name, gamepad)
-    native.hold(name, gamepad)
-    native.release(name, gamepad)
+    native.press(name, gamepad)
     play.step()
   end
 

@@ -49,6 +49,7 @@ pub fn natives(api: &Api) -> Result<Table> {
 
     define!("hold", |call| send_button(call, true));
     define!("release", |call| send_button(call, false));
+    define!("press", |call| send_button(call, true).and_then(|()| send_button(call, false)));
     define!("type", type_text);
     define!("mouse", |call| send(call, Event::Mouse(call.number(1)?, call.number(2)?)));
     define!("wheel", |call| match call.opt_number(2)? {

@@ -106,7 +106,8 @@ impl Outline {
     pub fn emit_fragment(&self, ids: &Ids, span: &Span, names: &[String], fragment: Fragment) -> Emitted {
         let mut emitter = Emitter::new(self, ids, Some(fragment));
         let is_values = matches!(fragment, Fragment::Values { .. });
-        let start = if is_values { "return " } else { "" };
+        // A variable that must be closed rules out a tail call, which would leave an error without its line.
+        let start = if is_values { format!("local {RECORDER}_frame <close>; return ") } else { String::new() };
         emitter.add(format_args!("local {}, {RECORDER}; return function(...) {start}", names.join(", ")));
         emitter.out.text.extend(std::iter::repeat_n(b'\n', self.line(span) as usize - 1));
         emitter.tokens(span, self.tokens[span.start].bytes().start);

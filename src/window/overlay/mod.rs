@@ -136,6 +136,10 @@ impl Overlay {
         }
     }
 
+    pub fn set_fps(&mut self, fps: f64) {
+        self.stats.set_fps(fps);
+    }
+
     pub fn record(&mut self, sample: Sample) {
         self.stats.record(sample);
     }

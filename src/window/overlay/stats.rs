@@ -34,6 +34,10 @@ impl Stats {
         Self { open: false, budget: 1.0 / fps as f32, recent: VecDeque::new(), shown: Vec::new() }
     }
 
+    pub fn set_fps(&mut self, fps: f64) {
+        self.budget = Self::new(fps).budget;
+    }
+
     pub fn record(&mut self, sample: Sample) {
         if self.recent.len() == SAMPLES {
             self.recent.pop_front();
@@ -105,9 +109,10 @@ mod tests {
             let stages = [1 + frame % 2, 3, 4].map(Duration::from_millis);
             stats.record(Sample { at: start + Duration::from_millis(20 * frame), stages, lua_bytes: 3 << 19 });
         }
+        stats.set_fps(25.0);
         let mut sketch = Sketch::default();
         stats.sketch(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));
-        for figure in ["50 fps", "1.50   2.00", "1.50 MB"] {
+        for figure in ["50 fps", "1.50   2.00", "40.00 ms", "1.50 MB"] {
             assert!(sketch.texts().contains(&figure), "{figure} in {:?}", sketch.texts());
         }
     }
