@@ -4,7 +4,7 @@
 //! instruction holds them all inside the storage, and the loads are then unchecked.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u32x8, u64x4};
+use fearless_simd::{i32x8, u32x4, u32x8, u64x2};
 
 use super::lanes::{LANES, Packed};
 use crate::render::Image;
@@ -66,8 +66,40 @@ impl Spots<'_> {
         let pairs = self.indices.each(|index| unsafe {
             self.texels.pixels.as_ptr().add(offset).add(index as usize).cast::<u64>().read_unaligned()
         });
-        let (low, high) = (u64x4::from_slice(simd, &pairs[..4]), u64x4::from_slice(simd, &pairs[4..]));
-        low.bitcast::<Packed<S>>().deinterleave(high.bitcast::<Packed<S>>())
+        // Half by half, since a shuffle that crosses the middle of a vector is slow.
+        let [a, b, c, d] = [0, 2, 4, 6].each(|at| u64x2::from_slice(simd, &pairs[at..at + 2]).bitcast::<u32x4<S>>());
+        (a.unzip_low(b).combine(c.unzip_low(d)), a.unzip_high(b).combine(c.unzip_high(d)))
+    }
+}
+
+/// Spots in one image, kept for later in borrowed room.
+pub struct SpotList<'a> {
+    texels: Texels<'a>,
+    /// None of the first `len` is past `last`.
+    room: &'a mut [[u32; LANES]],
+    len: usize,
+}
+
+impl<'a> SpotList<'a> {
+    #[inline(always)]
+    pub fn new(texels: Texels<'a>, room: &'a mut [[u32; LANES]]) -> Self {
+        Self { texels, room, len: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn push<S: Simd>(&mut self, indices: i32x8<S>) {
+        self.room[self.len] = self.texels.at(indices).indices;
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, place: usize) -> Spots<'a> {
+        Spots { texels: self.texels, indices: self.room[..self.len][place] }
     }
 }
 

@@ -48,6 +48,7 @@ struct Band<'a> {
     pixels: &'a mut [Pixel],
     stride: usize,
     bounds: Bounds,
+    queue: patches::Queue,
 }
 
 impl Band<'_> {
@@ -177,7 +178,8 @@ fn draw_band(
         let len = stride * (touched.height() + 1);
         scratch.resize(scratch.len().max(len + 16), 0);
         let aligned = scratch.as_ptr().align_offset(64).min(16);
-        let mut band = Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched };
+        let mut band =
+            Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched, queue: Default::default() };
         match clear {
             Some(pixel) => fill(band.pixels, pixel),
             None => touched
