@@ -70,13 +70,17 @@ fn channels(color: Color) -> (u8, u8, u8, u8) {
 }
 
 /// `N` numbers, from this argument on.
-#[inline]
+#[inline(always)]
 fn numbers<const N: usize>(call: &Call, first: usize) -> Result<[f64; N]> {
-    let mut values = [0.0; N];
-    for (offset, value) in values.iter_mut().enumerate() {
-        *value = call.number(first + offset)?;
-    }
-    Ok(values)
+    const { assert!(N <= 4) };
+    // Written out, so that they stay in registers.
+    let values = [
+        call.number(first)?,
+        if N > 1 { call.number(first + 1)? } else { 0.0 },
+        if N > 2 { call.number(first + 2)? } else { 0.0 },
+        if N > 3 { call.number(first + 3)? } else { 0.0 },
+    ];
+    Ok(*values.first_chunk().expect("there are four"))
 }
 
 /// Whether to put up with what Codea does, where another game is better served by an error.

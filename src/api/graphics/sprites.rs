@@ -5,6 +5,7 @@ use super::style::{self, place};
 use super::{drawable, numbers};
 use crate::render::{Image, Sprite};
 use crate::script::{Api, Call, Result};
+use crate::unrolled::Each;
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("sprite", sprite)?;
@@ -17,7 +18,7 @@ pub fn install(api: &Api) -> Result<()> {
 }
 
 /// The x and y in arguments 2 and 3. As in Codea, without both it is the origin.
-#[inline]
+#[inline(always)]
 pub fn position(call: &Call) -> Result<[f64; 2]> {
     if call.count() < 3 { call.opt_number(2).map(|_| [0.0; 2]) } else { numbers(call, 2) }
 }
@@ -29,7 +30,7 @@ fn sprite(call: &Call) -> Result<()> {
     let may_be_the_target = graphics.has_context();
     let mut draw = |image: &Image| {
         let region = source.region.unwrap_or(image.whole());
-        let own = [region.width, region.height].map(|pixels| f64::from(pixels) / f64::from(image.scale()));
+        let own = [region.width, region.height].each(|pixels| f64::from(pixels) / f64::from(image.scale()));
         let mode = graphics.style.sprite_mode;
         let rect = match (width, height) {
             (Some(width), Some(height)) => place(mode, [x, y, width, height]),

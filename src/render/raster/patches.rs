@@ -124,8 +124,8 @@ fn rows<S: Simd>(
             }
             (y, resume) = if x < span.end { (y, x) } else { (y + 1, i32::MIN) };
         }
-        for place in 0..spots.len() {
-            let (spots, next) = (spots.get(place), &waiting[place]);
+        for (place, next) in waiting[..spots.len()].iter().enumerate() {
+            let spots = spots.get(place);
             let source = if texture.smooth {
                 let (across, down) = (Weights::load_array(simd, next.across), Weights::load_array(simd, next.down));
                 let upper = lanes::lerp_pair(spots.pairs(simd, false), across);
