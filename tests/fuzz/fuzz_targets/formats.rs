@@ -7,6 +7,10 @@
 mod grid;
 #[path = "../../../src/input/mod.rs"]
 mod input;
+#[path = "../../../src/lexer.rs"]
+mod lexer;
+#[path = "../../../src/ship/package.rs"]
+mod package;
 #[path = "../../../src/api/saves/plist.rs"]
 mod plist;
 #[path = "../../../src/project/mod.rs"]
@@ -21,6 +25,8 @@ mod storage;
 mod suggest;
 #[path = "../../../src/tiles/mod.rs"]
 mod tiles;
+#[path = "../../../src/unrolled.rs"]
+mod unrolled;
 
 use project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, tabs, text};
 use storage::Store;
@@ -58,6 +64,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let save = [body.as_slice(), format!("checksum {:08x}\n", crc32fast::hash(&body)).as_bytes()].concat();
     let store = Store::in_memory([("local.sav".into(), save), ("global.sav".into(), bytes.into())].into());
 
+    // So is a shipped game's data.
+    let data = [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
+    let _ = package::Package::decode(&data).map(package::Package::into_project);
+
     let source = Volume::memory([("Info.plist".into(), bytes.to_vec().into()), ("Main.lua".into(), Vec::new().into())]);
-    tabs::load_order(&Files::new(Project::new("input", Layout::Tabs, source).unwrap(), store));
+    let files = Files::new(Project::new("input", Layout::Tabs, source).unwrap(), store);
+    tabs::load_order(&files);
+    tabs::order_problem(&files);
 });

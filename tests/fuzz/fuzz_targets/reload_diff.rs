@@ -1,13 +1,17 @@
 //! Takes the input as the old and the new text of a file, on either side of a `$`.
 
 #![no_main]
+#![allow(dead_code, reason = "the engine uses the rest")]
 
-#[expect(dead_code, reason = "the engine uses the rest")]
+#[path = "../../../src/lexer.rs"]
+mod lexer;
 #[path = "../../../src/reload/syntax/mod.rs"]
 mod syntax;
 
+// The engine's build of Lua is the one that mlua links to.
+use sconce as _;
 // The checks sit in `syntax` for its unit tests, and look for its parts in their parent.
-use syntax::{Action, Outline, emit, lexer, pairing};
+use syntax::{Action, Outline, emit, pairing};
 #[path = "../../../src/reload/syntax/check.rs"]
 mod check;
 
