@@ -1,11 +1,19 @@
 //! No script takes the engine down.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, thread};
 
 use crate::support::{Scratch, repository};
 
+/// A crowd of endless games would starve another test's heavy frame past the time limit, so those take turns.
+fn take_the_cores() -> MutexGuard<'static, ()> {
+    static CORES: Mutex<()> = Mutex::new(());
+    CORES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Each waits out a time limit, so they run side by side.
 fn all_fail(bodies: &[&str], messages: &[&str]) {
+    let _cores = take_the_cores();
     thread::scope(|scope| {
         for body in bodies {
             scope.spawn(move || {
@@ -72,6 +80,7 @@ fn a_sound_counts_for_as_long_as_it_can_be_heard() {
     ];
     all_fail(&bodies.map(forty).each_ref().map(String::as_str), &["main.lua:2:", "32 MB (memory_mb in game.toml)"]);
 
+    let _cores = take_the_cores();
     let forgotten = forty("sound(soundbuffer(samples)):stop() sound('made.wav'):stop() music(soundbuffer(samples))");
     Scratch::with(&[("game.toml", "memory_mb = 32"), ("main.lua", &forgotten)]).run(0).ok();
 }
