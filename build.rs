@@ -52,6 +52,10 @@ fn build_lua(patched: &Path) {
         // Not LUA_USE_LINUX or LUA_USE_MACOSX, which add the loading of native libraries.
         build.define("LUA_USE_POSIX", None);
     }
+    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() {
+        // So every test and fuzz target checks Lua's own invariants, and the engine's use of its C API.
+        build.define("LUAI_ASSERT", None).define("LUA_USE_APICHECK", None);
+    }
     build
         .define("LUA_COMPAT_5_3", None)
         .define("LUA_USER_H", "\"sconce.h\"")

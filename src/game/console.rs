@@ -21,10 +21,8 @@ impl Game {
     /// As [`Game::eval`], giving the values as `print` would show them, or with tables spelt out if `readable`.
     pub(crate) fn eval_to_text(&mut self, code: &str, readable: bool) -> Result<Option<String>, Error> {
         let texts = self.evaluate(code, |runtime, value| match value {
-            mlua::Value::Table(_) if readable => Ok(inspect::readable(&runtime.lua, value)),
-            _ => Ok(runtime
-                .call::<mlua::LuaString>(runtime.builtins().raw_get::<Function>("tostring")?, value)?
-                .to_string_lossy()),
+            mlua::Value::Table(_) if readable => Ok(inspect::readable(runtime, value)),
+            _ => runtime.tostring(value),
         })?;
         Ok((!texts.is_empty()).then(|| texts.join("\t")))
     }

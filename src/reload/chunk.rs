@@ -10,7 +10,7 @@ use mlua::{Function, Lua, Result, Table, Value};
 use super::Source;
 use super::heap::Body;
 use super::journal::{self, Place};
-use super::syntax::emit::{Emitted, Id, Ids, RECORDER};
+use super::syntax::emit::{Emitted, Id, Ids};
 use super::syntax::pairing::{Pairing, deleted};
 use super::syntax::{ENV, Outline, Path};
 
@@ -157,7 +157,7 @@ impl Chunk {
 
     /// Compiles emitted text, with its variables joined to the cells in `scope`.
     pub fn compile(&self, lua: &Lua, kit: &Kit, emitted: &Emitted, scope: &Table) -> Result<Body> {
-        scope.raw_set(RECORDER, kit.function("cell")?.call::<Function>(&self.recorder)?)?;
+        scope.raw_set(emitted.recorder.as_str(), kit.function("cell")?.call::<Function>(&self.recorder)?)?;
         Body::new(lua, &compile_plain(lua, &self.name, &emitted.text)?, &emitted.functions, scope)
     }
 

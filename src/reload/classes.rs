@@ -65,7 +65,7 @@ impl Session<'_> {
         }
         self.journal.set_metatable(class, fresh.metatable())?;
         // This also reaches the values in `writes`, and the closures of a library that hold the class.
-        heap::redirect(self.lua, fresh, class)?;
+        heap::redirect(self.lua, [[fresh, class.clone()].map(Value::Table)])?;
         writes.iter().try_for_each(|(value, place)| self.write(place, value))
     }
 }

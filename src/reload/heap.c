@@ -4,6 +4,9 @@
 ** the way, and are first put right in ways that no script can see: a closure with too few slots for upvalues is
 ** replaced throughout the heap by a larger copy, and a call that is part-way through the old code gets its own copy.
 **
+** Lua relies on `nupvalues` being the `sizeupvalues` of a closure's function, so the two always change together. `room`
+** is the number of slots that it was made with.
+**
 ** A prototype is never a table key, so its `hash` is free to hold a tag: the id of its function in the source.
 ** A walk that allocates keeps its current object on the stack, where an emergency collection cannot free it. */
 
@@ -47,6 +50,10 @@ static LClosure *closureat(const Table *list, lua_Integer index) {
   return clLvalue(luaH_getint((Table *)list, index));
 }
 
+static int iscell(const TValue *value) {
+  return ttisLclosure(value) && clLvalue(value)->nupvalues > 0;
+}
+
 /* What a table whose keys are addresses has for an object, or NULL. */
 static GCObject *lookup(Table *map, void *address) {
   TValue key;
@@ -58,7 +65,9 @@ static GCObject *lookup(Table *map, void *address) {
 
 static LClosure *pushclosure(lua_State *L, Proto *p, int slots) {
   LClosure *closure = luaF_newLclosure(L, slots);
+  lua_assert(p->sizeupvalues <= slots);
   closure->p = p;
+  closure->nupvalues = cast_byte(p->sizeupvalues);
   pushobject(L, obj2gco(closure));
   return closure;
 }
@@ -95,7 +104,7 @@ static void bindscope(lua_State *L, LClosure *closure, Table *scope) {
   for (i = 0; i < closure->p->sizeupvalues; i++) {
     TString *name = closure->p->upvalues[i].name;
     const TValue *entry = luaH_getstr(scope, name);
-    if (ttisLclosure(entry)) {
+    if (iscell(entry)) {
       UpVal *cell = cellnamed(clLvalue(entry), name);
       setcell(L, closure, i, cell != NULL ? cell : clLvalue(entry)->upvals[0]);
     }
@@ -132,6 +141,7 @@ int sconce_heap_tag(lua_State *L) {
 
 int sconce_heap_assign(lua_State *L) {
   lua_settop(L, 2);
+  luaL_argexpected(L, iscell(argument(L, 1)), 1, "cell");
   lua_setupvalue(L, 1, 1);
   return 0;
 }
@@ -264,23 +274,21 @@ int sconce_heap_plan(lua_State *L) {
   return 3;
 }
 
-/* Replaces one table by another, or else each closure whose `p` has been pointed at a larger copy by that copy. */
+/* Replaces each object that `successors` has by address, or without that table each closure whose `p` has been pointed
+** at a larger copy. */
 typedef struct Forwarding {
   lua_State *L;
-  Table *from, *to;
+  Table *successors;
 } Forwarding;
 
 static void forwardslot(const Forwarding *f, GCObject *owner, Value *slot, int tag) {
   GCObject *successor;
-  if (f->from != NULL) {
-    if (tag != ctb(LUA_VTABLE) || slot->gc != obj2gco(f->from))
-      return;
-    successor = obj2gco(f->to);
-  } else {
+  if (f->successors != NULL)
+    successor = tag == ctb(LUA_VTABLE) || tag == ctb(LUA_VLCL) ? lookup(f->successors, slot->gc) : NULL;
+  else
     successor = tag == ctb(LUA_VLCL) ? (GCObject *)gco2lcl(slot->gc)->p : NULL;
-    if (successor == NULL || successor->tt != LUA_VLCL)
-      return;
-  }
+  if (successor == NULL || ctb(successor->tt) != tag)
+    return;
   slot->gc = successor;
   if (owner->tt != LUA_VTHREAD) /* stacks need no barrier */
     luaC_objbarrier(f->L, owner, successor);
@@ -298,7 +306,7 @@ static void forwardobject(const Forwarding *f, GCObject *o) {
       for (i = 0, count = allocsizenode(gco2t(o)); i < count; i++) {
         Node *node = gnode(gco2t(o), i);
         forwardvalue(f, o, gval(node));
-        if (f->from == NULL) /* a larger copy of a closure hashes as the original does */
+        if (f->successors == NULL) /* a larger copy of a closure hashes as the original does */
           forwardslot(f, o, &keyval(node), keytt(node));
       }
       break;
@@ -321,17 +329,12 @@ static void forwardobject(const Forwarding *f, GCObject *o) {
 }
 
 /* Allocates nothing. */
-static void forward(lua_State *L, Table *from, Table *to) {
-  Forwarding f = {L, from, to};
+static void forward(lua_State *L, Table *successors) {
+  Forwarding f = {L, successors};
   GCObject *o;
   foreachobject(L, allgc, o) forwardobject(&f, o);
   foreachobject(L, finobj, o) forwardobject(&f, o);
   foreachobject(L, tobefnz, o) forwardobject(&f, o);
-}
-
-int sconce_heap_redirect(lua_State *L) {
-  forward(L, hvalue(argument(L, 1)), hvalue(argument(L, 2)));
-  return 0;
 }
 
 static void makeroom(lua_State *L, Table *closures, Table *others, lua_Integer count) {
@@ -341,7 +344,7 @@ static void makeroom(lua_State *L, Table *closures, Table *others, lua_Integer c
   for (i = 1; i <= count; i++) {
     LClosure *closure = closureat(closures, i);
     int needed = closureat(others, i)->p->sizeupvalues;
-    if (closure->nupvalues < needed) {
+    if (closure->room < needed) {
       pushcopy(L, closure, needed)->hash = closure->hash;
       outgrown[grown++] = closure;
       lua_rawseti(L, -2, grown);
@@ -350,7 +353,7 @@ static void makeroom(lua_State *L, Table *closures, Table *others, lua_Integer c
   for (i = 0; i < grown; i++)
     outgrown[i]->p = (Proto *)closureat(hvalue(s2v(L->top.p - 1)), i + 1);
   if (grown > 0)
-    forward(L, NULL, NULL);
+    forward(L, NULL);
   for (i = 0; i < grown; i++)
     outgrown[i]->p = NULL;
   lua_pop(L, 2);
@@ -375,6 +378,34 @@ static void findcalls(lua_State *L) {
   }
 }
 
+static void sparecalls(lua_State *L, lua_State *thread, int successors) {
+  CallInfo *ci;
+  foreachluaframe(thread, ci) {
+    lua_pushnil(L);
+    lua_rawsetp(L, successors, ci_func(ci));
+  }
+}
+
+int sconce_heap_redirect(lua_State *L) {
+  GCObject *o;
+  lua_settop(L, 1);
+  lua_newtable(L);
+  for (lua_Integer i = (lua_Integer)lua_rawlen(L, 1); i > 0; i -= 2) {
+    lua_rawgeti(L, 1, i - 1);
+    lua_rawgeti(L, 1, i);
+    lua_rawsetp(L, 2, lua_topointer(L, -2));
+    lua_pop(L, 1);
+  }
+  /* A call cannot change its closure part-way. */
+  sparecalls(L, G(L)->mainthread, 2);
+  foreachobject(L, allgc, o) {
+    if (o->tt == LUA_VTHREAD)
+      sparecalls(L, gco2th(o), 2);
+  }
+  forward(L, hvalue(argument(L, 2)));
+  return 0;
+}
+
 /* Either copies the closure of each call that cannot go on in its partner's code, or moves those that can. */
 static void settlecalls(lua_State *L, Table *threads, Table *partners, int move) {
   lua_Integer i;
@@ -394,18 +425,24 @@ static void settlecalls(lua_State *L, Table *threads, Table *partners, int move)
   }
 }
 
+static void setcontents(lua_State *L, LClosure *closure, Proto *p, UpVal *const *cells) {
+  int i;
+  lua_assert(p->sizeupvalues <= closure->room);
+  closure->p = p;
+  closure->nupvalues = cast_byte(p->sizeupvalues);
+  luaC_objbarrier(L, closure, p);
+  for (i = 0; i < closure->nupvalues; i++) {
+    lua_assert(cells[i] != NULL);
+    setcell(L, closure, i, cells[i]);
+  }
+}
+
 static void swapcontents(lua_State *L, LClosure *a, LClosure *b) {
   Proto *p = a->p;
-  int i, slots = p->sizeupvalues > b->p->sizeupvalues ? p->sizeupvalues : b->p->sizeupvalues;
-  for (i = 0; i < slots; i++) {
-    UpVal *cell = a->upvals[i];
-    setcell(L, a, i, b->upvals[i]);
-    setcell(L, b, i, cell);
-  }
-  a->p = b->p;
-  b->p = p;
-  luaC_objbarrier(L, a, a->p);
-  luaC_objbarrier(L, b, b->p);
+  UpVal *cells[MAXUPVAL];
+  memcpy(cells, a->upvals, a->nupvalues * sizeof(UpVal *));
+  setcontents(L, a, b->p, b->upvals);
+  setcontents(L, b, p, cells);
 }
 
 int sconce_heap_exchange(lua_State *L) {

@@ -160,9 +160,11 @@ pub fn cell_setter(lua: &Lua) -> Result<Function> {
     wrap(lua, sconce_heap_assign)
 }
 
-/// Makes every variable and field that holds `from` hold `to`. That includes the caller's handle.
-pub fn redirect(lua: &Lua, from: Table, to: &Table) -> Result<()> {
-    call(lua, sconce_heap_redirect, (from, to))
+/// Makes every variable and field that holds the first of a pair hold the second. That includes the caller's handles.
+///
+/// A pair is two tables, or two Lua functions of which the first is not being run. Any other is ignored.
+pub fn redirect(lua: &Lua, pairs: impl IntoIterator<Item = [Value; 2]>) -> Result<()> {
+    call(lua, sconce_heap_redirect, lua.create_sequence_from(pairs.into_iter().flatten())?)
 }
 
 /// From now on, a function that has run counts as having run only at the start, until it is next called.

@@ -18,9 +18,10 @@
 //! ```
 //!
 //! A binding fails by returning a [`super::Fault`], which any `String` converts to. It calls back into Lua through
-//! [`Runtime::call`] and nothing else, reads files through `call.runtime.files`, and pays for memory that Lua cannot
+//! [`Runtime::call`] or [`Runtime::index`] and nothing else, reads files through `call.runtime.files`, and pays for memory that Lua cannot
 //! see with [`Runtime::charge`].
 
+use std::any::Any;
 use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -133,6 +134,9 @@ impl<'a> Api<'a> {
 pub trait Object: 'static {
     /// The type's name in messages, and its class in the stubs but for letter case.
     const NAME: &'static str;
+
+    /// Called when an error, caught or not, ends a call that held the object. It must not touch Lua, or panic.
+    fn unwound(&self) {}
 }
 
 /// Converts an [`Object`] to and from Lua. Each conversion to Lua makes a new userdata for the same object.
@@ -159,7 +163,8 @@ impl<T> Deref for Handle<T> {
 
 impl<T: Object> IntoLua for Handle<T> {
     fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
-        raw::create_object(lua, self.0, &lua.named_registry_value(std::any::type_name::<T>())?)
+        let unwound = |object: &dyn Any| object.downcast_ref().into_iter().for_each(T::unwound);
+        raw::create_object(lua, self.0, unwound, &lua.named_registry_value(std::any::type_name::<T>())?)
     }
 }
 

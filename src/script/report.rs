@@ -20,7 +20,7 @@ const RUNAWAY_DEPTH: i32 = 10_000;
 pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
     let text = match value {
         Value::String(text) => text.to_string_lossy(),
-        other => inspect::readable(&runtime.lua, other),
+        other => inspect::readable(runtime, other),
     };
     let mut error = capture(&runtime.lua, stack, &text);
     // A binding or a coroutine passes an error on as text, but its first report knows the failing function.

@@ -4,10 +4,11 @@ use std::any::{Any, TypeId};
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
 
 use super::budget::Budget;
 use super::loader::Loader;
+use super::vm::Caller;
 use super::{Api, Charge, Output, Result, Watchdog, raw, report, sandbox};
 use crate::error::ScriptError;
 use crate::input::Event;
@@ -81,13 +82,13 @@ pub struct Runtime {
     /// Each area's state. Slots are filled in order and never move, so that borrowing one borrows no other.
     states: [OnceCell<(TypeId, Box<dyn Any>)>; 32],
     builtins: RefCell<Table>,
-    xpcall: Function,
+    index: Function,
     handler: OnceCell<Function>,
     /// What the handler made of the error that is unwinding.
     reported: Cell<Option<ScriptError>>,
     /// The report of an error that a binding has passed on as text.
     pub(super) passed_on: Cell<Option<ScriptError>>,
-    pub(super) in_binding: Cell<bool>,
+    pub(super) caller: Caller,
     pub(super) binding_metatable: Table,
     pub(super) hooks: RefCell<Hooks>,
     pub(super) budget: Budget,
@@ -108,12 +109,16 @@ impl Runtime {
             settings: Cell::new(settings),
             frame: Cell::new(0),
             states: Default::default(),
-            xpcall: builtins.raw_get("xpcall")?,
+            index: lua
+                .load("local holder, key = ... return holder[key]")
+                .set_name(format!("={}index", raw::ENGINE_CHUNK))
+                .into_function()?,
             builtins: RefCell::new(builtins),
             handler: OnceCell::new(),
             reported: Cell::new(None),
             passed_on: Cell::new(None),
-            in_binding: Cell::new(false),
+            // SAFETY: only this runtime uses it, and owns the state.
+            caller: unsafe { Caller::of(&lua) },
             binding_metatable: lua.create_table_from([("__gc", raw::object_finaliser(&lua)?)])?,
             hooks: RefCell::default(),
             lua,
@@ -219,10 +224,11 @@ impl Runtime {
     }
 
     /// Calls Lua, reporting any error with its traceback and locals. No area's state may be borrowed meanwhile.
-    pub fn call<R: FromLuaMulti>(&self, callee: impl mlua::IntoLua, arguments: impl IntoLuaMulti) -> Result<R> {
-        let was_in_binding = self.in_binding.replace(false);
-        let outcome = self.xpcall.call::<(bool, MultiValue)>((callee, self.handler.get(), arguments));
-        self.in_binding.set(was_in_binding);
+    pub fn call<R: FromLuaMulti>(&self, callee: impl IntoLua, arguments: impl IntoLuaMulti) -> Result<R> {
+        let (lua, handler) = (&self.lua, self.handler.get().expect("the handler is made with the runtime"));
+        let outcome = callee.into_lua(lua).and_then(|callee| {
+            raw::protected_call(lua, &self.caller, handler, &callee, &arguments.into_lua_multi(lua)?)
+        });
         let text = match outcome {
             Ok((true, results)) => return Ok(R::from_lua_multi(results, &self.lua)?),
             Ok((false, results)) => match (results.front(), self.reported.take()) {
@@ -233,6 +239,17 @@ impl Runtime {
             Err(error) => super::Fault::from(error).to_string(),
         };
         Err(report::explain_limits(self, report::from_text(&text, &[])).into())
+    }
+
+    /// `holder[key]`, which may run a metamethod, and so has the terms of [`Runtime::call`].
+    pub fn index(&self, holder: impl IntoLua, key: &str) -> Result<Value> {
+        self.call(&self.index, (holder, key))
+    }
+
+    /// Lua's `tostring`, with the terms of [`Runtime::call`].
+    pub fn tostring(&self, value: &Value) -> Result<String> {
+        let text: mlua::LuaString = self.call(self.builtins().raw_get::<Function>("tostring")?, value)?;
+        Ok(text.to_string_lossy())
     }
 
     /// Calls the game's global of this name, if it has one now.

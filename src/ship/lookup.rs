@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use mlua::{Function, Table, Value};
+use mlua::Table;
 
 use super::mentions::{Mention, Spelling, Use};
 use crate::api::assets::{self, AssetKey};
@@ -29,7 +29,6 @@ pub enum Target {
 /// The API of a game that has run none of its own code.
 pub struct Lookup {
     pub runtime: Rc<Runtime>,
-    index: Function,
 }
 
 impl Lookup {
@@ -41,8 +40,7 @@ impl Lookup {
         let files = Files::new(project, Store::in_memory(Default::default()));
         let runtime = Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start())?;
         lifecycle::install(&runtime)?;
-        let index = runtime.lua.load("local key, name = ... return key[name]").into_function()?;
-        Ok(Lookup { runtime, index })
+        Ok(Lookup { runtime })
     }
 
     pub fn files(&self) -> &Files {
@@ -83,7 +81,7 @@ impl Lookup {
     fn key(&self, members: &[String]) -> Result<(GamePath, bool), String> {
         let mut path = GamePath::top(Root::Project);
         for member in members {
-            let next = self.runtime.call::<Value>(&self.index, (assets::new_key(path.clone()), member.as_str()));
+            let next = self.runtime.index(assets::new_key(path.clone()), member);
             match Handle::<AssetKey>::of(&self.runtime.lua, &next.map_err(|fault| fault.into_script_error().message)?) {
                 Some(key) => path = key.0.clone(),
                 None => return Ok((path, false)),

@@ -160,3 +160,31 @@ fn odd_values_never_panic_or_hang_the_api() {
         game.test(&["--seed", seed, "--timeout", "120"]).fails(0, &["1 passed"]);
     }
 }
+
+#[test]
+fn a_callback_runs_on_the_coroutine_that_called_the_engine() {
+    let source = "local depth, ran = 0
+        local function search(blocked) return grid.path({ width = 2, height = 1, blocked = blocked }, 1, 1, 2, 1) end
+        local thread = coroutine.create(search)
+        coroutine.resume(thread, function() ran = coroutine.running() end)
+        local function deeper() depth = depth + 1 return coroutine.wrap(search)(deeper) end
+        print(ran == thread, (pcall(deeper)), depth > 20 and depth < 200)";
+    assert_eq!(Scratch::main(source).run(0).ok(), "true\tfalse\ttrue\n");
+}
+
+#[test]
+fn metamethods_and_finalisers_may_call_the_engine() {
+    let source = "local function proxy(fields)
+          return setmetatable({}, { __index = function(_, key) return vec2() and fields[key] end })
+        end
+        local area = proxy { width = 3, height = 1, blocked = function() end }
+        print(#grid.path(area, 1, 1, 3, 1), grid.distances(area, { proxy { x = 1, y = 1 } }):get(3, 1))
+        local finalised = 0
+        for _ = 1, 100 do
+          setmetatable({}, { __gc = function() finalised = finalised + vec2(1, 0).x end })
+          image(1024, 1024)
+        end
+        collectgarbage()
+        print(finalised)";
+    assert_eq!(Scratch::main(source).run(0).ok(), "2\t2\n100.0\n");
+}

@@ -1,10 +1,34 @@
 //! Reloading, through `sconce repl`.
 
 mod cases;
+mod histories;
 mod layout;
 mod programs;
 
+use rand::{Rng, SeedableRng};
+
 use crate::support::Scratch;
+
+#[test]
+fn edited_functions_fail_as_those_of_a_fresh_start_do() {
+    for seed in 0..300 {
+        let mut bytes = [0; 300];
+        rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes);
+        histories::play(&bytes);
+    }
+}
+
+#[test]
+fn a_game_cannot_reach_the_reloaders_own_variable() {
+    let game = Scratch::main(
+        "seen = type(__sconce) .. type(__sconcex)\n__sconce = { cells = 1 }\nfunction get() return 1 end",
+    );
+    let mut repl = game.repl();
+    game.edit("main.lua", "return 1", "return __sconce.cells + 1");
+    game.edit("main.lua", "cells = 1 }", "cells = 5 } also = __sconcexx");
+    repl.ask(":reload");
+    assert_eq!(repl.ask("seen, also, get()"), "nilnil\tnil\t6");
+}
 
 #[test]
 fn a_file_with_every_local_that_lua_allows_reloads() {

@@ -35,13 +35,14 @@ pub fn on_functions<R>(call: &Call, search: impl FnOnce(&mut Functions) -> R) ->
         return Err(call.expected(1, "tilemap, layer or table"));
     };
     let wrong = |name: &str, what: &str| Fault::argument(1, format!("its {name} must be {what}"));
-    let side = |name: &str| table.get::<i64>(name).map_err(|_| wrong(name, "a whole number"));
+    let field = |name: &str| call.runtime.index(&table, name);
+    let side = |name: &str| call.lua.unpack::<i64>(field(name)?).map_err(|_| wrong(name, "a whole number"));
     let size = Size::new(side("width")?, side("height")?).map_err(|problem| Fault::argument(1, problem))?;
     let mut area = Functions {
         runtime: call.runtime,
         size,
-        blocked: table.get("blocked").map_err(|_| wrong("blocked", "a function of x and y"))?,
-        cost: table.get("cost").map_err(|_| wrong("cost", "a function of x and y, or nil"))?,
+        blocked: call.lua.unpack(field("blocked")?).map_err(|_| wrong("blocked", "a function of x and y"))?,
+        cost: call.lua.unpack(field("cost")?).map_err(|_| wrong("cost", "a function of x and y, or nil"))?,
         known_blocked: Paged::new(size),
         known_costs: Paged::new(size),
         failure: None,

@@ -2,7 +2,7 @@
 
 mod area;
 
-use mlua::{IntoLuaMulti, Lua, MultiValue, Table, Value};
+use mlua::{IntoLuaMulti, MultiValue, Table, Value};
 
 use self::area::with_area;
 use super::tiles::{cell_argument, cell_from};
@@ -67,7 +67,7 @@ fn path(call: &Call) -> Result<MultiValue> {
 
 fn distances(call: &Call) -> Result<Handle<Held<Distances>>> {
     let (starts, moves) = match call.value(2) {
-        Value::Table(list) => (cells_in(call.lua, &list)?, moves_argument(call, 3)?),
+        Value::Table(list) => (cells_in(call, &list)?, moves_argument(call, 3)?),
         _ => (vec![cell_argument(call, 2)?], moves_argument(call, 4)?),
     };
     let distances = with_area!(call, |area| Distances::new(area, &starts, &moves))?;
@@ -84,14 +84,18 @@ fn cost_value(cost: f64) -> Fast {
     whole(cost).map_or(Fast::Number(cost), Fast::Integer)
 }
 
-fn cells_in(lua: &Lua, list: &Table) -> Result<Vec<Cell>> {
-    let read = |item: Value| {
-        let from_table = || Some([item.as_table()?.get::<f64>("x").ok()?, item.as_table()?.get::<f64>("y").ok()?]);
-        let [x, y] = Vec2::of(lua, &item).map(|point| point.0).or_else(from_table)?;
-        Some(cell_from(x.floor() as i64, y.floor() as i64))
-    };
+fn cells_in(call: &Call, list: &Table) -> Result<Vec<Cell>> {
     let problem = || Fault::argument(2, "every start must have a number for x and for y");
-    (1..=list.raw_len()).map(|index| read(list.raw_get(index)?).ok_or_else(problem)).collect()
+    let read = |item: Value| {
+        let field = |name| call.lua.unpack::<f64>(call.runtime.index(&item, name)?).map_err(|_| problem());
+        let [x, y] = match Vec2::of(call.lua, &item) {
+            Some(point) => point.0,
+            None if item.is_table() => [field("x")?, field("y")?],
+            None => return Err(problem()),
+        };
+        Ok(cell_from(x.floor() as i64, y.floor() as i64))
+    };
+    (1..=list.raw_len()).map(|index| read(list.raw_get(index)?)).collect()
 }
 
 fn moves_argument(call: &Call, position: usize) -> Result<Moves> {

@@ -69,7 +69,7 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     native.raw_set("depended", tabs::dependency_names(runtime.project()).iter().any(|name| name == "CodeaUnit"))?;
     native.raw_set("guard", api.native("test", guard)?)?;
     native.raw_set("report", api.native("test", report)?)?;
-    native.raw_set("show", api.native("test", |call| Ok(inspect::readable(call.lua, &call.value(1))))?)?;
+    native.raw_set("show", api.native("test", |call| Ok(inspect::readable(call.runtime, &call.value(1))))?)?;
     native
         .raw_set("place", api.native("test", |call| Ok(call.place().map(|place| (place.file, place.line)).unzip()))?)?;
     native.raw_set("takeOutput", api.native("test", |call| Ok(call.runtime.output.take_captured()))?)?;

@@ -11,8 +11,13 @@ use super::pairing::declared;
 use super::{Action, Outline, Path, Span};
 use crate::lexer::{Kind, count_lines};
 
-/// The name under which emitted code knows its recorder.
-pub const RECORDER: &str = "__sconce";
+/// The name under which emitted code knows its recorder: one that the source never spells, and so cannot reach.
+pub fn recorder_name(text: &[u8]) -> String {
+    const START: &[u8] = b"__sconce";
+    let after_each = (0..text.len()).filter_map(|at| text[at..].strip_prefix(START));
+    let longest = after_each.map(|rest| rest.iter().take_while(|byte| **byte == b'x').count()).max();
+    format!("__sconce{}", "x".repeat(longest.map_or(0, |length| length + 1)))
+}
 
 /// What stays the same about a statement, local, constructor or function from one version of a file to the next.
 pub type Id = u32;
@@ -61,6 +66,8 @@ pub struct Emitted {
     pub text: Vec<u8>,
     /// The id of each function inside the returned one, in the order compiled; 0 for those that were added.
     pub functions: Vec<Id>,
+    /// The upvalue that is to hold the recorder.
+    pub recorder: String,
 }
 
 /// What a fragment does with its tokens.
@@ -94,9 +101,9 @@ impl Outline {
     }
 
     pub fn emit_file(&self, ids: &Ids) -> Emitted {
-        let mut emitter = Emitter::new(self, ids, None);
+        let (mut emitter, recorder) = (Emitter::new(self, ids, None), &self.recorder);
         emitter.reused = self.reused_variables();
-        emitter.add(format_args!("local {RECORDER}, _ENV; return function(...) {RECORDER}.start(...);"));
+        emitter.add(format_args!("local {recorder}, _ENV; return function(...) {recorder}.start(...);"));
         emitter.tokens(&(0..self.tokens.len()), 0);
         emitter.add(format_args!("\nend"));
         emitter.out
@@ -104,15 +111,15 @@ impl Outline {
 
     /// `names` are the variables, other than globals, that the span may use.
     pub fn emit_fragment(&self, ids: &Ids, span: &Span, names: &[String], fragment: Fragment) -> Emitted {
-        let mut emitter = Emitter::new(self, ids, Some(fragment));
+        let (mut emitter, recorder) = (Emitter::new(self, ids, Some(fragment)), &self.recorder);
         let is_values = matches!(fragment, Fragment::Values { .. });
         // A variable that must be closed rules out a tail call, which would leave an error without its line.
-        let start = if is_values { format!("local {RECORDER}_frame <close>; return ") } else { String::new() };
-        emitter.add(format_args!("local {}, {RECORDER}; return function(...) {start}", names.join(", ")));
+        let start = if is_values { format!("local {recorder}_frame <close>; return ") } else { String::new() };
+        emitter.add(format_args!("local {}, {recorder}; return function(...) {start}", names.join(", ")));
         emitter.out.text.extend(std::iter::repeat_n(b'\n', self.line(span) as usize - 1));
         emitter.tokens(span, self.tokens[span.start].bytes().start);
         if matches!(fragment, Fragment::Target) {
-            emitter.add(format_args!(" = {RECORDER}.value"));
+            emitter.add(format_args!(" = {recorder}.value"));
         }
         emitter.add(format_args!(" end"));
         emitter.out
@@ -131,7 +138,7 @@ struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     fn new(outline: &'a Outline, ids: &'a Ids, fragment: Option<Fragment>) -> Self {
-        let out = Emitted { text: Vec::new(), functions: Vec::new() };
+        let out = Emitted { text: Vec::new(), functions: Vec::new(), recorder: outline.recorder.clone() };
         Self { outline, ids, fragment, reused: HashMap::new(), out, done: 0 }
     }
 
@@ -154,7 +161,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn tokens(&mut self, span: &Span, from: usize) {
-        let Outline { marks, tokens, .. } = self.outline;
+        let Outline { marks, tokens, recorder, .. } = self.outline;
         self.done = from;
         let before = |token| marks.partition_point(|(at, _)| *at < token);
         let mut resume = span.start;
@@ -166,7 +173,7 @@ impl<'a> Emitter<'a> {
             match (mark, self.fragment) {
                 (Mark::TableStart { table, .. }, Some(Fragment::Values { keep })) if keep == Some(*table) => {
                     resume = self.outline.tables[*table].span.end;
-                    self.add(format_args!("{RECORDER}.value"));
+                    self.add(format_args!("{recorder}.value"));
                     self.skip_to(tokens[resume - 1].bytes().end);
                 }
                 _ => self.mark(*token, mark),
@@ -176,12 +183,12 @@ impl<'a> Emitter<'a> {
     }
 
     fn mark(&mut self, token: usize, mark: &Mark) {
-        let end = self.outline.tokens[token].bytes().end;
+        let (end, recorder) = (self.outline.tokens[token].bytes().end, &self.outline.recorder);
         match *mark {
             Mark::Const => self.skip_to(end),
             Mark::Function(function) => self.out.functions.push(self.ids.functions[function]),
             Mark::TableStart { is_argument, .. } => {
-                self.add(format_args!("{}{RECORDER}.built(", if is_argument { "(" } else { " " }));
+                self.add(format_args!("{}{recorder}.built(", if is_argument { "(" } else { " " }));
             }
             Mark::TableEnd { table, is_argument } => {
                 self.copy_to(end);
@@ -211,9 +218,10 @@ impl<'a> Emitter<'a> {
     /// Keeps a statement's locals, the value that it gave a reused variable, and the fact that it ran.
     fn record(&mut self, index: usize) {
         let (statement, id) = (&self.outline.statements[index], self.ids.statements[index]);
+        let recorder = &self.outline.recorder;
         for local in declared(statement) {
             let (id, name) = (self.ids.locals[local], &self.outline.locals[local].name);
-            self.add(format_args!(";{RECORDER}.cells[{id}] = function() return {name} end"));
+            self.add(format_args!(";{recorder}.cells[{id}] = function() return {name} end"));
             self.out.functions.push(0);
         }
         if let Action::Assign { targets, .. } = &statement.action
@@ -222,20 +230,20 @@ impl<'a> Emitter<'a> {
             && target.path.as_ref().is_some_and(|path| self.reused.contains_key(path))
         {
             let name = String::from_utf8_lossy(self.outline.source(&target.span));
-            self.add(format_args!(";{RECORDER}.values[{id}] = {{ {name} }}"));
+            self.add(format_args!(";{recorder}.values[{id}] = {{ {name} }}"));
         }
-        self.add(format_args!(";{RECORDER}.ran({id});"));
+        self.add(format_args!(";{recorder}.ran({id});"));
     }
 
     /// A fragment's assignments go through the recorder, which can undo them.
     fn fragment_mark(&mut self, index: usize, mark: &Mark) {
-        let tokens = &self.outline.tokens;
+        let Outline { tokens, recorder, .. } = self.outline;
         let end = tokens[index].bytes().end;
         match *mark {
-            Mark::EarlyReturn => self.add(format_args!(";{RECORDER}.returned = true;")),
+            Mark::EarlyReturn => self.add(format_args!(";{recorder}.returned = true;")),
             Mark::FunctionKeyword => self.skip_to(end),
-            Mark::GuardGlobal => self.add(format_args!(" {RECORDER}.guard(_ENV).")),
-            Mark::GuardStart => self.add(format_args!(" {RECORDER}.guard(")),
+            Mark::GuardGlobal => self.add(format_args!(" {recorder}.guard(_ENV).")),
+            Mark::GuardStart => self.add(format_args!(" {recorder}.guard(")),
             Mark::GuardEnd => {
                 let table = Some(&tokens[index - 1]).filter(|token| token.kind == Kind::Name);
                 let name = String::from_utf8_lossy(table.map_or(b"?", |name| &self.outline.text[name.bytes()]));

@@ -32,6 +32,7 @@ pub const ENV: usize = 0;
 #[derive(Default)]
 pub struct Outline {
     pub text: Vec<u8>,
+    recorder: String,
     tokens: Vec<Token>,
     marks: Vec<(usize, Mark)>,
     /// A `do` block adds its statements to the file's, and `a, b = 1, 2` counts as two.

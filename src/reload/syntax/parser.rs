@@ -28,7 +28,8 @@ pub struct Parser {
 }
 
 pub fn parse(text: &[u8], tokens: Vec<Token>) -> Option<Outline> {
-    let outline = Outline { text: text.to_vec(), tokens, ..Outline::default() };
+    let outline =
+        Outline { text: text.to_vec(), recorder: super::emit::recorder_name(text), tokens, ..Outline::default() };
     let mut parser = Parser { outline, ..Parser::default() };
     parser.declare("_ENV".into());
     parser.file_block()?;

@@ -3,11 +3,13 @@
 //! Lua raises errors with `longjmp`, which must never pass over a Rust value that needs dropping. So a call that can
 //! raise is made in one of two places only: inside mlua's `exec_raw`, or at the very end of the trampoline.
 
+mod callback;
 mod frames;
 mod stack;
 mod trampoline;
 mod userdata;
 
+pub use callback::protected_call;
 pub use frames::{ENGINE_CHUNK, Place, RawFrame, take_failed_coroutine};
 pub use stack::{Stack, with_value};
 pub use trampoline::{Binding, Body, Outcome, Returns, create_function};

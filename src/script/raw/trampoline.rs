@@ -70,7 +70,7 @@ impl<T: IntoLuaMulti> Returns for T {
 
 /// `holder` is the metatable of the userdata that owns the binding, which only the function can reach.
 pub fn create_function(lua: &Lua, binding: Binding, holder: &Table) -> mlua::Result<Function> {
-    let binding = create_object(lua, Rc::new(binding), holder)?;
+    let binding = create_object(lua, Rc::new(binding), |_| {}, holder)?;
     // SAFETY: the userdata is on top, where it becomes the upvalue that `trampoline` expects.
     unsafe { lua.exec_raw(binding, |state| ffi::lua_pushcclosure(state, trampoline, 1)) }
 }
@@ -119,13 +119,10 @@ unsafe fn run(state: *mut ffi::lua_State) -> Finish {
     let Some((runtime, binding)) = binding.and_then(|binding| Some((binding.runtime.upgrade()?, binding))) else {
         return raise("the game has closed".into());
     };
-    // Only a finaliser can arrive while another binding is running, and that one may have the engine's state borrowed.
-    if runtime.in_binding.replace(true) {
-        return raise(format!("{} cannot be called from a finaliser", binding.name));
-    }
+    let outer = runtime.caller.replace(state);
     let call = Call::new(&runtime, stack, &binding.name);
     let result = catch_unwind(AssertUnwindSafe(|| (binding.body)(&call)));
-    runtime.in_binding.set(false);
+    runtime.caller.replace(outer);
     match result {
         Ok(Ok(Outcome(finish))) => finish,
         Ok(Err(fault)) => raise(call.describe(fault)),

@@ -23,6 +23,7 @@ pub(super) struct ObjectBlock {
     tag: u64,
     /// Empty once finalised.
     pub(super) object: Option<Rc<dyn Any>>,
+    unwound: fn(&dyn Any),
 }
 
 fn metatable_key(kind: Kind) -> *const c_void {
@@ -98,13 +99,14 @@ pub fn set_packed_metatable(lua: &Lua, kind: Kind, metatable: &Table) -> mlua::R
 }
 
 /// A userdata that keeps `object` alive and has one user value. The metatable's `__gc` should be [`object_finaliser`].
-pub fn create_object(lua: &Lua, object: Rc<dyn Any>, metatable: &Table) -> mlua::Result<Value> {
+/// `unwound` is as [`crate::script::Object::unwound`].
+pub fn create_object(lua: &Lua, object: Rc<dyn Any>, unwound: fn(&dyn Any), metatable: &Table) -> mlua::Result<Value> {
     let mut object = Some(object);
     // SAFETY: the closure borrows the object, and takes it only after the one call that can raise.
     unsafe {
         lua.exec_raw(metatable, |state| {
             let block = ffi::lua_newuserdatauv(state, size_of::<ObjectBlock>(), 1);
-            block.cast::<ObjectBlock>().write(ObjectBlock { tag: OBJECT_TAG, object: object.take() });
+            block.cast::<ObjectBlock>().write(ObjectBlock { tag: OBJECT_TAG, object: object.take(), unwound });
             ffi::lua_insert(state, -2);
             ffi::lua_setmetatable(state, -2);
         })
@@ -123,4 +125,17 @@ pub fn object_finaliser(lua: &Lua) -> mlua::Result<Function> {
     }
     // SAFETY: `release` checks its argument.
     unsafe { lua.create_c_function(release) }
+}
+
+/// Lua calls this with each userdata that an error is unwinding past.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn sconce_unwound(block: *const c_void, length: usize) {
+    // SAFETY: the block is live and of this length, and only `create_object` writes the tag.
+    let block = unsafe {
+        if length != size_of::<ObjectBlock>() || *block.cast::<u64>() != OBJECT_TAG {
+            return;
+        }
+        &*block.cast::<ObjectBlock>()
+    };
+    block.object.iter().for_each(|object| (block.unwound)(&**object));
 }

@@ -14,6 +14,7 @@ use crate::grid::Cell;
 struct SconceState {
     interrupted: AtomicI32,
     serial: u32,
+    caller: *mut ffi::lua_State,
     memory_line: c_int,
     memory_depth: c_int,
     memory_file: [c_char; 256],
@@ -61,6 +62,23 @@ pub fn take_out_of_memory_place(lua: &Lua) -> Option<(String, u32, i32)> {
     }
 }
 
+/// The thread whose call of a binding is running, which is null while Lua code runs.
+pub struct Caller(NonNull<SconceState>);
+
+impl Caller {
+    /// # Safety
+    /// It must not be used once `lua` is closed.
+    pub unsafe fn of(lua: &Lua) -> Self {
+        Self(state_of(lua))
+    }
+
+    #[inline]
+    pub(super) fn replace(&self, thread: *mut ffi::lua_State) -> *mut ffi::lua_State {
+        // SAFETY: the state is open, by the promise made to `of`, and only Lua's own thread touches the field.
+        unsafe { std::ptr::replace(&raw mut (*self.0.as_ptr()).caller, thread) }
+    }
+}
+
 /// The flag that makes Lua code raise an error, for use from any thread.
 pub struct InterruptFlag(NonNull<SconceState>);
 
@@ -91,3 +109,18 @@ macro_rules! export_libm {
 
 export_libm!(sin(x), cos(x), tan(x), asin(x), acos(x), atan2(y, x), sinh(x), cosh(x), tanh(x));
 export_libm!(exp(x), pow(x, y), log(x), log2(x), log10(x));
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn keys_stay_when_their_numbers_wrap() {
+        let lua = mlua::Lua::new();
+        super::swap_serial(&lua, u32::MAX - 5);
+        let count = "local keys, set, found = {}, {}, 0
+            for i = 1, 200 do keys[i] = {}; set[keys[i]] = true end
+            for _, key in ipairs(keys) do found = found + (set[key] and 1 or 0); local _ = tostring(key) end
+            for _, key in ipairs(keys) do found = found + (set[key] and 1 or 0) end
+            return found";
+        assert_eq!(lua.load(count).eval::<u32>().unwrap(), 400);
+    }
+}

@@ -81,6 +81,31 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     // The reloader tells functions that ran only while the game started from those that have run since.
     ("lobject.h", "  lu_byte is_vararg;\n", "$0  lu_byte ran;\n"),
     ("lfunc.c", "  f->is_vararg = 0;\n", "$0  f->ran = 0;\n"),
-    ("ldo.c", "      checkstackGCp(L, fsize - delta, func);\n", "$0      p->ran = 2;\n"),
-    ("ldo.c", "      checkstackGCp(L, fsize, func);\n", "$0      p->ran = 2;\n"),
+    ("ldo.c", "      checkstackGCp(L, fsize - delta, func);\n", "$0      sconce_enter(clLvalue(s2v(func)));\n"),
+    ("ldo.c", "      checkstackGCp(L, fsize, func);\n", "$0      sconce_enter(clLvalue(s2v(func)));\n"),
+    // Lua relies on a closure having exactly its function's upvalues. A reload can leave it with fewer than it was made
+    // for, so its size is kept apart from their number.
+    (
+        "lobject.h",
+        "  ClosureHeader;\n  struct Proto *p;",
+        "  CommonHeader; lu_byte nupvalues, room; GCObject *gclist;\n  struct Proto *p;",
+    ),
+    ("lfunc.c", "  c->p = NULL;\n", "$0  c->room = cast_byte(nupvals);\n"),
+    ("lgc.c", "sizeLclosure(cl->nupvalues)", "sizeLclosure(cl->room)"),
+    // A script's finaliser may call the engine, so one that falls due inside an engine call waits for the next cycle.
+    (
+        "lgc.c",
+        "  if (!notm(tm)) {  /* is there a finalizer? */",
+        "  if (!notm(tm) && !ttislcf(tm) && g->sconce.caller != NULL)
+    luaC_checkfinalizer(L, gcvalue(&v), ttistable(&v) ? hvalue(&v)->metatable : uvalue(&v)->metatable);
+  else$0",
+    ),
+    // The engine's objects hear when an error ends the calls that held them.
+    ("ldo.c", "/* an error occurred? */\n    L->ci = old_ci;\n", "\n    sconce_unwind(L, old_ci);\n$0"),
+    ("ldo.c", "    L->ci = ci;  /* go down", "    sconce_unwind(L, ci);\n$0"),
+    (
+        "ldo.c",
+        "    L->status = cast_byte(status);  /* mark thread as 'dead' */",
+        "    sconce_unwind(L, &L->base_ci);\n$0",
+    ),
 ];

@@ -10,9 +10,11 @@
 
 #include "lauxlib.h"
 #include "ldebug.h"
+#include "lfunc.h"
 #include "lgc.h"
 #include "lmem.h"
 #include "lobject.h"
+#include "lopcodes.h"
 #include "lstate.h"
 #include "ltable.h"
 
@@ -93,6 +95,31 @@ void sconce_noteoutofmemory(lua_State *L) {
       return;
     }
   }
+}
+
+/* The end of the values that the innermost call is using. Registers beyond it hold what earlier calls left there. */
+static StkId endinuse(lua_State *L) {
+  CallInfo *ci = L->ci;
+  const Proto *p;
+  int pc, count;
+  if (!isLua(ci))
+    return L->top.p;
+  p = ci_func(ci)->p;
+  pc = pcRel(ci->u.l.savedpc, p);
+  count = pc >= 0 && GETARG_A(p->code[pc]) < p->maxstacksize ? GETARG_A(p->code[pc]) : 0;
+  while (count < p->maxstacksize && luaF_getlocalname(p, count + 1, pc) != NULL)
+    count++;
+  return ci->func.p + 1 + count;
+}
+
+/* Shows Rust each userdata that is held by the calls which an error is about to end. Allocates nothing. */
+void sconce_unwind(lua_State *L, CallInfo *catcher) {
+  StkId slot, end;
+  if (L->ci == catcher)
+    return;
+  for (slot = catcher->next->func.p, end = endinuse(L); slot < end; slot++)
+    if (ttisfulluserdata(s2v(slot)))
+      sconce_unwound(getudatamem(uvalue(s2v(slot))), uvalue(s2v(slot))->len);
 }
 
 static void linehook(lua_State *L, lua_Debug *frame) {

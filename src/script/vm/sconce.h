@@ -13,12 +13,18 @@
 typedef struct SconceState {
   volatile int interrupted; /* while set, Lua code raises an error at its next jump or call */
   unsigned int serial;      /* the last number given to an object */
+  lua_State *caller;        /* the thread whose call of the engine is running, or NULL while Lua code runs */
   int memoryline;           /* where memory last ran out */
   int memorydepth;          /* how many calls were running then */
   char memoryfile[256];
 } SconceState;
 
-#define sconce_number(g, o) ((o)->hash != 0 ? (o)->hash : ((o)->hash = ++(g)->sconce.serial))
+/* Zero means that an object has no number yet, so the count skips it when it wraps. Numbers need not be unique. */
+#define sconce_nextserial(s) (++(s)->serial != 0 ? (s)->serial : ++(s)->serial)
+#define sconce_number(g, o) ((o)->hash != 0 ? (o)->hash : ((o)->hash = sconce_nextserial(&(g)->sconce)))
+
+/* At each call of a Lua closure. heap.c reads the mark. */
+#define sconce_enter(cl) (lua_assert((cl)->nupvalues == (cl)->p->sizeupvalues), (cl)->p->ran = 2)
 
 /* What a dead key leaves in its node's unused value, to be known by later. */
 #define sconce_keymark(o) ((lua_Integer)(o)->tt << 32 | (o)->hash)
@@ -28,11 +34,14 @@ const void *sconce_identity(lua_State *L, int index);
 void sconce_pushcells(lua_State *L, const int *pairs, int count);
 void sconce_poll(lua_State *L);
 void sconce_noteoutofmemory(lua_State *L);
+struct CallInfo;
+void sconce_unwind(lua_State *L, struct CallInfo *catcher);
 void sconce_countlines(lua_State *L);
 const void *sconce_listlines(lua_State *L);
 
 /* Written in Rust. */
 void sconce_coroutinefailed(lua_State *L, lua_State *coroutine);
+void sconce_unwound(void *block, size_t length);
 void sconce_linehascode(int line);
 void sconce_lineran(const void *chunkname, int line);
 
