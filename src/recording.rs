@@ -11,6 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use crate::input::{Button, Event, ParameterValue, Stick};
 use crate::project::parse_size;
 use crate::storage::Snapshot;
+use crate::time_zone::{Zone, Zones};
 
 const SIGNATURE: &str = "sconce recording";
 const VERSION: u32 = 1;
@@ -32,15 +33,23 @@ pub struct Recording {
     /// Each event with the number of the frame, from 1, that took it.
     events: VecDeque<(u64, Event)>,
     pub frames: u64,
+    pub zones: Zones,
+}
+
+/// The lines that count, with their numbers.
+fn lines(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// The format that the text is in, if it is a recording.
+pub fn version_of(text: &str) -> Option<u32> {
+    lines(text).next()?.1.strip_prefix(SIGNATURE)?.trim().parse().ok()
 }
 
 impl Recording {
     /// `name` is what errors call the file.
     pub fn parse(name: &str, text: &str) -> Result<Recording, String> {
-        let mut lines =
-            (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-        let version = lines.next().and_then(|(_, line)| line.strip_prefix(SIGNATURE)?.trim().parse::<u32>().ok());
-        match version {
+        match version_of(text) {
             Some(VERSION) => {}
             Some(version) => {
                 return Err(format!("{name} is in recording format {version}, which needs a newer Sconce"));
@@ -51,7 +60,7 @@ impl Recording {
         }
         let mut recording = Recording::default();
         let mut missing = vec!["seed", "date", "size", "frames"];
-        for (number, line) in lines {
+        for (number, line) in lines(text).skip(1) {
             let mut words = Words(line);
             let first = words.word().unwrap_or_default();
             missing.retain(|key| *key != first);
@@ -75,6 +84,11 @@ impl Recording {
             "date" => self.start.date = words.parsed()?,
             "size" => self.start.size = parse_size(words.word()?).ok()?,
             "frames" => self.frames = words.parsed()?,
+            "zone" => {
+                let start = words.parsed()?;
+                self.zones
+                    .insert(start, Zone { offset: words.parsed()?, is_summer: words.parsed()?, name: words.text()? });
+            }
             "save" => drop(
                 self.start.saves.insert(words.text()?, BASE64_STANDARD.decode(words.word().unwrap_or_default()).ok()?),
             ),
@@ -201,6 +215,27 @@ impl Recorder {
     pub fn add_frame(&mut self, events: &[Event]) -> Result<(), String> {
         self.frames += 1;
         self.append(events.iter().map(|event| format!("{} {}\n", self.frames, event_text(event))).collect())
+    }
+
+    pub fn add_zones(&mut self, zones: &Zones) -> Result<(), String> {
+        let line = |(start, zone): (&i64, &Zone)| {
+            format!("zone {start} {} {} {}\n", zone.offset, zone.is_summer, quoted(&zone.name))
+        };
+        if zones.is_empty() { Ok(()) } else { self.append(zones.iter().map(line).collect()) }
+    }
+
+    /// Makes way for a new recording: `bug.txt`, if it has any frames, becomes `bug.1.txt` or the next that is free.
+    pub fn move_aside(&mut self) -> Result<(), String> {
+        let Some((path, ..)) = self.file.take_if(|(path, ..)| self.frames > 0 && path.is_file() && !path.is_symlink())
+        else {
+            return Ok(());
+        };
+        let numbered = |number: u32| {
+            path.with_extension(number.to_string()).with_added_extension(path.extension().unwrap_or_default())
+        };
+        let free =
+            (1..).map(numbered).find(|free| free.symlink_metadata().is_err()).expect("the numbers do not run out");
+        std::fs::rename(&path, &free).map_err(|error| cannot_write(&free, &error))
     }
 
     /// The whole recording so far, unless it has grown too long to keep.

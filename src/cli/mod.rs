@@ -1,6 +1,7 @@
 //! The commands: flags in, library calls out.
 
 mod new;
+mod packing_list;
 mod player;
 mod repl;
 mod run;

@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Parser;
 
@@ -9,8 +10,8 @@ use super::Stop;
 use super::run::{self, Playback};
 use crate::game::Options;
 use crate::project::{Layout, Project, Volume};
-use crate::script::Mode;
-use crate::ship::package::{self, Package};
+use crate::script::{Mode, START_LIMIT};
+use crate::ship::package::{self, Opened};
 
 /// Plays the game. F11 switches between a window and the whole screen.
 #[derive(Parser)]
@@ -23,12 +24,21 @@ struct Flags {
     /// Keep saves here, and not in the system's data folder
     #[arg(long, value_name = "DIR")]
     save_dir: Option<PathBuf>,
+    /// For `ship`, which must not wait for an endless frame as a player may
+    #[arg(long, hide = true)]
+    trial: bool,
 }
 
 pub fn play() -> Result<(), Stop> {
-    let Flags { playback, seed, save_dir } = Flags::parse();
-    let options =
-        Options { mode: Mode::Shipped, reloadable: false, has_window: !playback.headless, ..Options::default() };
+    let Flags { playback, seed, save_dir, trial } = Flags::parse();
+    let patience = if trial { START_LIMIT } else { Duration::MAX };
+    let options = Options {
+        mode: Mode::Shipped,
+        reloadable: false,
+        has_window: !playback.headless,
+        patience,
+        ..Options::default()
+    };
     match own_game() {
         Ok(project) => run::play(project, Options { seed, save_dir, ..options }, &playback, false),
         Err(problem) => {
@@ -46,7 +56,7 @@ fn own_game() -> Result<Project, String> {
     // A link to the executable leads to the data too.
     let program = std::env::current_exe().and_then(|program| program.canonicalize());
     let program = program.map_err(|error| format!("cannot find the game's folder: {error}"))?;
-    Package::read(&program.with_file_name(package::FILE))?.into_project()
+    Opened::open(&program.with_file_name(package::FILE))?.into_project()
 }
 
 /// A game that only shows `problem`.

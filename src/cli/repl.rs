@@ -43,7 +43,7 @@ pub fn repl(flags: &GameFlags) -> Result<(), Stop> {
 fn save_on_interrupt(game: &Game) {
     let remote = game.remote();
     // This fails only if there is a handler already.
-    let _ = ctrlc::set_handler(move || {
+    let _ = crate::signals::on_interrupt(move || {
         remote.flush_saves();
         std::process::exit(INTERRUPTED);
     });
@@ -84,7 +84,7 @@ fn obey(game: &mut Game, line: &str, interactive: bool) -> bool {
         ":screenshot" if argument.is_empty() => {
             eprintln!("error: :screenshot needs the name of a PNG file to write")
         }
-        ":screenshot" => report(game.frame().save_png(argument)),
+        ":screenshot" => report(game.screenshot(argument.as_ref())),
         _ if command.starts_with(':') && !command.starts_with("::") => {
             let hint = suggest::hint(command, [":quit", ":help", ":step", ":reload", ":restart", ":screenshot"]);
             eprintln!("error: there is no command {command}{hint}; :help lists them");

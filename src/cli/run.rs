@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::{GameFlags, INTERRUPTED, Stop, new_game, on_game_thread};
 use crate::game::{Game, Options, TIME_TO_CLOSE};
+use crate::outputs::Kind;
 use crate::project::{Project, text};
 use crate::recording::Recording;
 use crate::ship::report;
@@ -45,6 +46,11 @@ pub struct Playback {
 pub fn run(flags: Flags) -> Result<(), Stop> {
     let project = flags.game.project_or_dungeon()?;
     let replay = flags.replay.as_deref().map(read_recording).transpose()?;
+    if let (Some(record), Some(replay)) = (&flags.record, &flags.replay)
+        && same_file::is_same_file(record, replay).unwrap_or(false)
+    {
+        return Err(Stop::CouldNotStart(Kind::Recording.refusal(record, "is being replayed")));
+    }
     let has_window = !flags.playback.headless;
     let reloadable = has_window && project.source.location().is_some();
     let options = Options { reloadable, has_window, record: flags.record, replay, ..flags.game.options() };
@@ -57,6 +63,11 @@ pub fn play(project: Project, options: Options, playback: &Playback, uncapped: b
     if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
         return Err(Stop::CouldNotStart(format!("--screenshot: there is no folder {}", folder.display())));
     }
+    playback
+        .screenshot
+        .iter()
+        .try_for_each(|file| Kind::Screenshot.check(file, &project))
+        .map_err(Stop::CouldNotStart)?;
     if playback.headless {
         on_game_thread(|| headless(project, options, playback, uncapped))
     } else {
@@ -80,7 +91,7 @@ fn headless(project: Project, options: Options, playback: &Playback, uncapped: b
         }
     }
     // The picture of a failed frame helps to find the fault.
-    let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.frame().save_png(file));
+    let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.screenshot(file));
     let result = result.and_then(|()| game.finish()).map_err(|error| match report::leave(&game, &error) {
         Some(advice) => report::apology(&error, &advice),
         None => error.to_string(),
@@ -96,7 +107,7 @@ fn headless(project: Project, options: Options, playback: &Playback, uncapped: b
 fn close_on_interrupt(game: &Game) {
     let remote = game.remote();
     // This fails only if there is a handler already.
-    let _ = ctrlc::set_handler(move || {
+    let _ = crate::signals::on_interrupt(move || {
         let remote = remote.clone();
         let patience = if remote.ask_to_close() { Duration::ZERO } else { TIME_TO_CLOSE };
         std::thread::spawn(move || {

@@ -1,15 +1,17 @@
 //! `sconce ship`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::packing_list::{self, counted, row, size};
 use super::{GameFlags, INTERRUPTED, Stop, on_game_thread, quoted, say};
-use crate::project::{GamePath, Project};
+use crate::project::{Files, GamePath, Project};
 use crate::ship::archive::{self, Member};
 use crate::ship::executable::Executable;
-use crate::ship::gather::gather;
+use crate::ship::gather::{Gathered, gather};
+use crate::ship::identity::Pin;
 use crate::ship::output::Output;
 use crate::ship::package::{self, Package};
 use crate::ship::{notices, trial};
@@ -53,19 +55,23 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
     let executable = engine.file_name(&project.name);
     let output = Output::claim(&flags.out, &executable, flags.zip).map_err(Stop::CouldNotStart)?;
 
-    let files = checked_files(&project)?;
+    let mut gathered = checked_files(&project)?;
+    warn_of_saved_copies(&project, &gathered.files);
+    let pin = Pin::for_game(&project).map_err(Stop::CouldNotStart)?;
+    gathered.files.extend(pin.iter().map(|pin| (pin.path.clone(), pin.text.clone().into_bytes())));
     if !flags.skip_tests
         && super::test::run_and_print(&project, &testing::Options::default(), false).totals().failed > 0
     {
         return Err(Stop::Failed("a test failed, so nothing was shipped (--skip-tests ships without them)".into()));
     }
 
+    let (contents, files) = (packing_list::packed(&gathered, flags.verbose), gathered.files);
     let package = Package { name: project.name.clone(), executable, layout: project.layout.clone(), files };
     let (data, notices) = (package.encode(), notices::text());
     let stage = output.stage(&engine, &data, &notices).map_err(Stop::CouldNotStart)?;
     let abandoned = stage.folder().to_owned();
     // This fails only if there is a handler already.
-    let _ = ctrlc::set_handler(move || {
+    let _ = crate::signals::on_interrupt(move || {
         let _ = std::fs::remove_dir_all(&abandoned);
         std::process::exit(INTERRUPTED);
     });
@@ -81,7 +87,7 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
     let archive = archive.map_err(|error| Stop::CouldNotStart(format!("cannot make the archive: {error}")))?;
     stage.commit(archive.as_deref()).map_err(Stop::CouldNotStart)?;
 
-    say(&contents(&package.files, flags.verbose));
+    say(&contents);
     let tried_with =
         if flags.runtime.is_some() { "this system's engine, in place of --runtime" } else { "the shipped copy" };
     say(&format!("Ran {} frames with {tried_with}", trial::FRAMES));
@@ -91,6 +97,7 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
     if let Some((path, bytes)) = output.archive().zip(archive) {
         say(&format!("Zipped it as {} ({})", quoted(path), size(bytes.len())));
     }
+    pin.iter().for_each(|pin| keep_identity(pin, &project));
     Ok(())
 }
 
@@ -107,53 +114,41 @@ fn engine(flags: &Flags) -> Result<Executable, String> {
     Ok(engine)
 }
 
-fn checked_files(project: &Project) -> Result<BTreeMap<GamePath, Vec<u8>>, Stop> {
+fn checked_files(project: &Project) -> Result<Gathered, Stop> {
     let gathered = on_game_thread(|| gather(project)).map_err(Stop::CouldNotStart)?;
+    packing_list::withheld(&gathered).for_each(|note| eprintln!("note: {note}"));
     gathered.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     gathered.errors.iter().for_each(|error| eprintln!("error: {error}"));
     match gathered.errors.len() {
-        0 => Ok(gathered.files),
+        0 => Ok(gathered),
         errors => Err(Stop::Failed(format!("nothing was shipped, because of {}", counted(errors, "error")))),
     }
 }
 
-/// What was packed: each file, or else each kind of file, largest first.
-fn contents(files: &BTreeMap<GamePath, Vec<u8>>, each_file: bool) -> String {
-    let mut groups: BTreeMap<String, Vec<(&GamePath, usize)>> = BTreeMap::new();
-    for (path, bytes) in files {
-        groups
-            .entry(if each_file { path.to_string() } else { path.extension() })
-            .or_default()
-            .push((path, bytes.len()));
-    }
-    let describe = |(extension, group): (&String, &Vec<(&GamePath, usize)>)| {
-        let label = match group.as_slice() {
-            [(only, _)] => only.to_string(),
-            _ if extension.is_empty() => format!("{} files with no extension", group.len()),
-            _ => format!("{} .{extension} files", group.len()),
-        };
-        (group.iter().map(|(_, bytes)| bytes).sum(), label)
-    };
-    let mut rows: Vec<(usize, String)> = groups.iter().map(describe).collect();
-    if !each_file {
-        rows.sort_by_key(|(bytes, _)| std::cmp::Reverse(*bytes));
-    }
-    let heading = format!("Packed {}", counted(files.len(), "file"));
-    rows.iter().fold(heading, |text, (bytes, label)| text + "\n" + &row(*bytes, label))
-}
-
-fn row(bytes: usize, label: &str) -> String {
-    format!("{:>10}  {label}", size(bytes))
-}
-
-fn size(bytes: usize) -> String {
-    match bytes {
-        ..1000 => format!("{bytes} B"),
-        1000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
-        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+/// What the author sees of these files is not what players will get.
+fn warn_of_saved_copies(project: &Project, packed: &BTreeMap<GamePath, Vec<u8>>) {
+    let files = Files::new(project.clone(), project.open_saves(None));
+    let differs = |path: &GamePath| packed.get(path).is_some_and(|bytes| files.written(path).as_ref() != Some(bytes));
+    for path in files.hiding().iter().filter(|path| differs(path) && !files.is_overtaken(path)) {
+        let store = files.store();
+        let folder = store.folder().unwrap_or(Path::new("")).join("files");
+        eprintln!(
+            "warning: '{path}' is packed as it is in the game's folder, but when you play, the copy that the game saved \
+             in {} is read in its place",
+            folder.display()
+        );
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn keep_identity(pin: &Pin, project: &Project) {
+    let (file, id) = (&pin.path, &pin.id);
+    match pin.write(project) {
+        Ok(()) => {
+            say(&format!("Gave the game an id in {file}. Keep it, and commit it: players' saves belong to that id"))
+        }
+        Err(error) => eprintln!(
+            "warning: cannot write {file} ({error}). Players' saves belong to the id that the game was shipped with, so \
+             add this line to it before you ship from another folder:\n  id = \"{id}\""
+        ),
+    }
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::{GameFlags, Stop};
+use crate::outputs::Kind;
 use crate::project::{Project, Volume};
 use crate::reload::Watcher;
 use crate::testing::{self, Options, Results, Snapshots, Verdict};
@@ -76,6 +77,10 @@ fn is_written_by_tests(flags: &Flags, project: &Project, path: &Path) -> bool {
 
 fn test_once(flags: &Flags) -> Result<(), Stop> {
     let project = flags.game.project()?;
+    let reports = [(Kind::JUnit, &flags.junit), (Kind::Coverage, &flags.coverage)];
+    for (kind, file) in reports.into_iter().filter_map(|(kind, file)| Some((kind, file.as_ref()?))) {
+        kind.check(file, &project).map_err(Stop::CouldNotStart)?;
+    }
     let defaults = Options::default();
     let options = Options {
         seed: flags.game.seed.unwrap_or(defaults.seed),
@@ -87,12 +92,17 @@ fn test_once(flags: &Flags) -> Result<(), Stop> {
     };
     let results = run_and_print(&project, &options, flags.verbose);
     if let Some(file) = &flags.junit {
-        write_report(file, &testing::junit_xml(&results))?;
+        write_report(Kind::JUnit, file, &testing::junit_xml(&results), &project)?;
     }
     if let Some(file) = &flags.coverage {
         let source = project.source.location().unwrap_or(Path::new(""));
         let here = Path::new(".").canonicalize().unwrap_or_default();
-        write_report(file, &results.coverage.lcov(source.strip_prefix(here).unwrap_or(source)))?;
+        write_report(
+            Kind::Coverage,
+            file,
+            &results.coverage.lcov(source.strip_prefix(here).unwrap_or(source)),
+            &project,
+        )?;
     }
     match (results.totals(), &flags.filter) {
         (totals, Some(filter)) if totals.count() == 0 => {
@@ -133,9 +143,8 @@ pub fn run_and_print(project: &Project, options: &Options, verbose: bool) -> Res
     results
 }
 
-fn write_report(file: &Path, text: &str) -> Result<(), Stop> {
-    let folder = file.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folder
-        .and_then(|()| std::fs::write(file, text))
-        .map_err(|error| Stop::CouldNotStart(format!("cannot write {}: {error}", file.display())))
+fn write_report(kind: Kind, file: &Path, text: &str, project: &Project) -> Result<(), Stop> {
+    // If the folder cannot be made, writing the file fails and says why.
+    let _ = file.parent().map(std::fs::create_dir_all);
+    kind.write(file, text.as_bytes(), project).map_err(Stop::CouldNotStart)
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::{Game, Value};
 use crate::Error;
@@ -22,12 +23,24 @@ pub(crate) struct Options {
     pub has_window: bool,
     pub record: Option<PathBuf>,
     pub replay: Option<Recording>,
+    /// No time limit is shorter than this.
+    pub patience: Duration,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let (seed, size, save_dir, record, replay) = Default::default();
-        Options { mode: Mode::Develop, seed, size, save_dir, reloadable: true, has_window: false, record, replay }
+        let (seed, size, save_dir, record, replay, patience) = Default::default();
+        Options {
+            mode: Mode::Develop,
+            seed,
+            size,
+            save_dir,
+            reloadable: true,
+            has_window: false,
+            record,
+            replay,
+            patience,
+        }
     }
 }
 

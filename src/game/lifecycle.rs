@@ -2,11 +2,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::api;
 use crate::input::Event;
-use crate::script::{Api, FRAME_LIMIT, Hook, Result, Runtime, Settings, loader, strict, vm};
+use crate::script::{Api, FRAME_LIMIT, Hook, Result, Runtime, START_LIMIT, Settings, loader, strict, vm};
 
 /// Installs the API into a new or reset runtime.
 pub fn install(runtime: &Rc<Runtime>) -> Result<()> {
@@ -19,7 +19,7 @@ pub fn install(runtime: &Rc<Runtime>) -> Result<()> {
 pub fn load(runtime: &Rc<Runtime>) -> Result<()> {
     // Whatever was installed before, the game's own objects are numbered from the same place.
     vm::swap_serial(&runtime.lua, vm::GAME_SERIALS);
-    runtime.watchdog.limit("loading the game", FRAME_LIMIT, || {
+    turn(runtime, "loading the game", START_LIMIT, || {
         let chunks = loader::entry_chunks(runtime)?;
         if runtime.project().layout.is_codea() {
             api::codea::yield_names(runtime, &chunks)?;
@@ -29,7 +29,7 @@ pub fn load(runtime: &Rc<Runtime>) -> Result<()> {
 }
 
 pub fn setup(runtime: &Rc<Runtime>) -> Result<()> {
-    within_frame(runtime, "setup", || runtime.callback("setup", ()))?;
+    within_frame(runtime, "setup", START_LIMIT, || runtime.callback("setup", ()))?;
     strict::enforce(runtime);
     Ok(runtime.loader.reloader().map_or(Ok(()), |reloader| reloader.setup_finished(&runtime.lua))?)
 }
@@ -37,7 +37,7 @@ pub fn setup(runtime: &Rc<Runtime>) -> Result<()> {
 /// One frame: the events, then tweens and the like, then `draw`.
 pub fn frame(runtime: &Rc<Runtime>, events: &[Event]) -> Result<()> {
     runtime.advance_clock();
-    within_frame(runtime, "the frame", || {
+    within_frame(runtime, "the frame", FRAME_LIMIT, || {
         // An error in one callback must not lose a later event, or a key would stay down.
         let delivered: Vec<Result<()>> = events.iter().map(|event| runtime.deliver(event)).collect();
         delivered.into_iter().collect::<Result<()>>()?;
@@ -46,11 +46,32 @@ pub fn frame(runtime: &Rc<Runtime>, events: &[Event]) -> Result<()> {
     })
 }
 
-fn within_frame(runtime: &Rc<Runtime>, what: &'static str, work: impl FnOnce() -> Result<()>) -> Result<()> {
-    runtime.watchdog.limit(what, FRAME_LIMIT, || {
+/// Tells the game that it is about to end.
+pub fn close(runtime: &Runtime) -> Result<()> {
+    turn(runtime, "willClose", FRAME_LIMIT, || runtime.callback("willClose", ()))
+}
+
+fn within_frame(
+    runtime: &Rc<Runtime>,
+    what: &'static str,
+    limit: Duration,
+    work: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    turn(runtime, what, limit, || {
         let result = runtime.run_hooks(Hook::FrameStart).and_then(|()| work());
         result.and(runtime.run_hooks(Hook::FrameEnd))
     })
+}
+
+/// Runs the game's code under a time limit, and then settles the files that it has left open.
+fn turn(runtime: &Runtime, what: &'static str, limit: Duration, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    let result = runtime.watchdog.limit(what, limit, work);
+    if result.is_err() {
+        let collect = || drop(runtime.watchdog.limit("a finaliser", FRAME_LIMIT, || runtime.lua.gc_collect()));
+        runtime.files.open_files(|open| open.fail_turn(collect));
+    }
+    runtime.files.end_turn();
+    result
 }
 
 /// For a game that has restarted itself: another seed, but one that follows from the first.

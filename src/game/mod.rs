@@ -6,9 +6,10 @@ mod frame;
 pub(crate) mod lifecycle;
 mod reloading;
 mod remote;
+mod saves;
 mod value;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 pub use builder::GameBuilder;
@@ -25,7 +26,8 @@ use crate::recording::{Recorder, Recording, Start};
 use crate::render::Picture;
 use crate::script::{self, Api, FRAME_LIMIT, Fault, Hook, Output, Runtime, Settings};
 use crate::storage::Store;
-use crate::{Error, ScriptError, api};
+use crate::time_zone::TimeZone;
+use crate::{Error, ScriptError, api, outputs};
 
 /// A game that runs one frame at a time, at its caller's pace.
 ///
@@ -59,6 +61,10 @@ pub struct Game {
     steps: u64,
     replay: Option<Recording>,
     recorder: Option<Recorder>,
+    /// Whether the replay is of the player's own run, and so leads on to their real saves.
+    resumes_saves: bool,
+    /// What the saves have had to say, for [`Game::take_notices`].
+    notices: Vec<String>,
 }
 
 impl Game {
@@ -96,7 +102,8 @@ impl Game {
         self.settle(result)?;
         if self.viewer().restart {
             // The game asked for this itself, so it is part of the run that is being recorded or replayed.
-            self.replace_runtime(lifecycle::settings_for_restart(self.runtime()), self.runtime().files.store())?;
+            let (runtime, time_zone) = (self.runtime(), self.runtime().time_zone.take());
+            self.replace_runtime(lifecycle::settings_for_restart(runtime), runtime.files.store(), time_zone)?;
             self.start()?;
         }
         Ok(())
@@ -110,7 +117,8 @@ impl Game {
     /// Starts the game again from its files as they are now. Its saves stay.
     pub fn restart(&mut self) -> Result<(), Error> {
         self.project.read_config().map_err(Error::Project)?;
-        self.begin_run(self.options.replay.clone())?;
+        self.recorder.as_mut().map_or(Ok(()), Recorder::move_aside).map_err(Error::Project)?;
+        self.begin_run(self.options.replay.clone(), false)?;
         self.start()
     }
 
@@ -130,9 +138,10 @@ impl Game {
     /// A game that has run none of its own code. [`Game::start`] comes next.
     pub(crate) fn new(mut project: Project, options: Options) -> Result<Game, Error> {
         project.specs = None;
-        let folder =
-            options.save_dir.clone().or_else(|| project.default_save_folder()).filter(|_| options.replay.is_none());
-        let saves = folder.map_or_else(|| Store::in_memory(Default::default()), Store::on_disk);
+        let saves = match options.replay {
+            Some(_) => Store::in_memory(Default::default()),
+            None => project.open_saves(options.save_dir.as_deref()),
+        };
         let mut game = Game {
             runtime: None,
             project,
@@ -145,9 +154,12 @@ impl Game {
             steps: 0,
             replay: None,
             recorder: None,
+            resumes_saves: false,
+            notices: Vec::new(),
             options,
         };
-        game.begin_run(game.options.replay.clone())?;
+        game.remote.watchdog.allow_at_least(game.options.patience);
+        game.begin_run(game.options.replay.clone(), false)?;
         Ok(game)
     }
 
@@ -161,11 +173,12 @@ impl Game {
     }
 
     /// Starts again, and queues the input so far to be replayed on a copy of the saves that the run began with.
+    /// When the replay is over, that copy becomes the real saves.
     pub(crate) fn restart_and_replay(&mut self) -> Result<(), Error> {
         let text = self.recording().ok_or_else(|| Error::Project("this run is too long to replay".into()))?;
         let recording = Recording::parse("this run", &text).map_err(Error::Project)?;
         self.project.read_config().map_err(Error::Project)?;
-        self.begin_run(Some(recording))?;
+        self.begin_run(Some(recording), self.options.replay.is_none())?;
         self.start()
     }
 
@@ -209,8 +222,13 @@ impl Game {
         &self.output
     }
 
-    pub(crate) fn save_folder(&self) -> Option<PathBuf> {
-        self.options.save_dir.clone().or_else(|| self.project.default_save_folder())
+    /// Writes the frame as a PNG, unless that would destroy something.
+    pub(crate) fn screenshot(&self, file: &Path) -> Result<(), Error> {
+        let kind = outputs::Kind::Screenshot;
+        if self.runtime().files.has_read(file) {
+            return Err(Error::Project(kind.refusal(file, "is read by the game")));
+        }
+        kind.write(file, &outputs::screenshot(&self.picture().image().opaque()), &self.project).map_err(Error::Project)
     }
 
     /// Tells the API that frames have stopped or will go on, so that sound does the same.
@@ -224,20 +242,28 @@ impl Game {
         what: &'static str,
         work: impl FnOnce(&Rc<Runtime>) -> script::Result<T>,
     ) -> Result<T, Error> {
-        self.remote.watchdog.limit(what, FRAME_LIMIT, || work(self.runtime())).map_err(script_error)
+        let result = self.remote.watchdog.limit(what, FRAME_LIMIT, || work(self.runtime()));
+        self.runtime().files.end_turn();
+        result.map_err(script_error)
     }
 
     /// Calls the game's `willClose`, and writes its saves.
     pub(crate) fn finish(&mut self) -> Result<(), Error> {
-        let result =
-            if self.started { self.guarded("willClose", |runtime| runtime.callback("willClose", ())) } else { Ok(()) };
+        let result = if self.started { lifecycle::close(self.runtime()).map_err(script_error) } else { Ok(()) };
+        self.record_zones();
         self.remote.flush_saves();
         result
     }
 
-    fn begin_run(&mut self, replay: Option<Recording>) -> Result<(), Error> {
+    fn begin_run(&mut self, replay: Option<Recording>, resumes_saves: bool) -> Result<(), Error> {
         let Options { mode, seed, size, reloadable, has_window, .. } = self.options;
         let recorded = has_window || self.options.record.is_some() || mode == script::Mode::Shipped;
+        if replay.is_none() && mode == script::Mode::Develop {
+            Files::new(self.project.clone(), self.remote.saves.clone()).yield_to_edits();
+        }
+        if let Some(file) = &self.options.record {
+            outputs::Kind::Recording.check(file, &self.project).map_err(Error::Project)?;
+        }
         let start = replay.as_ref().map_or_else(
             || Start {
                 seed: seed.unwrap_or_else(lifecycle::fresh_seed),
@@ -253,17 +279,27 @@ impl Game {
             .map_err(Error::Project)?;
         let settings = Settings { mode, seed: start.seed, date: start.date, size: start.size, reloadable, has_window };
         let store = if replay.is_some() { Store::in_memory(start.saves) } else { self.remote.saves.clone() };
-        (self.steps, self.replay) = (0, replay);
+        let time_zone = TimeZone::replaying(replay.as_ref().map(|replay| replay.zones.clone()).unwrap_or_default());
+        (self.steps, self.replay, self.resumes_saves) = (0, replay, resumes_saves);
         self.events.clear();
-        self.replace_runtime(settings, store)
+        self.replace_runtime(settings, store, time_zone)?;
+        let files = &self.runtime().files;
+        if resumes_saves {
+            files.yield_to_edits();
+        } else if mode == script::Mode::Develop {
+            // Only an edit from now on counts against these: a recording must play with the saves that it holds.
+            files.hiding().iter().for_each(|path| files.note_original(path));
+        }
+        Ok(())
     }
 
-    fn replace_runtime(&mut self, settings: Settings, store: Store) -> Result<(), Error> {
+    fn replace_runtime(&mut self, settings: Settings, store: Store, time_zone: TimeZone) -> Result<(), Error> {
         self.runtime = None;
         (self.started, self.error) = (false, None);
         let files = Files::new(self.project.clone(), store);
         let runtime =
             Runtime::new(files, settings, self.output.clone(), self.remote.watchdog.clone()).map_err(script_error)?;
+        runtime.time_zone.replace(time_zone);
         lifecycle::install(self.runtime.insert(runtime)).map_err(script_error)
     }
 
@@ -276,10 +312,20 @@ impl Game {
         })
     }
 
-    /// Keeps the outcome of running the game, and passes on what the saves have to say.
+    fn record_zones(&mut self) {
+        let zones = self.runtime().time_zone.borrow_mut().take_news();
+        if let Some(Err(problem)) = self.recorder.as_mut().map(|recorder| recorder.add_zones(&zones)) {
+            self.output.warn(&problem);
+        }
+    }
+
+    /// Keeps the outcome of running the game.
     fn settle(&mut self, result: script::Result<()>) -> Result<(), Error> {
-        self.remote.saves.take_notices().iter().for_each(|notice| self.output.warn(notice));
-        self.error = result.err().map(Fault::into_script_error);
+        self.record_zones();
+        self.follow_saves();
+        // A player who closes the game in the middle of slow work has met no error.
+        let is_error = |_: &Fault| self.options.mode != script::Mode::Shipped || !self.remote.watchdog.has_cut_short();
+        self.error = result.err().filter(is_error).map(Fault::into_script_error);
         self.error.clone().map_or(Ok(()), |error| Err(Error::Script(error.into())))
     }
 }

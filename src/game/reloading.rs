@@ -44,6 +44,7 @@ impl Game {
         }
         let mut report = self
             .guarded("the reload", |runtime| runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime))))?;
+        self.follow_saves();
         let mut edited = self.project.clone();
         match edited.read_config() {
             Err(problem) => report.notes.push(problem),
@@ -62,7 +63,7 @@ impl Game {
 
     /// The text of a file that an error names.
     pub(crate) fn source_text(&self, file: &str) -> Option<String> {
-        self.runtime().files.read_lua(&game_path(self.runtime(), file)?).ok()
+        Some(String::from_utf8_lossy(&self.runtime().files.read_lua(&game_path(self.runtime(), file)?).ok()?).into())
     }
 }
 
@@ -75,7 +76,10 @@ fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
 
 fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
     let mut report = Reload::default();
-    let changed = runtime.files.take_changed();
+    let mut changed = runtime.files.take_changed();
+    changed.extend(runtime.files.yield_to_edits());
+    changed.sort();
+    changed.dedup();
     runtime.run_hooks(Hook::Reload)?;
     let mut sources = Vec::new();
     for path in &changed {

@@ -33,7 +33,9 @@ impl Remote {
 
     /// Asks the game to end once its frame has. Says whether this repeats an earlier request, and so insists.
     pub fn ask_to_close(&self) -> bool {
-        self.asked_to_close.get_or_init(Instant::now).elapsed() > SAME_REQUEST
+        let insists = self.asked_to_close.get_or_init(Instant::now).elapsed() > SAME_REQUEST;
+        self.watchdog.hurry();
+        insists
     }
 
     pub fn is_closing(&self) -> bool {

@@ -7,8 +7,10 @@ use crate::suggest;
 pub const FILE: &str = "game.toml";
 /// The newest `format` that this engine reads. A file without the key is format 1.
 const FORMAT: i64 = 1;
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 15] = [
     "name",
+    "id",
+    "old_saves",
     "title",
     "version",
     "size",
@@ -19,6 +21,7 @@ const KEYS: [&str; 12] = [
     "strict",
     "memory_mb",
     "exclude",
+    "include",
     "format",
 ];
 const MAX_SIDE: u32 = 8192;
@@ -27,6 +30,10 @@ const MAX_SIDE: u32 = 8192;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     pub name: Option<String>,
+    /// Says whose a save folder is.
+    pub id: Option<String>,
+    /// The ownerless save folders that the game used before it had an id.
+    pub old_saves: Vec<String>,
     pub title: Option<String>,
     pub version: Option<String>,
     pub size: (u32, u32),
@@ -38,12 +45,16 @@ pub struct Config {
     pub memory_mb: u32,
     /// Glob patterns for files that `ship` leaves out.
     pub exclude: Vec<String>,
+    /// And for those that it packs though git ignores them.
+    pub include: Vec<String>,
 }
 
 impl Default for Config {
     fn default() -> Self {
         Self {
             name: None,
+            id: None,
+            old_saves: Vec::new(),
             title: None,
             version: None,
             size: (1024, 768),
@@ -54,15 +65,17 @@ impl Default for Config {
             strict: false,
             memory_mb: 1024,
             exclude: Vec::new(),
+            include: Vec::new(),
         }
     }
 }
 
 impl Config {
-    pub fn parse(text: &str) -> Result<Config, String> {
-        let at = |offset: usize| format!("{FILE}:{}", text.bytes().take(offset).filter(|b| *b == b'\n').count() + 1);
+    /// `file` is what errors call it.
+    pub fn parse(file: &str, text: &str) -> Result<Config, String> {
+        let at = |offset: usize| format!("{file}:{}", text.bytes().take(offset).filter(|b| *b == b'\n').count() + 1);
         let table: std::collections::BTreeMap<Spanned<String>, Value> = toml::from_str(text).map_err(|error| {
-            let place = error.span().map_or(FILE.into(), |span| at(span.start));
+            let place = error.span().map_or(file.into(), |span| at(span.start));
             format!("{place}: {}", error.message().trim())
         })?;
         let mut entries: Vec<_> = table.iter().collect();
@@ -81,7 +94,18 @@ impl Config {
         let flag = || value.as_bool().ok_or_else(|| wrong("true or false"));
         let whole =
             |min, max| in_range(value, min, max).ok_or_else(|| wrong(&format!("a whole number from {min} to {max}")));
+        let texts =
+            || -> Option<Vec<String>> { value.as_array()?.iter().map(|v| v.as_str().map(String::from)).collect() };
+        let patterns = || texts().ok_or_else(|| wrong("a list of patterns, such as [\"*.psd\", \"notes\"]"));
         match key {
+            "id" => {
+                self.id =
+                    Some(text().ok().filter(|id| !id.trim().is_empty()).ok_or_else(|| wrong("some text in quotes"))?)
+            }
+            "old_saves" => {
+                let names = texts().filter(|names| names.iter().all(|name| usable_name(name) == *name));
+                self.old_saves = names.ok_or_else(|| wrong("a list of the names of save folders"))?;
+            }
             "name" => {
                 let name = text()?;
                 if usable_name(&name) != name {
@@ -107,11 +131,8 @@ impl Config {
                 };
                 self.size = size.ok_or_else(|| wrong(&format!("[width, height], each from 1 to {MAX_SIDE}")))?;
             }
-            "exclude" => {
-                let patterns =
-                    value.as_array().and_then(|list| list.iter().map(|v| v.as_str().map(String::from)).collect());
-                self.exclude = patterns.ok_or_else(|| wrong("a list of patterns, such as [\"*.psd\", \"notes\"]"))?;
-            }
+            "exclude" => self.exclude = patterns()?,
+            "include" => self.include = patterns()?,
             "format" if value.as_integer() == Some(FORMAT) => {}
             "format" if !value.is_integer() => return Err(wrong("a whole number")),
             "format" => {

@@ -29,6 +29,10 @@ impl fmt::Display for FileError {
             FileError::Missing(path, volume) => (path, volume),
         };
         write!(f, "there is no file '{path}'")?;
+        let is_private = |name: &str| matches!(volume, Some(Volume::Folder(folder)) if !folder.shows(name.as_ref()));
+        if path.relative().split('/').any(is_private) {
+            return f.write_str(" (a game of one file reads no hidden file beside it)");
+        }
         let wanted = stem(path.relative());
         let files = volume.as_ref().map(searchable_files).unwrap_or_default();
         if let Some(file) = files.iter().find(|file| differs_in_accents(stem(file), wanted)) {

@@ -17,6 +17,7 @@ const LISTING_LIFE: Duration = Duration::from_secs(1);
 
 pub struct Folder {
     top: PathBuf,
+    shows_hidden: bool,
     /// By the real path of the folder that was listed.
     listings: Mutex<HashMap<PathBuf, Listing>>,
 }
@@ -30,7 +31,19 @@ struct Listing {
 
 impl Folder {
     pub fn new(top: &Path) -> Folder {
-        Folder { top: top.canonicalize().unwrap_or_else(|_| top.into()), listings: Mutex::default() }
+        Folder {
+            top: top.canonicalize().unwrap_or_else(|_| top.into()),
+            shows_hidden: true,
+            listings: Mutex::default(),
+        }
+    }
+
+    pub fn without_hidden(self) -> Folder {
+        Folder { shows_hidden: false, ..self }
+    }
+
+    pub fn shows(&self, name: &OsStr) -> bool {
+        self.shows_hidden || !name.as_encoded_bytes().starts_with(b".")
     }
 
     pub fn top(&self) -> &Path {
@@ -42,13 +55,17 @@ impl Folder {
         let mut found = self.top.clone();
         for name in path.split('/').filter(|name| !name.is_empty()) {
             let entry = found.join(name);
+            if !self.shows(name.as_ref()) {
+                return Err(ReadError::Missing);
+            }
             // A name that is not there in any letter case costs no listing.
             if entry.symlink_metadata().is_err() || !self.lists(&found, name.as_ref(), Instant::now()) {
                 return Err(ReadError::Missing);
             }
             found = entry.canonicalize().map_err(|_| ReadError::Missing)?;
-            if !found.starts_with(&self.top) {
-                return Err(ReadError::LinkLeadsOut);
+            let inside = found.strip_prefix(&self.top).map_err(|_| ReadError::LinkLeadsOut)?;
+            if !inside.iter().all(|name| self.shows(name)) {
+                return Err(ReadError::Hidden);
             }
         }
         Ok(found)

@@ -34,13 +34,14 @@ pub fn decode_lines(bytes: &[u8]) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-/// Decodes Lua source, leaving an empty line in place of a shebang line.
-pub fn decode_lua(bytes: &[u8]) -> String {
-    let mut text = decode_lines(bytes);
-    if text.starts_with('#') {
-        text.drain(..text.find('\n').unwrap_or(text.len()));
+/// Drops what Lua's own `loadfile` skips: a byte-order mark, and the text of a first line that starts with `#`.
+pub fn skip_preamble(mut source: Vec<u8>) -> Vec<u8> {
+    let mut rest = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source);
+    if rest.starts_with(b"#") {
+        rest = &rest[rest.iter().position(|byte| *byte == b'\n').unwrap_or(rest.len())..];
     }
-    text
+    source.drain(..source.len() - rest.len());
+    source
 }
 
 #[cfg(test)]

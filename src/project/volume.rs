@@ -1,10 +1,11 @@
-//! A tree of files, in a folder or in memory, that answers the same way on every system.
+//! A tree of files, in a folder or packed together, that answers the same way on every system.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::ops::Bound;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::{Bound, Range};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fmt, fs};
 
@@ -18,7 +19,28 @@ const MAX_DEPTH: usize = 32;
 #[derive(Clone)]
 pub enum Volume {
     Folder(Arc<Folder>),
-    Memory(Arc<BTreeMap<String, Cow<'static, [u8]>>>),
+    Packed(Arc<BTreeMap<String, Part>>),
+}
+
+/// A file that is not one of its own on the disk.
+pub enum Part {
+    Bytes(Cow<'static, [u8]>),
+    /// Read when it is wanted.
+    Within(Arc<Mutex<fs::File>>, Range<u64>),
+}
+
+impl Part {
+    fn read(&self) -> std::io::Result<Vec<u8>> {
+        match self {
+            Part::Bytes(bytes) => Ok(bytes.to_vec()),
+            Part::Within(file, range) => {
+                let mut bytes = vec![0; (range.end - range.start) as usize];
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                file.seek(SeekFrom::Start(range.start))?;
+                file.read_exact(&mut bytes).map(|()| bytes)
+            }
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +54,7 @@ pub struct Entry {
 pub enum ReadError {
     Missing,
     LinkLeadsOut,
+    Hidden,
     NotAFile,
     TooLarge,
     Io(std::io::Error),
@@ -44,6 +67,7 @@ impl fmt::Display for ReadError {
             ReadError::LinkLeadsOut => {
                 f.write_str("is a link that leads out of the game's folder: move the file itself in")
             }
+            ReadError::Hidden => f.write_str("is a link to a hidden file, and a game of one file reads none"),
             ReadError::NotAFile => f.write_str("is not a file"),
             ReadError::TooLarge => write!(f, "is larger than the limit of {MAX_FILE_MB} MB"),
             ReadError::Io(error) => write!(f, "cannot be read: {error}"),
@@ -56,8 +80,13 @@ impl Volume {
         Volume::Folder(Folder::new(folder).into())
     }
 
+    /// A folder that holds more than the game, whose hidden files and folders are therefore private.
+    pub fn shared_folder(folder: &Path) -> Volume {
+        Volume::Folder(Folder::new(folder).without_hidden().into())
+    }
+
     pub fn memory(files: impl IntoIterator<Item = (String, Cow<'static, [u8]>)>) -> Volume {
-        Volume::Memory(Arc::new(files.into_iter().collect()))
+        Volume::Packed(Arc::new(files.into_iter().map(|(path, bytes)| (path, Part::Bytes(bytes))).collect()))
     }
 
     /// The files of a folder that was compiled into the executable.
@@ -76,13 +105,13 @@ impl Volume {
     pub fn location(&self) -> Option<&Path> {
         match self {
             Volume::Folder(folder) => Some(folder.top()),
-            Volume::Memory(_) => None,
+            Volume::Packed(_) => None,
         }
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         match self {
-            Volume::Memory(files) => files.get(path).map(|bytes| bytes.to_vec()).ok_or(ReadError::Missing),
+            Volume::Packed(files) => files.get(path).ok_or(ReadError::Missing)?.read().map_err(ReadError::Io),
             Volume::Folder(disk) => {
                 let file = disk.locate(path)?;
                 let metadata = fs::metadata(&file).map_err(ReadError::Io)?;
@@ -106,13 +135,19 @@ impl Volume {
     /// A folder's entries, by name. A missing folder has none.
     pub fn list(&self, folder: &str) -> Vec<Entry> {
         let mut entries: Vec<Entry> = match self {
-            Volume::Memory(files) => entries_under(paths_into(files, folder), folder),
+            Volume::Packed(files) => entries_under(paths_into(files, folder), folder),
             Volume::Folder(disk) => {
                 let listing = disk.locate(folder).ok().and_then(|folder| fs::read_dir(folder).ok());
                 let named = |entry: fs::DirEntry| {
                     Some(Entry { name: entry.file_name().into_string().ok()?, is_folder: entry.path().is_dir() })
                 };
-                listing.into_iter().flatten().flatten().filter_map(named).collect()
+                listing
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .filter(|entry| disk.shows(&entry.file_name()))
+                    .filter_map(named)
+                    .collect()
             }
         };
         entries.sort();
@@ -152,7 +187,7 @@ impl Volume {
 }
 
 /// The entries of `folder` that a flat list of file paths implies.
-pub fn entries_under(paths: impl Iterator<Item = impl AsRef<str>>, folder: &str) -> Vec<Entry> {
+fn entries_under(paths: impl Iterator<Item = impl AsRef<str>>, folder: &str) -> Vec<Entry> {
     let prefix = prefix_of(folder);
     let entry = |rest: &str| match rest.split_once('/') {
         Some((name, _)) => Entry { name: name.into(), is_folder: true },

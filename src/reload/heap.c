@@ -498,6 +498,11 @@ int sconce_heap_ranonlyatstart(lua_State *L) {
   return 1;
 }
 
+int sconce_heap_hasrun(lua_State *L) {
+  lua_pushboolean(L, !ttisLclosure(argument(L, 1)) || clLvalue(argument(L, 1))->p->ran != NEVER_RAN);
+  return 1;
+}
+
 int sconce_heap_subclasses(lua_State *L) {
   GCObject *o;
   TString *base;

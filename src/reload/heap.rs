@@ -21,6 +21,7 @@ unsafe extern "C-unwind" {
     fn sconce_heap_setthreshold(state: *mut lua_State) -> c_int;
     fn sconce_heap_endstart(state: *mut lua_State) -> c_int;
     fn sconce_heap_ranonlyatstart(state: *mut lua_State) -> c_int;
+    fn sconce_heap_hasrun(state: *mut lua_State) -> c_int;
     fn sconce_heap_subclasses(state: *mut lua_State) -> c_int;
 }
 
@@ -170,6 +171,11 @@ pub fn redirect(lua: &Lua, pairs: impl IntoIterator<Item = [Value; 2]>) -> Resul
 /// From now on, a function that has run counts as having run only at the start, until it is next called.
 pub fn end_start(lua: &Lua) -> Result<()> {
     call(lua, sconce_heap_endstart, ())
+}
+
+/// Whether any closure of a Lua function has been called.
+pub fn has_run(lua: &Lua, function: &Function) -> Result<bool> {
+    call(lua, sconce_heap_hasrun, function)
 }
 
 /// Every table whose `_base` is a table.

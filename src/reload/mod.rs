@@ -29,7 +29,7 @@ use std::rc::Rc;
 use mlua::{Function, Lua, MultiValue, Table};
 
 use chunk::{Chunk, Kit, compile_plain};
-pub use heap::redirect;
+pub use heap::{has_run, redirect};
 use session::{File, Session};
 use syntax::Outline;
 use syntax::pairing::Pairing;

@@ -62,8 +62,9 @@ impl Canvas {
     }
 
     /// Replaces the pixels inside `clip`, alpha included. Clearing all of them drops earlier drawing unrasterised.
-    pub fn clear(&mut self, color: Color, clip: Option<Rect>) {
-        let Some(bounds) = self.clip_bounds(clip) else { return };
+    /// Gives the pixels that it has replaced.
+    pub fn clear(&mut self, color: Color, clip: Option<Rect>) -> Option<Bounds> {
+        let bounds = self.clip_bounds(clip)?;
         if bounds == Bounds::of_size(self.width(), self.height()) {
             self.list.clear();
             self.set_backdrop(Backdrop::Solid(color.to_pixel()));
@@ -74,6 +75,7 @@ impl Canvas {
             self.list.settle();
             self.enforce_limit();
         }
+        Some(bounds)
     }
 
     /// Ends the scope of [`Pen::depth`], and keeps the list short for a game that never clears.

@@ -8,6 +8,26 @@ use ::image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, Image
 
 use super::{Color, Image, ImageError};
 
+pub const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
+/// The signature and the header chunk, after which a text chunk may go.
+const PNG_HEADER: usize = 33;
+
+/// Adds a text chunk to what [`Image::to_png`] gave.
+pub fn with_png_text(mut png: Vec<u8>, keyword: &str, text: &str) -> Vec<u8> {
+    let body = format!("tEXt{keyword}\0{text}").into_bytes();
+    let chunk =
+        [&(body.len() as u32 - 4).to_be_bytes(), body.as_slice(), &crc32fast::hash(&body).to_be_bytes()].concat();
+    png.splice(PNG_HEADER..PNG_HEADER, chunk);
+    png
+}
+
+pub fn png_text<'a>(png: &'a [u8], keyword: &str) -> Option<&'a str> {
+    let opening = format!("tEXt{keyword}\0").into_bytes();
+    let start = png.windows(opening.len()).position(|window| window == opening)?;
+    let length = u32::from_be_bytes(png.get(start.checked_sub(4)?..start)?.try_into().ok()?) as usize;
+    str::from_utf8(png.get(start + opening.len()..start + 4 + length)?).ok()
+}
+
 fn damaged(error: ::image::ImageError) -> ImageError {
     ImageError::Damaged(error.to_string().trim().to_owned())
 }

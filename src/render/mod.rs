@@ -31,13 +31,14 @@ mod text;
 pub use self::image::{Image, ImageError, Region};
 pub use blend::{Blend, Equation, Factor, Factors};
 pub use canvas::Canvas;
+pub use codec::{PNG_SIGNATURE, png_text, with_png_text};
 pub use color::Color;
 pub use draw::{Cap, Paint, Pen};
-pub use geometry::{Affine, Point, Rect};
+pub use geometry::{Affine, Bounds, Point, Rect};
 pub use mesh::{Vertex, triangulate};
 pub use picture::Picture;
 pub use sprite::{Flips, Sprite, Tile};
 pub use text::{Align, Family, Font, TextStyle};
 
 /// Goes up whenever a change to the renderer changes any pixel that it draws. Snapshots record it.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;

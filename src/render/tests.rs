@@ -17,7 +17,7 @@ fn turned(radians: f64, scale: f64, [tx, ty]: Point) -> Pen {
 }
 
 /// The area that drawing covers, in pixels.
-fn area(draw: impl FnOnce(&mut Canvas)) -> f64 {
+fn area<T>(draw: impl FnOnce(&mut Canvas) -> T) -> f64 {
     let mut canvas = Canvas::new(300, 300).unwrap();
     draw(&mut canvas);
     canvas.image().pixels().iter().map(|pixel| f64::from(pixel >> 24) / 255.0).sum()

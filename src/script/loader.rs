@@ -1,6 +1,7 @@
 //! The one place where a game's Lua source becomes code.
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use mlua::chunk::ChunkMode;
@@ -13,8 +14,10 @@ use crate::reload::{Reloader, Source};
 pub struct Loader {
     reloadable: bool,
     reloader: OnceCell<Reloader>,
-    /// The id and file of each chunk compiled so far, in order.
-    compiled: RefCell<Vec<(String, String)>>,
+    /// The id of each chunk compiled so far.
+    compiled: RefCell<HashSet<String>>,
+    /// For each of their files, how many came before it.
+    positions: RefCell<HashMap<String, usize>>,
     spec_environment: OnceCell<Table>,
 }
 
@@ -24,6 +27,7 @@ impl Loader {
             reloadable,
             reloader: OnceCell::new(),
             compiled: RefCell::default(),
+            positions: RefCell::default(),
             spec_environment: OnceCell::new(),
         }
     }
@@ -34,12 +38,19 @@ impl Loader {
     }
 
     pub fn has_compiled(&self, source: &Source) -> bool {
-        self.compiled.borrow().iter().any(|(id, _)| *id == source.id)
+        self.compiled.borrow().contains(&source.id)
     }
 
-    /// How many chunks were compiled before this file's first.
+    /// How many files were compiled before this one.
     pub fn position(&self, file: &str) -> Option<usize> {
-        self.compiled.borrow().iter().position(|(_, name)| name == file)
+        self.positions.borrow().get(file).copied()
+    }
+
+    /// The files compiled so far, in order.
+    pub fn files(&self) -> Vec<String> {
+        let mut files: Vec<String> = self.positions.borrow().keys().cloned().collect();
+        files.sort_by_key(|file| self.position(file));
+        files
     }
 
     /// Sets the table that specs and their helpers see as their globals.
@@ -49,9 +60,10 @@ impl Loader {
 }
 
 /// A file's source, as the Lua that the project was written for would read it.
-pub fn read_text(runtime: &Runtime, path: &GamePath) -> Result<String> {
-    let text = runtime.files.read_lua(path)?;
-    Ok(if runtime.project().layout.is_codea() { old_lua::modernise(&text) } else { text })
+pub fn read_text(runtime: &Runtime, path: &GamePath) -> Result<Vec<u8>> {
+    let source = runtime.files.read_lua(path)?;
+    let old = str::from_utf8(&source).ok().filter(|_| runtime.project().layout.is_codea());
+    Ok(old.map(old_lua::modernise).map_or(source, String::into_bytes))
 }
 
 /// A file's chunks: the tabs of a single-file project, or else the whole file.
@@ -61,10 +73,10 @@ pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
     let is_project =
         matches!(&runtime.project().layout, Layout::Single(file) if path.root() == Root::Project && *file == name);
     if !is_project {
-        return Ok(vec![Source { id: name.clone(), name, text: text.into_bytes() }]);
+        return Ok(vec![Source { id: name.clone(), name, text }]);
     }
     let mut sources: Vec<Source> = Vec::new();
-    for (tab, text) in tabs::split(&text) {
+    for (tab, text) in tabs::split(&String::from_utf8_lossy(&text)) {
         let mut id = format!("{name}#{tab}");
         while sources.iter().any(|source| source.id == id) {
             id.push('+');
@@ -97,9 +109,9 @@ fn compile_chunk(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
         error if error.file.is_none() => Fault::plain(format!("{}: {}", source.name, error.message)),
         error => error.into(),
     })?;
-    if !loader.has_compiled(source) {
-        loader.compiled.borrow_mut().push((source.id.clone(), source.name.clone()));
-    }
+    loader.compiled.borrow_mut().insert(source.id.clone());
+    let count = loader.positions.borrow().len();
+    loader.positions.borrow_mut().entry(source.name.clone()).or_insert(count);
     Ok(chunk)
 }
 
@@ -130,10 +142,8 @@ pub fn compile_file(runtime: &Rc<Runtime>, path: &GamePath) -> Result<Function> 
 
 /// The chunks that make up the game, in the order that they run.
 pub fn entry_chunks(runtime: &Runtime) -> Result<Vec<Source>> {
-    let top = GamePath::top(Root::Project);
     let files = match &runtime.project().layout {
-        Layout::Modules => vec![top.child("main.lua")],
-        Layout::Single(file) => vec![top.child(file)],
+        Layout::Modules | Layout::Single(_) => vec![runtime.project().entry_file()],
         Layout::Tabs => {
             tabs::order_problem(&runtime.files).inspect(|problem| runtime.warn(problem));
             tabs::load_order(&runtime.files)

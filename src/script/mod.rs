@@ -24,4 +24,4 @@ pub use output::Output;
 pub use raw::{Place, Returns};
 pub use runtime::{GAME_STACK, Hook, Mode, Runtime, Settings};
 pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};
-pub use watchdog::{FRAME_LIMIT, Watchdog};
+pub use watchdog::{FRAME_LIMIT, START_LIMIT, Watchdog};

@@ -13,6 +13,7 @@ use super::{Api, Charge, Output, Result, Watchdog, raw, report, sandbox};
 use crate::error::ScriptError;
 use crate::input::Event;
 use crate::project::{Files, GamePath, Project};
+use crate::time_zone::TimeZone;
 
 /// The stack for a thread that runs a game. Lua's C calls nest 200 deep, more than some main threads have room for.
 pub const GAME_STACK: usize = 64 << 20;
@@ -76,6 +77,7 @@ pub struct Runtime {
     pub output: Rc<Output>,
     pub watchdog: Watchdog,
     pub loader: Loader,
+    pub time_zone: RefCell<TimeZone>,
     settings: Cell<Settings>,
     /// Calls of `draw` begun so far.
     frame: Cell<u64>,
@@ -106,6 +108,7 @@ impl Runtime {
             files,
             output,
             watchdog,
+            time_zone: RefCell::default(),
             settings: Cell::new(settings),
             frame: Cell::new(0),
             states: Default::default(),

@@ -78,6 +78,7 @@ fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
     let Some(place) = call.caller().filter(|place| place.is_file && is_game_code(&place.file)) else { return Ok(()) };
     // The slip may be for a local, and one that the function never used is known only from the source.
     let source = GamePath::parse(&place.file).ok().and_then(|path| call.runtime.files.read_lua(&path).ok());
+    let source = source.as_deref().map(String::from_utf8_lossy);
     let hint = suggest::hint(
         &name,
         strict.declared.iter().map(String::as_str).chain(source.iter().flat_map(|text| new_names(text))),

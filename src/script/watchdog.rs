@@ -1,19 +1,27 @@
 //! Stops a script that runs for too long, from a thread of its own.
 //!
-//! Time is counted in the thread's own ticks, so a suspended process is not taken for a stuck one.
+//! What counts is processor time, so a busy machine or a suspended process is not taken for a stuck script. It is the
+//! whole process's, since a script's drawing is done on other threads, shared out among the scripts that are running.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
+use cpu_time::ProcessTime;
 use mlua::Lua;
 
 use super::vm::InterruptFlag;
 
-/// The longest that a frame, `setup`, a reload or a line of the console may run.
+/// The longest that a frame, a reload or a line of the console may run.
 pub const FRAME_LIMIT: Duration = Duration::from_secs(5);
+/// The same for loading a game, and for its `setup`.
+pub const START_LIMIT: Duration = Duration::from_secs(60);
 const TICK: Duration = Duration::from_millis(50);
 /// How long after an interrupt a script counts as beyond stopping.
 const GRACE: Duration = Duration::from_secs(3);
+
+/// How many watchdogs in the process have a script running.
+static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 type StuckHandler = Box<dyn FnOnce(&str) + Send>;
 
@@ -28,7 +36,11 @@ struct State {
     flag: Option<InterruptFlag>,
     /// The limits in force, outermost first.
     limits: Vec<Limit>,
-    /// Set for good when the game is closing.
+    /// No limit is shorter than this.
+    least: Duration,
+    /// Whether a limit has been met since [`Watchdog::hurry`], or `None` before that.
+    cut_short: Option<bool>,
+    /// Set for good when the game has taken too long to close.
     stopped: bool,
     /// Odd while the script waits on something outside it, such as a full pipe.
     waits: u64,
@@ -70,10 +82,14 @@ impl Watchdog {
 
     /// Runs `work`, interrupting any Lua in it after `allowed`. `what` starts the error: "the frame".
     pub fn limit<T>(&self, what: &'static str, allowed: Duration, work: impl FnOnce() -> T) -> T {
-        self.state().limits.push(Limit { what, allowed, used: Duration::ZERO });
+        let mut state = self.state();
+        let allowed = if state.cut_short.is_some() { allowed.min(FRAME_LIMIT) } else { allowed.max(state.least) };
+        state.limits.push(Limit { what, allowed, used: Duration::ZERO });
+        drop(state);
         let result = work();
         let mut state = self.state();
-        state.limits.pop();
+        let has_overrun = state.limits.pop().is_some_and(|limit| limit.used > limit.allowed);
+        state.cut_short.iter_mut().for_each(|cut_short| *cut_short |= has_overrun);
         state.update_flag();
         result
     }
@@ -94,6 +110,24 @@ impl Watchdog {
         let result = wait();
         self.state().waits += 1;
         result
+    }
+
+    /// Makes every later limit at least this long.
+    pub fn allow_at_least(&self, least: Duration) {
+        self.state().least = least;
+    }
+
+    /// For a game that is to close: from now on, nothing has longer than a frame.
+    pub fn hurry(&self) {
+        let mut state = self.state();
+        state.cut_short.get_or_insert(false);
+        for limit in state.limits.iter_mut().filter(|limit| limit.allowed > FRAME_LIMIT) {
+            (limit.allowed, limit.used) = (FRAME_LIMIT, Duration::ZERO);
+        }
+    }
+
+    pub fn has_cut_short(&self) -> bool {
+        self.state().cut_short == Some(true)
     }
 
     /// Interrupts the script now and whenever it runs again.
@@ -135,13 +169,17 @@ impl Watchdog {
 }
 
 fn watch(watched: &Weak<Mutex<State>>) {
-    let mut last_waits = 0;
+    let spent = || ProcessTime::try_now().map(|time| time.as_duration()).ok();
+    let (mut last_waits, mut last_spent, mut was_running) = (0, spent(), false);
     while let Some(watchdog) = watched.upgrade().map(Watchdog) {
         let mut state = watchdog.state();
         let blocked = state.waits % 2 == 1 && state.waits == last_waits;
-        last_waits = state.waits;
-        if !blocked {
-            state.limits.iter_mut().for_each(|limit| limit.used += TICK);
+        let (is_running, before) = (!blocked && !state.limits.is_empty(), last_spent);
+        (last_waits, last_spent) = (state.waits, spent());
+        count_as_running(&mut was_running, is_running);
+        if is_running {
+            let share = last_spent.zip(before).map(|(now, before)| now.saturating_sub(before) / RUNNING.load(Relaxed));
+            state.limits.iter_mut().for_each(|limit| limit.used += share.map_or(TICK, |share| share.min(TICK)));
             state.update_flag();
         }
         let stuck = state.overrun().filter(|limit| limit.used > limit.allowed + GRACE).and(state.reason());
@@ -152,5 +190,14 @@ fn watch(watched: &Weak<Mutex<State>>) {
             handler(&reason);
         }
         std::thread::sleep(TICK);
+    }
+    count_as_running(&mut was_running, false);
+}
+
+fn count_as_running(was_running: &mut bool, is_running: bool) {
+    match (std::mem::replace(was_running, is_running), is_running) {
+        (false, true) => drop(RUNNING.fetch_add(1, Relaxed)),
+        (true, false) => drop(RUNNING.fetch_sub(1, Relaxed)),
+        _ => {}
     }
 }

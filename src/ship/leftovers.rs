@@ -54,44 +54,50 @@ pub fn is_leftover(top: &Path, path: &str, is_folder: bool) -> bool {
 
 /// Whether `--save-dir` has pointed here. The store makes its lock before it writes anything else.
 fn is_save_folder(folder: &Path) -> bool {
-    let saves = ["local.sav", "project.sav", "global.sav", "info.sav", "files", "documents"];
+    let saves = ["local.sav", "project.sav", "global.sav", "info.sav", "files", "documents", "set-aside"];
     folder.join(".lock").is_file() && saves.iter().any(|name| folder.join(name).exists())
 }
 
 /// For a game whose own folder has been its save folder.
 fn is_saved_by_game(top: &Path, path: &str) -> bool {
-    ["files", "documents"].contains(&path) && is_save_folder(top)
+    ["files", "documents", "set-aside"].contains(&path) && is_save_folder(top)
 }
 
-/// The `exclude` patterns of `game.toml`, read as in a `.gitignore`.
-pub struct Excluded(Vec<String>);
+/// The `exclude` or `include` patterns of `game.toml`, read as in a `.gitignore`.
+pub struct Patterns(Vec<String>);
 
-impl Excluded {
-    pub fn new(patterns: &[String]) -> Result<Excluded, String> {
+impl Patterns {
+    pub fn new(key: &str, patterns: &[String]) -> Result<Patterns, String> {
         let mut globs = Vec::new();
         for pattern in patterns {
             if pattern.starts_with('!') {
-                return Err(format!("game.toml: exclude: '{pattern}': a pattern cannot be negated"));
+                return Err(format!("game.toml: {key}: '{pattern}': a pattern cannot be negated"));
             }
             let pattern = pattern.replace('\\', "/");
             let pattern = pattern.trim_end_matches('/');
-            fast_glob::validate(pattern).map_err(|error| format!("game.toml: exclude: '{pattern}': {error}"))?;
+            fast_glob::validate(pattern).map_err(|error| format!("game.toml: {key}: '{pattern}': {error}"))?;
             let from_top = pattern.trim_start_matches("./").trim_start_matches('/');
             // The leading slash keeps a name that starts with `!` from being read as a negation.
             globs.push(if pattern.contains('/') { format!("/{from_top}") } else { format!("/**/{pattern}") });
         }
-        Ok(Excluded(globs))
+        Ok(Patterns(globs))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a pattern matches the entry, or a folder that it is in.
     pub fn holds(&self, path: &str) -> bool {
-        let path = format!("/{path}");
-        self.0.iter().any(|glob| fast_glob::glob_match(glob, &path))
+        let path = format!("/{path}/");
+        let mut entries = path.match_indices('/').skip(1).map(|(end, _)| &path[..end]);
+        entries.any(|entry| self.0.iter().any(|glob| fast_glob::glob_match(glob, entry)))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Excluded;
+    use super::Patterns;
 
     #[test]
     fn patterns_match_as_in_a_gitignore() {
@@ -106,10 +112,10 @@ mod tests {
             (r".\!notes", &["!notes"], &["notes", "main.lua"]),
         ];
         for (pattern, matched, others) in cases {
-            let excluded = Excluded::new(&[pattern.into()]).unwrap();
+            let excluded = Patterns::new("exclude", &[pattern.into()]).unwrap();
             assert!(matched.iter().all(|path| excluded.holds(path)), "{pattern}");
             assert!(!others.iter().any(|path| excluded.holds(path)), "{pattern}");
         }
-        assert!(Excluded::new(&["a[".into()]).is_err_and(|fault| fault.contains("'a[': unclosed")));
+        assert!(Patterns::new("exclude", &["a[".into()]).is_err_and(|fault| fault.contains("'a[': unclosed")));
     }
 }

@@ -1,5 +1,6 @@
 //! Which files a name in a game's code stands for. The game's own API is asked wherever it can be.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use mlua::Table;
@@ -101,7 +102,10 @@ impl Lookup {
             };
             is_stem(file.stem()) || is_stem(plain)
         };
-        let mut found: Vec<GamePath> = self.entries(&path.parent(), false).filter(is_named).collect();
+        let folder = path.parent();
+        let alike = [path.name(), path.stem()].map(|stem| self.files().named(&folder, stem)).concat();
+        let files = alike.iter().filter(|entry| !entry.is_folder).map(|entry| folder.child(&entry.name));
+        let mut found: Vec<GamePath> = files.filter(is_named).collect::<BTreeSet<_>>().into_iter().collect();
         if found.is_empty() {
             found.extend(Some(assets::complete(self.files(), path, &MEDIA)).filter(|file| self.files().is_file(file)));
         }

@@ -7,6 +7,8 @@
 pub mod archive;
 pub mod executable;
 pub mod gather;
+mod git;
+pub mod identity;
 mod leftovers;
 mod lookup;
 mod mentions;

@@ -8,7 +8,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::executable::Executable;
-use super::package::{self, Package};
+use super::package::{self, Opened};
 use super::{archive, cannot, notices};
 use crate::project::usable_name;
 
@@ -51,16 +51,14 @@ impl Output {
             ));
         }
 
-        let earlier_executable = Package::read(&data).ok().map(|package| package.executable).filter(|name| {
+        let named = Opened::open(&data).ok().map(|package| package.executable().to_owned());
+        let earlier_executable = named.clone().filter(|name| {
             let game = name.strip_suffix(".exe").unwrap_or(name);
             usable_name(game) == game && Executable::read(&folder.join(name)).is_ok()
         });
         let is_in_the_way = |name: &str| folder.join(name).is_dir();
         let target = folder.join(executable);
-        let is_ours = || {
-            Package::read(&data).is_ok_and(|package| package.executable == executable)
-                || Executable::read(&target).is_ok()
-        };
+        let is_ours = || named.as_deref() == Some(executable) || Executable::read(&target).is_ok();
         let blocked = [executable, package::FILE, notices::FILE].into_iter().find(|name| is_in_the_way(name));
         if let Some(name) = blocked.or((target.exists() && !is_ours()).then_some(executable)) {
             return Err(not_ours(&folder.join(name)));

@@ -1,14 +1,15 @@
 //! `game.data`: a shipped game's files, as one file. `docs/shipping.md` gives the format.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
+use std::ops::Range;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use crate::project::{GamePath, Layout, Project, Root, Volume};
+use crate::project::{GamePath, Layout, Part, Project, Root, Volume};
 
 pub const FILE: &str = "game.data";
 /// The format that this engine writes, and the newest that it reads.
@@ -59,12 +60,21 @@ impl Package {
         data.extend(crc32fast::hash(&data).to_le_bytes());
         data
     }
+}
 
+/// A package that has been found whole. Its files stay on the disk until they are read.
+pub struct Opened {
+    index: Index,
+    files: Vec<(GamePath, Range<u64>)>,
+    data: File,
+}
+
+impl Opened {
     /// An error is a whole sentence, for a player.
-    pub fn read(file: &Path) -> Result<Package, String> {
+    pub fn open(file: &Path) -> Result<Opened, String> {
         let shown = file.display();
-        match std::fs::read(file) {
-            Ok(data) => Self::decode(&data).map_err(|fault| format!("the game's data file {shown} {fault}")),
+        match File::open(file).and_then(Self::check) {
+            Ok(opened) => opened.map_err(|fault| format!("the game's data file {shown} {fault}")),
             Err(error) if error.kind() == ErrorKind::NotFound => Err(format!(
                 "the game's data file {shown} is missing. It must stay in the same folder as the program; \
                  if the game came in a zip file, unpack all of it first."
@@ -73,50 +83,64 @@ impl Package {
         }
     }
 
-    pub(super) fn decode(data: &[u8]) -> Result<Package, &'static str> {
+    fn check(data: File) -> io::Result<Result<Opened, &'static str>> {
         const DAMAGED: &str = "is damaged. Download or unpack the game again.";
         // Every format ends with this checksum, so damage is never taken for a newer format.
-        let (mut rest, checksum) = data.split_last_chunk().ok_or(DAMAGED)?;
-        if crc32fast::hash(rest) != u32::from_le_bytes(*checksum) {
-            return Err(DAMAGED);
+        let Some(end) = data.metadata()?.len().checked_sub(4) else { return Ok(Err(DAMAGED)) };
+        let (mut covered, mut sum, mut stated) =
+            (BufReader::with_capacity(1 << 16, (&data).take(end)), crc32fast::Hasher::new(), [0; 4]);
+        while let piece @ [_, ..] = covered.fill_buf()? {
+            sum.update(piece);
+            let length = piece.len();
+            covered.consume(length);
         }
-        let format = take_line(&mut rest).and_then(|line| line.strip_prefix(SIGNATURE));
-        if format.ok_or(DAMAGED)?.parse() != Ok(FORMAT) {
-            return Err("is for a newer version of the program. Download the whole game again.");
+        (&data).read_exact(&mut stated)?;
+        if sum.finalize() != u32::from_le_bytes(stated) {
+            return Ok(Err(DAMAGED));
         }
-        Self::decode_contents(rest).ok_or(DAMAGED)
+        (&data).rewind()?;
+        let mut lines = BufReader::new((&data).take(end)).split(b'\n');
+        let mut line = || lines.next().transpose().map(Option::unwrap_or_default);
+        let (first, second) = (line()?, line()?);
+        match first.strip_prefix(SIGNATURE.as_bytes()) {
+            Some(format) if format == FORMAT.to_string().as_bytes() => {}
+            Some(_) => return Ok(Err("is for a newer version of the program. Download the whole game again.")),
+            None => return Ok(Err(DAMAGED)),
+        }
+        Ok(Self::read_index(&second, (first.len() + second.len() + 2) as u64..end, data).ok_or(DAMAGED))
     }
 
-    fn decode_contents(mut rest: &[u8]) -> Option<Package> {
-        let index: Index = serde_json::from_str(take_line(&mut rest)?).ok()?;
-        let mut files = BTreeMap::new();
-        for (path, length) in index.files {
-            files.insert(GamePath::parse(&path).ok()?, rest.split_off(..length)?.to_vec());
-        }
-        let layout = match index.layout {
+    fn read_index(line: &[u8], mut rest: Range<u64>, data: File) -> Option<Opened> {
+        let index: Index = serde_json::from_slice(line).ok()?;
+        let place = |(path, length): &(String, usize)| {
+            let end = rest.start.checked_add(*length as u64).filter(|end| *end <= rest.end)?;
+            Some((GamePath::parse(path).ok()?, std::mem::replace(&mut rest.start, end)..end))
+        };
+        Some(Opened { files: index.files.iter().map(place).collect::<Option<_>>()?, index, data })
+    }
+
+    /// As [`Package::executable`].
+    pub fn executable(&self) -> &str {
+        &self.index.executable
+    }
+
+    pub fn into_project(self) -> Result<Project, String> {
+        let data = Arc::new(Mutex::new(self.data));
+        let volume = |root: Root| {
+            let files = self.files.iter().filter(|(path, _)| path.root() == root);
+            let parts = files.map(|(path, range)| (path.relative().into(), Part::Within(data.clone(), range.clone())));
+            Volume::Packed(Arc::new(parts.collect()))
+        };
+        let layout = match self.index.layout {
             StoredLayout::Modules => Layout::Modules,
             StoredLayout::Tabs => Layout::Tabs,
             StoredLayout::Single(file) => Layout::Single(file),
         };
-        Some(Package { name: index.name, executable: index.executable, layout, files })
-    }
-
-    pub fn into_project(mut self) -> Result<Project, String> {
-        let mut volume = |root: Root| {
-            let files = self.files.extract_if(.., |path, _| path.root() == root);
-            Volume::memory(files.map(|(path, bytes)| (path.relative().into(), Cow::Owned(bytes))))
-        };
-        let (source, dependencies, packs) = (volume(Root::Project), volume(Root::Dependencies), volume(Root::Packs));
-        let mut project = Project::new(&self.name, self.layout, source)?;
-        project.dependencies = Some(dependencies);
-        project.packs = Some(packs).filter(|packs| !packs.list("").is_empty());
+        let mut project = Project::new(&self.index.name, layout, volume(Root::Project))?;
+        project.dependencies = Some(volume(Root::Dependencies));
+        project.packs = Some(volume(Root::Packs)).filter(|packs| !packs.list("").is_empty());
         Ok(project)
     }
-}
-
-fn take_line<'a>(rest: &mut &'a [u8]) -> Option<&'a str> {
-    let end = rest.iter().position(|byte| *byte == b'\n')?;
-    str::from_utf8(&rest.split_off(..=end)?[..end]).ok()
 }
 
 /// Whether `file` is a package, whole or not.
@@ -138,9 +162,20 @@ mod tests {
 
     const FIXTURE: &[u8] = include_bytes!("../../tests/fixtures/shipped-v1/game.data");
 
+    fn open(data: &[u8]) -> Result<Opened, &'static str> {
+        let mut file = tempfile::tempfile().unwrap();
+        io::Write::write_all(&mut file, data).and_then(|()| file.rewind()).unwrap();
+        Opened::check(file).unwrap()
+    }
+
     #[test]
     fn the_fixture_is_written_back_as_it_was() {
-        assert_eq!(Package::decode(FIXTURE).unwrap().encode(), FIXTURE);
+        let opened = open(FIXTURE).unwrap();
+        let bytes = |range: &Range<u64>| FIXTURE[range.start as usize..range.end as usize].to_vec();
+        let files = opened.files.iter().map(|(path, range)| (path.clone(), bytes(range))).collect();
+        let (name, executable) = (opened.index.name.clone(), opened.executable().into());
+        let layout = opened.into_project().unwrap().layout;
+        assert_eq!(Package { name, executable, layout, files }.encode(), FIXTURE);
     }
 
     #[test]
@@ -149,7 +184,7 @@ mod tests {
             let mut changed = FIXTURE.to_vec();
             changed[at] ^= 3;
             for data in [&changed[..], &FIXTURE[..at]] {
-                assert!(Package::decode(data).is_err_and(|fault| fault.contains("damaged")), "at {at}");
+                assert!(open(data).is_err_and(|fault| fault.contains("damaged")), "at {at}");
             }
         }
     }
@@ -158,7 +193,7 @@ mod tests {
     fn a_good_checksum_does_not_excuse_a_newer_format_or_a_wrong_index() {
         let fault = |text: &str| {
             let data = [text.as_bytes(), &crc32fast::hash(text.as_bytes()).to_le_bytes()].concat();
-            Package::decode(&data).err().unwrap()
+            open(&data).err().unwrap()
         };
         assert!(fault("sconce game 2\n").contains("newer"));
         for file in [r#"["/project/main.lua",99]"#, r#"["/project/../main.lua",1]"#] {

@@ -5,10 +5,11 @@
 
 use std::env::consts::{ARCH, OS};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::project::Project;
 use crate::script::Mode;
+use crate::storage::Store;
 use crate::{Error, Game};
 
 pub const LOG: &str = "error.log";
@@ -18,37 +19,43 @@ pub const APOLOGY: &str = "Sorry, the game has stopped because of an error.";
 
 /// What is needed to write a report without the game, which may be stuck.
 pub struct Reporter {
-    folder: PathBuf,
+    saves: Store,
     heading: String,
 }
 
 impl Reporter {
     /// There is one only for a shipped game.
     pub fn of(game: &Game) -> Option<Reporter> {
-        let folder = game.save_folder().filter(|_| game.runtime().settings().mode == Mode::Shipped)?;
-        Some(Reporter { folder, heading: heading(game.runtime().project()) })
+        let runtime = Some(game.runtime()).filter(|runtime| runtime.settings().mode == Mode::Shipped)?;
+        Some(Reporter { saves: runtime.files.store(), heading: heading(runtime.project()) })
     }
 
     /// Replaces any earlier report, and gives a sentence that tells the player where this one is.
     pub fn write(&self, error: &str, recording: Option<&str>) -> String {
+        let Some(folder) = self.saves.folder() else {
+            return "No report could be written: there is no save folder".into();
+        };
         let time = chrono::Utc::now().format("%Y-%m-%d %H:%M:%S UTC");
         let mut log = format!("{}\n{time}\n", self.heading);
         if recording.is_some() {
             log += &format!("To see it again: sconce run GAME --replay {RECORDING}\n");
         }
         let write = || {
-            fs::create_dir_all(&self.folder)?;
-            let _ = fs::remove_file(self.folder.join(RECORDING));
-            fs::write(self.folder.join(LOG), format!("{log}\n{error}\n"))?;
-            recording.map_or(Ok(()), |recording| fs::write(self.folder.join(RECORDING), recording))
+            fs::create_dir_all(folder)?;
+            let _ = fs::remove_file(folder.join(RECORDING));
+            fs::write(folder.join(LOG), format!("{log}\n{error}\n"))?;
+            recording.map_or(Ok(()), |recording| fs::write(folder.join(RECORDING), recording))
         };
-        let folder = std::path::absolute(&self.folder).unwrap_or_else(|_| self.folder.clone());
-        let files = if recording.is_some() { format!("{LOG} and {RECORDING}") } else { LOG.into() };
+        let shown = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+        let ask = |files: &str| format!("To help its author mend it, send them {files} from {}", shown.display());
         match write() {
-            Ok(()) => {
-                format!("To help its author mend it, send them {files} from {}", folder.display())
-            }
-            Err(error) => format!("No report could be written to {}: {error}", folder.display()),
+            Ok(()) if recording.is_none() => format!("{}\n{LOG} holds some of the game's variables.", ask(LOG)),
+            Ok(()) => format!(
+                "{}\nThey hold your saves for this game, your time zone, and all that you typed, pressed and clicked in it \
+                 since it started. Both are text, which you can read first.",
+                ask(&format!("{LOG} and {RECORDING}"))
+            ),
+            Err(error) => format!("No report could be written to {}: {error}", shown.display()),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::cannot;
+use super::{cannot, identity};
 use crate::api::stubs;
 use crate::project::{Volume, usable_name};
 
@@ -43,6 +43,8 @@ pub fn create(folder: &Path) -> Result<(), String> {
     // A usable name has no quote, backslash or line break, so it is safe inside a string of TOML or Lua.
     let name = usable_name(&real.file_name().unwrap_or_default().to_string_lossy());
 
+    let id = identity::for_new_game();
+
     let write = |path: &str, bytes: &[u8]| {
         let file = folder.join(path);
         file.parent()
@@ -54,7 +56,7 @@ pub fn create(folder: &Path) -> Result<(), String> {
     for path in template.walk(&|_, _| true) {
         let bytes = template.read(&path).expect("a file that is listed in memory can be read");
         match str::from_utf8(&bytes) {
-            Ok(text) => write(&path, text.replace("{{name}}", &name).as_bytes())?,
+            Ok(text) => write(&path, text.replace("{{id}}", &id).replace("{{name}}", &name).as_bytes())?,
             Err(_) => write(&path, &bytes)?,
         }
     }

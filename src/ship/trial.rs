@@ -14,7 +14,7 @@ pub fn run(executable: &Path) -> Result<String, String> {
     let scratch = scratch_folder()?;
     let program = std::path::absolute(executable).map_err(cannot("find", executable))?;
     let ended = Command::new(program)
-        .args(["--headless", "--frames", &FRAMES.to_string(), "--seed", "1", "--save-dir", "."])
+        .args(["--trial", "--headless", "--frames", &FRAMES.to_string(), "--seed", "1", "--save-dir", "."])
         .current_dir(scratch.path())
         .stdin(Stdio::null())
         .stdout(Stdio::null())

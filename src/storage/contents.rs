@@ -1,6 +1,6 @@
 //! What a store holds, in memory, and the limits on its size.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
 use super::format::Entries;
@@ -18,10 +18,12 @@ pub enum Shelf {
     Project,
     Global,
     ProjectInfo,
+    /// The engine's own: for each saved file that hides one of the game's, the checksum that the game's had then.
+    Originals,
 }
 
 impl Shelf {
-    pub const ALL: [Shelf; 4] = [Shelf::Local, Shelf::Project, Shelf::Global, Shelf::ProjectInfo];
+    pub const ALL: [Shelf; 5] = [Shelf::Local, Shelf::Project, Shelf::Global, Shelf::ProjectInfo, Shelf::Originals];
 
     pub fn file_name(self) -> &'static str {
         match self {
@@ -29,6 +31,7 @@ impl Shelf {
             Shelf::Project => "project.sav",
             Shelf::Global => "global.sav",
             Shelf::ProjectInfo => "info.sav",
+            Shelf::Originals => "originals.sav",
         }
     }
 
@@ -37,28 +40,41 @@ impl Shelf {
     }
 }
 
+pub type Bytes = Arc<Vec<u8>>;
+
 #[derive(Clone)]
 pub enum File {
     /// In the save folder since before this run, and read from there when it is wanted.
-    OnDisk { size: usize },
-    InMemory {
-        bytes: Bytes,
-        /// Until the bytes are made, the most that they can take.
+    OnDisk {
+        size: usize,
+    },
+    InMemory(Bytes),
+    /// Made by whichever thread first needs the bytes. Until then, `size` is the most that they can take.
+    Later {
+        bytes: Arc<LazyLock<Bytes, Box<dyn FnOnce() -> Bytes + Send>>>,
         size: usize,
     },
 }
 
-/// A file's bytes, made by whichever thread first needs them.
-pub type Bytes = Arc<LazyLock<Vec<u8>, Box<dyn FnOnce() -> Vec<u8> + Send>>>;
-
 impl File {
     pub fn later(size: usize, make: impl FnOnce() -> Vec<u8> + Send + 'static) -> File {
-        File::InMemory { bytes: Arc::new(LazyLock::new(Box::new(make))), size }
+        File::Later { bytes: Arc::new(LazyLock::new(Box::new(|| make().into()))), size }
+    }
+
+    /// Unless they are only on the disk.
+    pub fn bytes(&self) -> Option<Bytes> {
+        match self {
+            File::OnDisk { .. } => None,
+            File::InMemory(bytes) => Some(bytes.clone()),
+            File::Later { bytes, .. } => Some(Bytes::clone(bytes)),
+        }
     }
 
     fn size(&self) -> usize {
-        let (File::OnDisk { size } | File::InMemory { size, .. }) = self;
-        *size
+        match self {
+            File::InMemory(bytes) => bytes.len(),
+            File::OnDisk { size } | File::Later { size, .. } => *size,
+        }
     }
 }
 
@@ -66,6 +82,8 @@ impl File {
 pub struct Contents {
     shelves: BTreeMap<Shelf, Entries>,
     files: BTreeMap<String, File>,
+    /// Each file's name in lower case, and as it is.
+    folded: BTreeSet<(String, String)>,
     /// The sum of every entry's weight and every file's size.
     total: usize,
 }
@@ -76,28 +94,28 @@ impl Contents {
         self.shelves.get(&shelf)
     }
 
-    pub fn replace_shelf(&mut self, shelf: Shelf, entries: Entries) {
+    /// Gives what was there.
+    pub fn replace_shelf(&mut self, shelf: Shelf, entries: Option<Entries>) -> Option<Entries> {
         let weight = |entries: &Entries| entries.iter().map(|(key, value)| entry_weight(key, value)).sum::<usize>();
-        self.total += weight(&entries);
-        self.total -= self.shelves.insert(shelf, entries).as_ref().map_or(0, weight);
+        let old = self.shelves.remove(&shelf);
+        self.total = self.total + entries.as_ref().map_or(0, weight) - old.as_ref().map_or(0, weight);
+        self.shelves.extend(entries.map(|entries| (shelf, entries)));
+        old
     }
 
-    /// Sets or deletes a key, and says whether that changed anything.
-    pub fn set(&mut self, shelf: Shelf, key: &[u8], value: Option<Value>) -> Result<bool, String> {
+    /// Sets or deletes a key.
+    pub fn set(&mut self, shelf: Shelf, key: &[u8], value: Option<Value>) -> Result<(), String> {
         let weight = |value: Option<&Value>| value.map_or(0, |value| entry_weight(key, value));
         let new_weight = weight(value.as_ref());
         self.make_room(new_weight);
         let old = self.shelf(shelf).and_then(|entries| entries.get(key)).map(Arc::as_ref);
-        if old == value.as_ref() {
-            return Ok(false);
-        }
         self.total = self.total_after(weight(old), new_weight)?;
         let entries = self.shelves.entry(shelf).or_default();
         match value {
             Some(value) => entries.insert(key.to_vec(), Arc::new(value)),
             None => entries.remove(key),
         };
-        Ok(true)
+        Ok(())
     }
 
     pub fn file(&self, name: &str) -> Option<&File> {
@@ -107,7 +125,7 @@ impl Contents {
     /// Checks that a file of this name and size may be stored.
     pub fn admit(&mut self, name: &str, size: usize) -> Result<(), String> {
         names::check(name)?;
-        self.make_room(size);
+        self.make_room(size.saturating_sub(self.file(name).map_or(0, File::size)));
         self.total_after(self.file(name).map_or(0, File::size), size)?;
         if self.files.contains_key(name) {
             return Ok(());
@@ -115,19 +133,44 @@ impl Contents {
         if self.files.len() >= MAX_FILES {
             return Err(format!("a game may save at most {MAX_FILES} files"));
         }
-        match self.files.keys().find_map(|other| Some((other, names::clash(name, other)?))) {
+        match self.near(name).find_map(|other| Some((other, names::clash(name, other)?))) {
             Some((other, cause)) => Err(format!("it cannot be saved beside '{other}': {cause}")),
             None => Ok(()),
         }
     }
 
-    pub fn insert_file(&mut self, name: String, file: File) {
-        self.total += file.size();
-        self.total -= self.files.insert(name, file).as_ref().map_or(0, File::size);
+    /// For `name` and each folder above it, a file that is called so in any letter case, and one in such a folder.
+    pub fn near<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let folded = names::folded(name) + "/";
+        let starts = folded.match_indices('/').flat_map(|(end, _)| [&folded[..end], &folded[..=end]]);
+        let first_from = |start: &str| self.folded.range((start.to_owned(), String::new())..).next();
+        let found: Vec<&str> = starts.filter_map(first_from).map(|(_, other)| other.as_str()).collect();
+        found.into_iter()
     }
 
-    pub fn remove_file(&mut self, name: &str) -> bool {
-        self.files.remove(name).inspect(|file| self.total -= file.size()).is_some()
+    /// Gives what was there.
+    pub fn insert_file(&mut self, name: &str, file: File) -> Option<File> {
+        self.total += file.size();
+        let old = self.files.insert(name.into(), file);
+        match &old {
+            Some(old) => self.total -= old.size(),
+            None => drop(self.folded.insert((names::folded(name), name.into()))),
+        }
+        old
+    }
+
+    pub fn remove_file(&mut self, name: &str) -> Option<File> {
+        self.folded.remove(&(names::folded(name), name.into()));
+        self.files.remove(name).inspect(|file| self.total -= file.size())
+    }
+
+    /// Changes a file that is in memory.
+    pub fn edit_file(&mut self, name: &str, edit: impl FnOnce(&mut Vec<u8>)) {
+        if let Some(File::InMemory(bytes)) = self.files.get_mut(name) {
+            self.total -= bytes.len();
+            edit(Arc::make_mut(bytes));
+            self.total += bytes.len();
+        }
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -144,7 +187,7 @@ impl Contents {
             return;
         }
         for file in self.files.values_mut() {
-            if let File::InMemory { bytes, size } = file {
+            if let File::Later { bytes, size } = file {
                 self.total = self.total - std::mem::replace(size, bytes.len()) + bytes.len();
             }
         }

@@ -4,13 +4,15 @@
 mod contents;
 mod disk;
 mod format;
+pub mod home;
 mod names;
 mod parse;
 mod store;
 #[cfg(test)]
 mod tests;
 mod value;
+mod writer;
 
-pub use contents::{MAX_FILE_BYTES, Shelf};
-pub use store::{Snapshot, Store};
+pub use contents::{Bytes, MAX_FILE_BYTES, Shelf};
+pub use store::{Snapshot, Store, overwrite};
 pub use value::{MAX_DEPTH, Value};

@@ -28,12 +28,12 @@ pub fn check(name: &str) -> Result<(), String> {
 pub fn clash(name: &str, other: &str) -> Option<&'static str> {
     match name.split('/').zip(other.split('/')).find(|(ours, theirs)| ours != theirs) {
         None => Some("one would be both a file and a folder"),
-        Some((ours, theirs)) => folded(ours).eq(folded(theirs)).then_some("the names differ only in case"),
+        Some((ours, theirs)) => (folded(ours) == folded(theirs)).then_some("the names differ only in case"),
     }
 }
 
-fn folded(part: &str) -> impl Iterator<Item = char> {
-    part.chars().flat_map(char::to_lowercase)
+pub fn folded(name: &str) -> String {
+    name.chars().flat_map(char::to_lowercase).collect()
 }
 
 /// Where `name` is, relative to the save folder.

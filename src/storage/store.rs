@@ -1,27 +1,24 @@
 //! The handle through which everything reads and changes a game's saves.
-//!
-//! A change takes effect in memory at once and marks its file as pending. A background thread,
-//! alive only while there is work, writes what is pending and then rests, so that a game which
-//! saves on every frame costs a few writes a second and never waits for the disk.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{fs, io, mem, thread};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, MutexGuard};
+use std::time::SystemTime;
+use std::{fs, io, mem};
 
-use super::contents::{Bytes, Contents, File, MAX_FILE_BYTES, Shelf};
+use super::contents::{Bytes, File, MAX_FILE_BYTES, Shelf};
 use super::disk::Disk;
-use super::{Value, format, names};
-
-const REST_BETWEEN_WRITES: Duration = Duration::from_millis(200);
+use super::format::Entries;
+use super::writer::{Pending, Shared, State, lock};
+use super::{Value, format};
 
 /// Every file of a store, by name.
 pub type Snapshot = BTreeMap<String, Vec<u8>>;
 
 /// A game's saves. Clones share them, and dropping the last one flushes.
 ///
-/// A name is either a shelf's file name or a path below `files/` or `documents/`, with forward slashes.
+/// A name is either a shelf's file name or a path below `files/` or `documents/`, with forward slashes. An error is
+/// about a name or a size: the disk's come later, as notices.
 #[derive(Clone)]
 pub struct Store(Arc<Owner>);
 
@@ -34,48 +31,54 @@ impl Drop for Owner {
     }
 }
 
-struct Shared {
-    state: Mutex<State>,
-    disk: Option<Disk>,
-    /// Held for a whole round of writing, so that a flush also waits for the round under way.
-    writing: Mutex<()>,
-}
-
-#[derive(Default)]
-struct State {
-    contents: Contents,
-    pending: BTreeSet<String>,
-    /// Names whose last write failed and was reported. Each round tries them again.
-    failed: BTreeSet<String>,
-    writer_alive: bool,
-    notices: Vec<String>,
-}
-
+/// The store as a whole.
 impl Store {
     /// The saves in `dir`, which need not exist yet. Damage is reported by [`Store::take_notices`].
     pub fn on_disk(dir: impl Into<PathBuf>) -> Store {
+        let dir = dir.into();
+        let store = Store::on_disk_later(|| dir);
         let mut notices = Vec::new();
-        let (disk, contents) = Disk::open(dir.into(), &mut notices);
-        Store::new(State { contents, notices, ..State::default() }, Some(disk))
+        let contents = store.disk().map(|disk| disk.load(&mut notices)).unwrap_or_default();
+        let mut state = store.state();
+        (state.contents, state.notices) = (contents, notices);
+        drop(state);
+        store
+    }
+
+    /// No saves yet. `choose` gives their folder once one is needed.
+    pub fn on_disk_later(choose: impl FnOnce() -> PathBuf + Send + 'static) -> Store {
+        Store(Arc::new(Owner(Arc::new(Shared::new(Some(Disk::new(Box::new(choose))))))))
     }
 
     /// Saves that start as `snapshot` and never reach a disk.
     pub fn in_memory(snapshot: Snapshot) -> Store {
-        let store = Store::new(State::default(), None);
-        for (name, bytes) in snapshot {
-            if let Err(cause) = store.write(&name, bytes) {
-                store.state().notices.push(format!("the save {name} was left out: {cause}"));
-            }
-        }
+        let store = Store(Arc::new(Owner(Arc::new(Shared::new(None)))));
+        store.write_all(snapshot);
         store
     }
 
-    fn new(state: State, disk: Option<Disk>) -> Store {
-        Store(Arc::new(Owner(Arc::new(Shared { state: Mutex::new(state), disk, writing: Mutex::new(()) }))))
+    pub fn folder(&self) -> Option<&Path> {
+        self.disk().map(Disk::folder)
     }
 
     pub fn snapshot(&self) -> Snapshot {
         self.list().into_iter().filter_map(|name| self.read(&name).map(|bytes| (name, bytes))).collect()
+    }
+
+    /// Makes the store hold `snapshot`. If that changes it, gives the folder in which what it held is kept.
+    pub fn restore(&self, snapshot: Snapshot) -> io::Result<Option<PathBuf>> {
+        let old = self.snapshot();
+        let is_lost = old.iter().any(|(name, bytes)| snapshot.get(name) != Some(bytes));
+        let files = old.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+        let kept = self.disk().filter(|_| is_lost).map(|disk| disk.keep(None, files)).transpose()?;
+        for name in old.keys().filter(|name| !snapshot.contains_key(*name)) {
+            match Shelf::named(name) {
+                Some(shelf) => self.replace_shelf(shelf, None),
+                None => self.remove(name),
+            }
+        }
+        self.write_all(snapshot.into_iter().filter(|(name, bytes)| old.get(name) != Some(bytes)).collect());
+        Ok(kept)
     }
 
     /// The names of all files, sorted.
@@ -83,32 +86,97 @@ impl Store {
         self.state().contents.names()
     }
 
+    /// Returns once every change so far is on the disk or has failed with a notice. Any thread may
+    /// call it, even while the game's is stuck: no lock is ever held while a script runs.
+    pub fn flush(&self) {
+        self.shared().write_pending();
+    }
+
+    /// Leaves a notice now if a write would fail.
+    pub fn probe(&self) {
+        if let Some((disk, Err(error))) = self.disk().map(|disk| (disk, disk.probe())) {
+            self.notice(format!("cannot save in {}: {error}", disk.folder().display()));
+        }
+    }
+
+    /// What the player should be told: saves that were damaged, set aside or could not be written.
+    pub fn take_notices(&self) -> Vec<String> {
+        mem::take(&mut self.state().notices)
+    }
+
+    pub fn notice(&self, notice: String) {
+        let mut state = self.state();
+        if !state.notices.contains(&notice) {
+            state.notices.push(notice);
+        }
+    }
+
+    fn write_all(&self, files: Snapshot) {
+        for (name, bytes) in files {
+            if let Err(cause) = self.write(&name, bytes) {
+                self.notice(format!("the save {name} was left out: {cause}"));
+            }
+        }
+    }
+
+    fn disk(&self) -> Option<&Disk> {
+        self.shared().disk.as_ref()
+    }
+
+    fn shared(&self) -> &Arc<Shared> {
+        &self.0.0
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.shared().state)
+    }
+}
+
+/// Files.
+impl Store {
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
         if let Some(shelf) = Shelf::named(name) {
             return self.state().contents.shelf(shelf).map(format::encode);
         }
-        let file = self.state().contents.file(name)?.clone();
-        let path = self.shared().disk.as_ref().map(|disk| disk.path(name)).unwrap_or_default();
-        let read = match file {
-            File::InMemory { bytes, .. } => Ok(bytes.to_vec()),
-            File::OnDisk { size } if size > MAX_FILE_BYTES => Err(io::ErrorKind::FileTooLarge.into()),
-            File::OnDisk { .. } => fs::read(&path),
-        };
-        read.inspect_err(|error| self.notice(format!("cannot read the save {}: {error}", path.display()))).ok()
+        self.fetch(name)
+            .unwrap_or_else(|problem| {
+                self.notice(problem);
+                None
+            })
+            .map(Arc::unwrap_or_clone)
     }
 
-    /// Replaces a file. An error is about the name or the size; the disk's come later, as notices.
+    /// As [`Store::read`] for a file that is not a shelf, which stays in memory from now on.
+    pub fn load(&self, name: &str) -> Result<Option<Bytes>, String> {
+        let bytes = self.fetch(name)?;
+        bytes.iter().for_each(|bytes| drop(self.state().contents.insert_file(name, File::InMemory(bytes.clone()))));
+        Ok(bytes)
+    }
+
+    fn fetch(&self, name: &str) -> Result<Option<Bytes>, String> {
+        let file = self.state().contents.file(name).cloned();
+        let (Some(File::OnDisk { size }), Some(disk)) = (&file, self.disk()) else {
+            return Ok(file.as_ref().and_then(File::bytes));
+        };
+        let path = disk.path(name);
+        match if *size > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { fs::read(&path) } {
+            Ok(bytes) => Ok(Some(bytes.into())),
+            // Another copy of the game has removed it.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(format!("cannot read the save {}: {error}", path.display())),
+        }
+    }
+
+    /// When the disk's copy was written.
+    pub fn written_at(&self, name: &str) -> Option<SystemTime> {
+        fs::metadata(self.disk()?.path(name)).ok()?.modified().ok()
+    }
+
+    /// Replaces a file or a shelf.
     pub fn write(&self, name: &str, bytes: impl Into<Vec<u8>>) -> Result<(), String> {
         let bytes = bytes.into();
-        let mut state = self.state();
-        if let Some(shelf) = Shelf::named(name) {
-            let entries = format::decode(&bytes).map_err(|fault| format!("it {fault}"))?;
-            state.contents.replace_shelf(shelf, entries);
-        } else {
-            state.contents.admit(name, bytes.len())?;
-            state.contents.insert_file(name.to_owned(), File::later(bytes.len(), || bytes));
-        }
-        self.changed(state, name);
+        let Some(shelf) = Shelf::named(name) else { return self.put(name, bytes.len(), File::InMemory(bytes.into())) };
+        self.replace_shelf(shelf, Some(format::decode(&bytes).map_err(|fault| format!("it {fault}"))?));
         Ok(())
     }
 
@@ -120,26 +188,99 @@ impl Store {
         most: usize,
         make: impl FnOnce() -> Vec<u8> + Send + 'static,
     ) -> Result<(), String> {
+        let fits = self.state().contents.admit(name, most).is_ok();
+        if fits { self.put(name, most, File::later(most, make)) } else { self.write(name, make()) }
+    }
+
+    fn put(&self, name: &str, size: usize, file: File) -> Result<(), String> {
         let mut state = self.state();
-        if state.contents.admit(name, most).is_err() {
-            drop(state);
-            return self.write(name, make());
-        }
-        state.contents.insert_file(name.to_owned(), File::later(most, make));
-        self.changed(state, name);
+        state.contents.admit(name, size)?;
+        state.contents.insert_file(name, file);
+        self.replaced(&mut state, name);
         Ok(())
     }
 
-    /// Deletes a file that is not a shelf, and says whether there was one.
-    pub fn remove(&self, name: &str) -> bool {
-        let mut state = self.state();
-        let removed = state.contents.remove_file(name);
-        if removed {
-            self.changed(state, name);
-        }
-        removed
+    fn replaced(&self, state: &mut State, name: &str) {
+        state.drafts.remove(name);
+        self.shared().changed(state, name, Pending::Whole);
     }
 
+    /// Replaces a file for the game, but not on the disk until [`Store::settle`].
+    pub fn draft(&self, name: &str, bytes: Bytes) -> Result<(), String> {
+        let mut state = self.state();
+        state.contents.admit(name, bytes.len())?;
+        let old = state.contents.insert_file(name, File::InMemory(bytes));
+        state.drafts.entry(name.into()).or_insert(old);
+        Ok(())
+    }
+
+    pub fn settle(&self, name: &str) {
+        let mut state = self.state();
+        if state.drafts.contains_key(name) {
+            self.replaced(&mut state, name);
+        }
+    }
+
+    /// Makes an empty file that leaves alone any that another copy of the game has made.
+    pub fn create(&self, name: &str) -> Result<(), String> {
+        let mut state = self.state();
+        state.contents.admit(name, 0)?;
+        state.contents.insert_file(name, File::InMemory(Bytes::default()));
+        self.shared().changed(&mut state, name, Pending::From(0));
+        Ok(())
+    }
+
+    /// Writes into a file that [`Store::load`] has given. Anything but an addition to its end makes it a draft.
+    pub fn write_at(&self, name: &str, start: usize, text: &[u8]) -> Result<(), String> {
+        let mut state = self.state();
+        let Some(File::InMemory(old)) = state.contents.file(name).cloned() else { return Err("it has gone".into()) };
+        let length = old.len();
+        state.contents.admit(name, length.max(start.saturating_add(text.len())))?;
+        if start == length && !state.drafts.contains_key(name) {
+            drop(old);
+            self.shared().changed(&mut state, name, Pending::From(length));
+        } else {
+            state.drafts.entry(name.into()).or_insert(Some(File::InMemory(old)));
+        }
+        state.contents.edit_file(name, |bytes| overwrite(bytes, start, text));
+        Ok(())
+    }
+
+    /// Moves a file that is not a shelf, or a draft, over any other of that name.
+    pub fn rename(&self, from: &str, to: &str) -> Result<(), String> {
+        let bytes = self.load(from)?.ok_or("it has gone")?;
+        let mut state = self.state();
+        state.contents.remove_file(from);
+        let admitted = state.contents.admit(to, bytes.len());
+        state.contents.insert_file(if admitted.is_ok() { to } else { from }, File::InMemory(bytes));
+        admitted.map(|()| [from, to].into_iter().for_each(|name| self.replaced(&mut state, name)))
+    }
+
+    /// Deletes a file that is not a shelf.
+    pub fn remove(&self, name: &str) {
+        let mut state = self.state();
+        if state.contents.remove_file(name).is_some() {
+            self.replaced(&mut state, name);
+        }
+    }
+
+    /// Keeps `bytes` where the game does not see them, and gives that file if there is a disk. One with the same label and
+    /// name is replaced.
+    pub fn keep_aside(&self, label: Option<&str>, name: &str, bytes: &[u8]) -> io::Result<Option<PathBuf>> {
+        let folder = self.disk().map(|disk| disk.keep(label, [(name, bytes)])).transpose()?;
+        Ok(folder.map(|folder| folder.join(super::names::to_path(name))))
+    }
+}
+
+/// Writes `text` from `start` on, filling any gap with zeros.
+pub fn overwrite(bytes: &mut Vec<u8>, start: usize, text: &[u8]) {
+    let end = start + text.len();
+    bytes.resize(bytes.len().max(end), 0);
+    bytes[start..end].copy_from_slice(text);
+}
+
+/// Shelves.
+impl Store {
     /// Whether anything has ever been saved on `shelf`.
     pub fn has_shelf(&self, shelf: Shelf) -> bool {
         self.state().contents.shelf(shelf).is_some()
@@ -157,122 +298,27 @@ impl Store {
     /// Sets a key, or deletes it. After an error the old value is still there.
     pub fn set(&self, shelf: Shelf, key: &[u8], value: Option<Value>) -> Result<(), String> {
         let mut state = self.state();
-        if state.contents.set(shelf, key, value)? {
-            self.changed(state, shelf.file_name());
+        if value.is_some() || state.contents.shelf(shelf).is_some() {
+            state.contents.set(shelf, key, value)?;
+            self.shared().changed(&mut state, shelf.file_name(), Pending::Keys([key.into()].into()));
         }
         Ok(())
     }
 
-    /// Replaces everything on a shelf in one step.
-    pub fn replace(&self, shelf: Shelf, entries: impl IntoIterator<Item = (Vec<u8>, Value)>) {
+    /// Gives a shelf that has never been saved the keys that it starts with. They are written with its first change.
+    pub fn seed(&self, shelf: Shelf, entries: impl IntoIterator<Item = (Vec<u8>, Value)>) {
         let entries = entries.into_iter().map(|(key, value)| (key, Arc::new(value))).collect();
+        self.state().contents.replace_shelf(shelf, Some(entries));
+    }
+
+    pub fn clear(&self, shelf: Shelf) {
+        self.replace_shelf(shelf, Some(Entries::new()));
+    }
+
+    fn replace_shelf(&self, shelf: Shelf, entries: Option<Entries>) {
+        let mut keys: BTreeSet<Vec<u8>> = entries.iter().flat_map(Entries::keys).cloned().collect();
         let mut state = self.state();
-        state.contents.replace_shelf(shelf, entries);
-        self.changed(state, shelf.file_name());
+        keys.extend(state.contents.replace_shelf(shelf, entries).into_iter().flat_map(Entries::into_keys));
+        self.shared().changed(&mut state, shelf.file_name(), Pending::Keys(keys));
     }
-
-    /// Returns once every change so far is on the disk or has failed with a notice. Any thread may
-    /// call it, even while the game's is stuck: no lock is ever held while a script runs.
-    pub fn flush(&self) {
-        self.shared().write_pending();
-    }
-
-    /// What the player should be told: saves that were damaged or could not be written.
-    pub fn take_notices(&self) -> Vec<String> {
-        mem::take(&mut self.state().notices)
-    }
-
-    fn notice(&self, notice: String) {
-        let mut state = self.state();
-        if !state.notices.contains(&notice) {
-            state.notices.push(notice);
-        }
-    }
-
-    fn changed(&self, mut state: MutexGuard<State>, name: &str) {
-        if self.shared().disk.is_none() {
-            return;
-        }
-        state.pending.insert(name.to_owned());
-        if !state.writer_alive {
-            let shared = Arc::clone(self.shared());
-            // If no thread can start, the change waits for the next one or for a flush.
-            state.writer_alive = thread::Builder::new().name("saves".into()).spawn(move || shared.run_writer()).is_ok();
-        }
-    }
-
-    fn shared(&self) -> &Arc<Shared> {
-        &self.0.0
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.shared().state)
-    }
-}
-
-impl Shared {
-    fn run_writer(&self) {
-        loop {
-            self.write_pending();
-            thread::sleep(REST_BETWEEN_WRITES);
-            let mut state = lock(&self.state);
-            if state.pending.is_empty() {
-                state.writer_alive = false;
-                return;
-            }
-        }
-    }
-
-    fn write_pending(&self) {
-        let Some(disk) = &self.disk else { return };
-        let _writing = lock(&self.writing);
-        for (name, change) in self.take_changes() {
-            let written = match change {
-                Change::Shelf(shelf, entries) => disk.write_shelf(shelf, &entries),
-                Change::File(bytes) => disk.write_file(&name, &bytes),
-                Change::Removal => disk.remove_file(&name),
-            };
-            let mut state = lock(&self.state);
-            if let Err(error) = written {
-                if state.failed.insert(name.clone()) {
-                    state.notices.push(format!("cannot save {}: {error}", disk.path(&name).display()));
-                }
-            } else {
-                state.failed.remove(&name);
-            }
-        }
-    }
-
-    /// What is pending, as of one moment, in an order that is safe to be killed in: a removal comes
-    /// after the writes, as one of them may be the same file renamed, unless it is in their way.
-    fn take_changes(&self) -> Vec<(String, Change)> {
-        let mut state = lock(&self.state);
-        let pending = mem::take(&mut state.pending);
-        let (mut writes, mut removals) = (Vec::new(), Vec::new());
-        for name in pending.union(&state.failed).cloned() {
-            let shelf = Shelf::named(&name).and_then(|shelf| Some((shelf, state.contents.shelf(shelf)?)));
-            match (shelf, state.contents.file(&name)) {
-                (Some((shelf, entries)), _) => writes.push((name, Change::Shelf(shelf, entries.clone()))),
-                (None, Some(File::InMemory { bytes, .. })) => writes.push((name, Change::File(Arc::clone(bytes)))),
-                (None, Some(File::OnDisk { .. })) => {}
-                (None, None) => removals.push((name, Change::Removal)),
-            }
-        }
-        drop(state);
-        let (first, last): (Vec<_>, Vec<_>) = removals
-            .into_iter()
-            .partition(|(removed, _)| writes.iter().any(|(written, _)| names::clash(removed, written).is_some()));
-        first.into_iter().chain(writes).chain(last).collect()
-    }
-}
-
-enum Change {
-    Shelf(Shelf, format::Entries),
-    File(Bytes),
-    Removal,
-}
-
-/// A panic elsewhere must not stop the saves from being flushed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

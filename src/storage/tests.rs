@@ -202,7 +202,7 @@ fn a_file_can_take_the_place_of_a_folder() {
     let folder = tempdir().unwrap();
     Store::on_disk(folder.path()).write("files/a/b", "inner").unwrap();
     let store = Store::on_disk(folder.path());
-    assert!(store.remove("files/a/b"));
+    store.remove("files/a/b");
     store.write("files/a", "outer").unwrap();
     store.flush();
     assert_eq!((read(folder.path(), "files/a"), store.take_notices()), (b"outer".into(), vec![]));

@@ -3,6 +3,7 @@
 //! What a spec sees is in `api/testing`.
 
 pub mod coverage;
+pub mod declarations;
 mod junit;
 mod outcome;
 mod snapshots;
@@ -18,7 +19,7 @@ pub use junit::junit_xml;
 pub use outcome::{Outcome, Problem, Totals, Verdict};
 pub use snapshots::Snapshots;
 
-use crate::project::{GamePath, Project, Root, strip_extension};
+use crate::project::{GamePath, Layout, Project, Root, Volume, text};
 use crate::script::GAME_STACK;
 
 #[derive(Clone)]
@@ -95,13 +96,26 @@ pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite
     results
 }
 
+/// Those under `spec/`, and then any among the game's own files, which are run only if the game does not load them.
 fn spec_files(project: &Project) -> Vec<GamePath> {
-    let files = project
-        .specs
-        .iter()
-        .flat_map(|specs| specs.walk(&|path, entry| path != "support" && !entry.name.starts_with('.')));
+    let scripts = |volume: &Volume, root: Root, enter: &dyn Fn(&str) -> bool| -> Vec<GamePath> {
+        let files = volume.walk(&|path, entry| !entry.name.starts_with('.') && (!entry.is_folder || enter(path)));
+        files.iter().map(|file| GamePath::top(root).child(file)).filter(|file| file.extension() == "lua").collect()
+    };
+    let mut files: Vec<_> = project.specs.iter().flat_map(|specs| scripts(specs, Root::Specs, &|_| true)).collect();
+    files.retain(|file| !file.relative().starts_with("support/") || file.stem().ends_with("_spec"));
+    if project.layout == Layout::Modules {
+        let is_specs = |folder: &str| folder == "spec" && project.folder.as_deref() == project.source.location();
+        let is_other_game =
+            |folder: &str| project.source.location().is_some_and(|top| Project::is_game(&top.join(folder)));
+        let is_own =
+            |folder: &str| !is_specs(folder) && !folder.ends_with("/lib") && folder != "lib" && !is_other_game(folder);
+        let has_tests = |file: &GamePath| {
+            let source = text::decode(&project.source.read(file.relative()).unwrap_or_default()).into_bytes();
+            declarations::uses_framework(&source)
+                || declarations::is_named_as_spec(file) && !declarations::test_functions(&source).is_empty()
+        };
+        files.extend(scripts(&project.source, Root::Project, &is_own).into_iter().filter(has_tests));
+    }
     files
-        .filter(|file| strip_extension(file, "lua").is_some())
-        .map(|file| GamePath::top(Root::Specs).child(&file))
-        .collect()
 }

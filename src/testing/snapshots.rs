@@ -5,12 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::project::{Project, Volume, strip_extension, usable_name};
-use crate::render::{Image, REVISION};
+use crate::render::{Image, REVISION, png_text, with_png_text};
 
 /// The keyword of the PNG text chunk that holds the rasteriser's revision.
-const KEYWORD: &[u8] = b"sconce:rasteriser\0";
-/// A PNG's signature and header chunk, after which a text chunk may go.
-const PNG_HEADER: usize = 33;
+const KEYWORD: &str = "sconce:rasteriser";
 
 /// The snapshots of one spec file.
 pub struct Snapshots {
@@ -43,7 +41,7 @@ impl Snapshots {
 
         if self.update && self.updated.insert(stem) || same {
             if !same || self.update && stored.as_deref().and_then(revision_of) != Some(REVISION) {
-                write(&specs, &file, &with_revision(actual.to_png()))?;
+                write(&specs, &file, &with_png_text(actual.to_png(), KEYWORD, &REVISION.to_string()))?;
             }
             for stale in [actual_file, diff_file].iter().filter_map(|file| writable_path(&specs, file).ok()) {
                 let _ = fs::remove_file(stale);
@@ -96,18 +94,8 @@ fn difference(expected: &Image, actual: &Image) -> (Image, String) {
     (picture, reason)
 }
 
-fn with_revision(mut png: Vec<u8>) -> Vec<u8> {
-    let body = [b"tEXt", KEYWORD, REVISION.to_string().as_bytes()].concat();
-    let chunk =
-        [&(body.len() as u32 - 4).to_be_bytes(), body.as_slice(), &crc32fast::hash(&body).to_be_bytes()].concat();
-    png.splice(PNG_HEADER..PNG_HEADER, chunk);
-    png
-}
-
 fn revision_of(png: &[u8]) -> Option<u32> {
-    let start = png.windows(KEYWORD.len()).position(|window| window == KEYWORD)?;
-    let length = u32::from_be_bytes(png.get(start.checked_sub(8)?..start - 4)?.try_into().ok()?) as usize;
-    str::from_utf8(png.get(start + KEYWORD.len()..start + length)?).ok()?.parse().ok()
+    png_text(png, KEYWORD)?.parse().ok()
 }
 
 /// The file's place on disk, unless a link on the way could lead out of the game.

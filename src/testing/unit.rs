@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Coverage, Options, Outcome, Snapshots, Suite, coverage};
+use super::{Coverage, Options, Outcome, Snapshots, Suite, coverage, declarations};
 use crate::api::testing::{Tests, runner};
 use crate::game::lifecycle;
-use crate::project::{Files, GamePath, Project};
-use crate::script::{Api, Mode, Output, Result, Runtime, Settings, Watchdog, loader};
+use crate::project::{Files, GamePath, Project, Root};
+use crate::script::{Api, Fault, Mode, Output, Result, Runtime, Settings, Watchdog, loader};
 use crate::storage::Store;
 
 pub struct Unit {
@@ -70,12 +70,18 @@ fn run_tests(runtime: &Rc<Runtime>, spec: Option<&GamePath>) -> Result<()> {
     // Tests have limits of their own. This one is for what a script can make the runner do between them.
     runtime.watchdog.limit("the test runner", timeout.max(crate::script::FRAME_LIMIT), || {
         let Some(spec) = spec.cloned() else {
+            if runtime.project().specs.is_none() && runtime.project().folder.is_some() {
+                return Err(Fault::plain("spec is a link that leads out of the game's folder: move the specs in"));
+            }
             let setup = api.native("setup", |call| lifecycle::setup(call.runtime))?;
             return runner(runtime, "runGame", runtime.project().layout.is_codea().then_some(setup));
         };
-        let name = spec.to_string();
+        let (name, must_declare) = (spec.to_string(), declarations::is_named_as_spec(&spec));
+        if spec.root() == Root::Project && runtime.loader.position(&name).is_some() {
+            return Ok(());
+        }
         let load =
             api.native("spec", move |call| call.runtime.call::<()>(loader::compile_file(call.runtime, &spec)?, ()))?;
-        runner(runtime, "runSpec", (name, load))
+        runner(runtime, "runSpec", (name, load, must_declare))
     })
 }

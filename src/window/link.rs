@@ -3,6 +3,7 @@
 //! Commands go to the game and reports come back, both in order. Frames go by a slot that holds only the newest, so a
 //! slow display drops frames and never slows the game or piles up memory.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -26,7 +27,7 @@ pub enum Command {
     Evaluate(String, Origin),
     /// Asks for the names that start with this dotted name.
     Complete(String),
-    FilesChanged,
+    FilesChanged(Vec<PathBuf>),
     TogglePause,
     Step,
     Restart,

@@ -83,7 +83,7 @@ pub fn run(settings: Settings, make: impl FnOnce() -> Result<Game, Error> + Send
         let _ = proxy.send_event(());
     });
     let on_signal = to_window.clone();
-    if let Err(error) = ctrlc::set_handler(move || on_signal.send(News::Interrupted)) {
+    if let Err(error) = crate::signals::on_interrupt(move || on_signal.send(News::Interrupted)) {
         eprintln!("warning: Ctrl-C may lose saves: {error}");
     }
     let (game, looks) = match preparing.start(to_window) {

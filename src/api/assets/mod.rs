@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use mlua::Value;
 
 use crate::lexer;
-use crate::project::{Files, GamePath, Root};
+use crate::project::{Entry, Files, GamePath, Root, member_name};
 use crate::script::{Api, Call, Fault, Handle, Hook, Object, Result};
 
 const MAX_REMEMBERED: usize = 4096;
@@ -38,7 +38,8 @@ pub fn install(api: &Api) -> Result<()> {
         .getter("ext", |_, key| Ok(key.0.extension()))
         .getter("type", |call, key| Ok(kind(&call.runtime.files, &key.0)))
         .getter("all", |call, key| {
-            Ok(children(&call.runtime.files, &key.0).into_iter().map(new_key).collect::<Vec<_>>())
+            let entries = call.runtime.files.list(&key.0);
+            Ok(visible(&entries).map(|entry| new_key(key.0.child(&entry.name))).collect::<Vec<_>>())
         })
         .index(|call, key| member(call, &key.0))
         .new_index(|call, _| match call.as_bytes(2) {
@@ -46,7 +47,7 @@ pub fn install(api: &Api) -> Result<()> {
             Some(b"updated") => Ok(()),
             _ => Err(Fault::plain("an asset key cannot be changed")),
         })
-        .method("__len", |call, key| Ok(children(&call.runtime.files, &key.0).len()))
+        .method("__len", |call, key| Ok(visible(&call.runtime.files.list(&key.0)).size_hint().0))
         .method("__tostring", |_, key| Ok(format!("Asset Key: {}", key.0)))
         .method("__eq", |call, key| Ok(call.as_object::<AssetKey>(2).is_some_and(|other| other.0 == key.0)))
         .finish()?
@@ -76,7 +77,7 @@ pub fn complete(files: &Files, path: &GamePath, extensions: &[&str]) -> GamePath
     if files.is_file(&completed) {
         return completed;
     }
-    let siblings = children(files, &path.parent());
+    let siblings = members(files, &path.parent(), path.name());
     let with = |extension: &&str| {
         siblings.iter().find(|file| file.extension() == *extension && member_name(stem(file)) == path.name())
     };
@@ -110,7 +111,8 @@ fn member(call: &Call, folder: &GamePath) -> Result<Value> {
     let files = &call.runtime.files;
     if call.is_number(2) {
         let index = usize::try_from(call.integer(2)?).unwrap_or(0);
-        return Ok(call.lua.pack(children(files, folder).into_iter().nth(index.wrapping_sub(1)).map(new_key))?);
+        let child = visible(&files.list(folder)).nth(index.wrapping_sub(1)).map(|entry| folder.child(&entry.name));
+        return Ok(call.lua.pack(child.map(new_key))?);
     }
     let Some(name) = call.as_bytes(2) else { return Ok(Value::Nil) };
     if let Some(key) = call.state::<Members>().found.get(folder).and_then(|found| found.get(name)) {
@@ -133,7 +135,7 @@ fn find_member(files: &Files, folder: &GamePath, name: &str) -> Result<GamePath>
     if files.is_file(&literal) || files.is_folder(&literal) || !lexer::is_identifier(name.as_bytes()) {
         return Ok(literal);
     }
-    let entries = children(files, folder);
+    let entries = members(files, folder, name);
     let with_extension = entries.iter().find(|entry| member_name(entry.name()) == name);
     let with_stem: Vec<&GamePath> = entries.iter().filter(|entry| member_name(stem(entry)) == name).collect();
     Ok(match (with_stem.as_slice(), with_extension, name) {
@@ -151,24 +153,20 @@ fn find_member(files: &Files, folder: &GamePath, name: &str) -> Result<GamePath>
     })
 }
 
-fn children(files: &Files, folder: &GamePath) -> Vec<GamePath> {
-    files
-        .list(folder)
-        .iter()
-        .filter(|entry| !entry.name.starts_with('.'))
-        .map(|entry| folder.child(&entry.name))
-        .collect()
+/// The entries that may be written as `name` after a dot.
+fn members(files: &Files, folder: &GamePath, name: &str) -> Vec<GamePath> {
+    visible(&files.members(folder, name)).map(|entry| folder.child(&entry.name)).collect()
+}
+
+/// The hidden entries of a sorted list lie together, so the others are counted and indexed without a search.
+fn visible(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+    let [start, end] = [".", "/"].map(|bound| entries.partition_point(|entry| *entry.name < *bound));
+    entries[..start].iter().chain(&entries[end..])
 }
 
 /// The name without its extension or `@2x`.
 fn stem(path: &GamePath) -> &str {
     path.stem().strip_suffix("@2x").unwrap_or(path.stem())
-}
-
-/// How a name is written after a dot.
-fn member_name(name: &str) -> String {
-    let plain: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    if plain.starts_with(|c: char| c.is_ascii_digit()) { format!("_{plain}") } else { plain }
 }
 
 fn kind(files: &Files, path: &GamePath) -> &'static str {

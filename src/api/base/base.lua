@@ -1,9 +1,9 @@
--- The standard functions that would otherwise reach the terminal, the real clock or compiled code.
+-- The standard functions that would otherwise reach the terminal, the environment or compiled code.
 
----@type fun(text: string), integer
-local write, startDate = ...
+---@type fun(text: string)
+local write = ...
 
-local rawLoad, rawTime, rawDate = load, os.time, os.date
+local rawLoad = load
 
 function print(...)
   local parts = table.pack(...)
@@ -18,23 +18,6 @@ end
 ---@param name? string
 function load(chunk, name, _, ...)
   return rawLoad(chunk, name, "t", ...)
-end
-
----@return integer
-local function now()
-  return startDate + math.floor(os.clock())
-end
-
----@param date? osdateparam
----@return integer
-function _G.os.time(date)
-  return date and rawTime(date) or now()
-end
-
----@param format? string
----@param time? integer
-function _G.os.date(format, time)
-  return rawDate(format, time or now())
 end
 
 ---A game sees no environment, so that it runs the same everywhere.

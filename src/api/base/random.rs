@@ -4,11 +4,13 @@
 //! change its methods.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256StarStar as Generator;
 
-use crate::script::{Api, Call, Fast, Fault, Handle, Object, Result};
+use crate::script::{Api, Call, Fast, Fault, Handle, Object, Result, Runtime};
 
 /// Starts the text of a stream's state, and is its format's version.
 const STATE_PREFIX: &str = "xoshiro256**:";
@@ -19,7 +21,23 @@ impl Object for Stream {
     const NAME: &'static str = "RandomStream";
 }
 
+/// While [`undisturbed`] runs: each stream that has been drawn from, as it was before.
+#[derive(Default)]
+struct Borrowed(Option<HashMap<*const Stream, (Rc<Stream>, Generator)>>);
+
+/// Puts back every number that `work` draws.
+pub fn undisturbed<T>(runtime: &Runtime, work: impl FnOnce() -> T) -> T {
+    let generator = runtime.state::<Generator>().clone();
+    runtime.state::<Borrowed>().0 = Some(HashMap::new());
+    let result = work();
+    *runtime.state::<Generator>() = generator;
+    let borrowed = runtime.state::<Borrowed>().0.take().unwrap_or_default();
+    borrowed.into_values().for_each(|(stream, before)| drop(stream.0.replace(before)));
+    result
+}
+
 pub fn install(api: &Api) -> Result<()> {
+    api.state(Borrowed::default());
     api.state(Generator::seed_from_u64(api.runtime.settings().seed as u64));
     api.function("math.random", |call| draw(call, 1, &mut call.state::<Generator>()))?;
     api.function("math.randomseed", |call| {
@@ -37,7 +55,12 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(Handle::new(Stream(RefCell::new(generator))))
     })?;
     api.class::<Stream>()?
-        .method("random", |call, stream| draw(call, 2, &mut stream.0.borrow_mut()))
+        .method("random", |call, stream| {
+            if let Some(borrowed) = &mut call.state::<Borrowed>().0 {
+                borrowed.entry(Rc::as_ptr(stream)).or_insert_with(|| (stream.clone(), stream.0.borrow().clone()));
+            }
+            draw(call, 2, &mut stream.0.borrow_mut())
+        })
         .method("state", |_, stream| {
             let digits: String = stream.0.borrow().state().iter().map(|byte| format!("{byte:02x}")).collect();
             Ok(format!("{STATE_PREFIX}{digits}"))

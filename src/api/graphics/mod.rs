@@ -46,7 +46,7 @@ pub fn picture(runtime: &Runtime) -> Picture {
     runtime.state::<Graphics>().screen.picture()
 }
 
-/// The strings drawn since the last frame began, in order.
+/// The strings drawn since the last frame began, in order, less those that cannot be seen.
 pub fn texts(runtime: &Runtime) -> Vec<String> {
     runtime.state::<Graphics>().texts.to_vec()
 }

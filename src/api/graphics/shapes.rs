@@ -13,7 +13,13 @@ const MAX_CORNERS: usize = 100_000;
 pub fn install(api: &Api) -> Result<()> {
     api.function("background", |call| {
         let color = if call.count() == 0 { Color::BLACK } else { color_at(call, 1)? };
-        call.state::<Graphics>().draw(false, |canvas, pen, _| canvas.clear(color, pen.clip));
+        let mut graphics = call.state::<Graphics>();
+        // Nothing lies behind the screen.
+        let color = if graphics.has_context() { color } else { Color { a: 255, ..color } };
+        if let Some(cleared) = graphics.draw(false, |canvas, pen, _| canvas.clear(color, pen.clip)) {
+            let target = graphics.target();
+            graphics.texts.erase(target, cleared);
+        }
         Ok(())
     })?;
     api.function("clip", |call| {

@@ -48,6 +48,9 @@ impl<T: Clone> Saved<T> {
     }
 }
 
+/// Tells one image from another, and those from the screen.
+pub type Target = Option<*const Bitmap>;
+
 pub struct Graphics {
     pub screen: Canvas,
     /// The image that `setContext` chose.
@@ -111,6 +114,10 @@ impl Graphics {
             let size = self.draw(false, |canvas, _, _| size_in_points(canvas));
             self.transform.retarget(size);
         }
+    }
+
+    pub fn target(&self) -> Target {
+        self.context.as_ref().map(Rc::as_ptr)
     }
 
     pub fn has_context(&self) -> bool {

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::sprites::position;
-use super::state::Graphics;
+use super::state::{Graphics, Target};
 use super::style::{self, Got};
 use super::{Style, is_codea};
 use crate::api::assets;
 use crate::project::GamePath;
-use crate::render::{Align, Font, TextStyle};
-use crate::script::{Api, Call, Charge, Fault, Result, Runtime};
+use crate::render::{Align, Bounds, Font, TextStyle};
+use crate::script::{Api, Call, Charge, Fault, Mode, Result, Runtime};
 
 const MAX_TEXT: usize = 100_000;
 const EXTENSIONS: [&str; 3] = ["ttf", "otf", "ttc"];
@@ -57,29 +58,34 @@ struct Fonts {
     names: HashMap<Vec<u8>, Typeface>,
 }
 
-/// The strings drawn in a frame, up to a megabyte of them, end to end.
+/// The strings that a frame shows, up to a megabyte of them, end to end.
 #[derive(Default)]
 pub struct DrawnTexts {
     joined: String,
-    ends: Vec<usize>,
+    /// Where each is in `joined`, the target that it is on, and its place there.
+    places: Vec<(Range<usize>, Target, Bounds)>,
 }
 
 impl DrawnTexts {
-    fn push(&mut self, text: &str) {
-        if self.joined.len() + size_of_val(&self.ends[..]) < 1 << 20 {
+    fn push(&mut self, text: &str, target: Target, ink: Bounds) {
+        let start = self.joined.len();
+        if start + size_of_val(&self.places[..]) < 1 << 20 {
             self.joined.push_str(text);
-            self.ends.push(self.joined.len());
+            self.places.push((start..self.joined.len(), target, ink));
         }
+    }
+
+    pub fn erase(&mut self, target: Target, cleared: Bounds) {
+        self.places.retain(|(_, on, ink)| *on != target || ink.intersect(cleared) != Some(*ink));
     }
 
     pub fn clear(&mut self) {
         self.joined.clear();
-        self.ends.clear();
+        self.places.clear();
     }
 
     pub fn to_vec(&self) -> Vec<String> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| self.joined[start..end].to_owned()).collect()
+        self.places.iter().map(|(range, ..)| self.joined[range.clone()].to_owned()).collect()
     }
 }
 
@@ -144,13 +150,17 @@ fn content<'a>(call: &Call<'a>) -> Result<Cow<'a, str>> {
 fn text(call: &Call) -> Result<()> {
     let (content, [x, y]) = (content(call)?, position(call)?);
     let mut graphics = call.state::<Graphics>();
-    graphics.texts.push(&content);
-    graphics.draw(true, |canvas, pen, style| {
+    let ink = graphics.draw(true, |canvas, pen, style| {
         let layout = text_style(style).layout(&content);
         let corner =
             if style.text_mode == style::CORNER { [x, y] } else { [x - layout.width / 2.0, y - layout.height / 2.0] };
-        canvas.text(pen, &layout, corner, style.paint.fill);
+        canvas.text(pen, &layout, corner, style.paint.fill).filter(|_| style.paint.fill.a > 0)
     });
+    // Only a spec asks.
+    if let Some(ink) = ink.filter(|_| call.runtime.settings().mode == Mode::Test) {
+        let target = graphics.target();
+        graphics.texts.push(&content, target, ink);
+    }
     Ok(())
 }
 

@@ -75,30 +75,7 @@ impl Transform {
     }
 
     fn rotate(&mut self, degrees: f64, axis: [f64; 3]) {
-        let length = axis.iter().map(|part| part * part).sum::<f64>().sqrt();
-        if length == 0.0 {
-            return;
-        }
-        let ([x, y, z], (sin, cos)) = (axis.map(|part| part / length), sin_cos(degrees));
-        let rest = 1.0 - cos;
-        let rotation = [
-            [cos + x * x * rest, x * y * rest + z * sin, x * z * rest - y * sin, 0.0],
-            [x * y * rest - z * sin, cos + y * y * rest, y * z * rest + x * sin, 0.0],
-            // Written so that a turn about z leaves depths exactly as they are.
-            [x * z * rest + y * sin, y * z * rest - x * sin, 1.0 - (x * x + y * y) * rest, 0.0],
-            [0.0, 0.0, 0.0, 1.0],
-        ];
-        self.model = product(&self.model, &bytemuck::cast(rotation));
-    }
-}
-
-/// Exact at quarter turns, which keeps pixel art on the grid.
-fn sin_cos(degrees: f64) -> (f64, f64) {
-    let quarters = (degrees / 90.0) as i64;
-    if quarters as f64 * 90.0 == degrees {
-        [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][quarters.rem_euclid(4) as usize]
-    } else {
-        libm::sincos(degrees.to_radians())
+        self.model = product(&self.model, &Matrix::rotation(degrees, axis).0);
     }
 }
 

@@ -20,7 +20,9 @@ pub fn install(api: &Api) -> Result<()> {
     natives.raw_set("compile", api.native("loadfile", compile)?)?;
     natives.raw_set(
         "read",
-        api.native("loadfile", |call| loader::read_text(call.runtime, &assets::path_argument(call, 1, &["lua"])?))?,
+        api.native("loadfile", |call| {
+            Ok(call.lua.create_string(loader::read_text(call.runtime, &assets::path_argument(call, 1, &["lua"])?)?)?)
+        })?,
     )?;
 
     // Lua's own messages, and the reloader, look for modules in the registry.

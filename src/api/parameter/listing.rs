@@ -5,6 +5,7 @@ use std::time::Duration;
 use mlua::{FromLua, Value};
 
 use super::{Control, Kind, Panel};
+use crate::api::base;
 use crate::script::{Color, Result, Runtime, inspect};
 
 /// A watch is evaluated several times a second, so one that never ends must be stopped sooner than a frame would be.
@@ -52,7 +53,9 @@ fn setting(runtime: &Runtime, control: &Control) -> Setting {
         Kind::Color => Setting::Color(Color::from_lua(value(), lua).map_or([0.0; 4], |color| color.0)),
         Kind::Action => Setting::Action,
         Kind::Watch => {
-            let text = runtime.watchdog.limit("the watch", WATCH_LIMIT, || watched(runtime, control));
+            let text = runtime
+                .watchdog
+                .limit("the watch", WATCH_LIMIT, || base::undisturbed(runtime, || watched(runtime, control)));
             let text = text.unwrap_or_else(|fault| format!("error: {}", fault.into_script_error().message));
             Setting::Watch(text.chars().take(MAX_WATCH_CHARACTERS).collect())
         }

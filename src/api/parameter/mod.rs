@@ -10,7 +10,8 @@ use mlua::{Function, IntoLua, Table, Value};
 
 pub use self::listing::{Parameter, Setting, list};
 use crate::input::{Event, ParameterValue};
-use crate::script::{Api, Call, Color, Fault, Result, Runtime};
+use crate::script::{Api, Call, Color, Fault, Mode, Result, Runtime};
+use crate::suggest;
 
 /// The registry's table of each control's function, by `Control::key`.
 const CALLBACKS: &str = "parameter callbacks";
@@ -163,19 +164,45 @@ fn declare(call: &Call, kind: Kind, last_value: usize) -> Result<Control> {
     Ok(control)
 }
 
-/// Applies a change from the panel or a recording. One that fits no control is from before an edit, and is dropped.
+/// Applies a change from the panel or a recording. One that fits no control is from before an edit, and is dropped,
+/// unless a spec sent it.
 fn change(runtime: &Rc<Runtime>, name: &str, value: &ParameterValue) -> Result<()> {
-    let named: Vec<Control> = runtime.state::<Panel>().controls.iter().filter(|c| c.name == name).cloned().collect();
-    named.iter().try_for_each(|control| match (control.kind, value) {
-        (Kind::Number { whole, .. }, ParameterValue::Number(number)) => {
-            control.assign(runtime, lua_number(*number, whole))
+    let controls = match controls_for(runtime, name, value) {
+        Err(fault) if runtime.settings().mode == Mode::Test => return Err(fault),
+        found => found.unwrap_or_default(),
+    };
+    controls.iter().try_for_each(|control| match value {
+        ParameterValue::Number(number) => {
+            control.assign(runtime, lua_number(*number, matches!(control.kind, Kind::Number { whole: true, .. })))
         }
-        (Kind::Boolean, ParameterValue::Boolean(on)) => control.assign(runtime, *on),
-        (Kind::Text, ParameterValue::Text(text)) => control.assign(runtime, text.as_str()),
-        (Kind::Color, ParameterValue::Color(channels)) => control.assign(runtime, Color(*channels)),
-        (Kind::Action, ParameterValue::Action) => control.assign(runtime, name),
-        _ => Ok(()),
+        ParameterValue::Boolean(on) => control.assign(runtime, *on),
+        ParameterValue::Text(text) => control.assign(runtime, text.as_str()),
+        ParameterValue::Color(channels) => control.assign(runtime, Color(*channels)),
+        ParameterValue::Action => control.assign(runtime, name),
     })
+}
+
+/// Fails unless the game has a control of this name that takes such a value.
+pub fn check(runtime: &Runtime, name: &str, value: &ParameterValue) -> Result<()> {
+    controls_for(runtime, name, value).map(drop)
+}
+
+fn controls_for(runtime: &Runtime, name: &str, value: &ParameterValue) -> Result<Vec<Control>> {
+    let (kind, fits): (&str, fn(Kind) -> bool) = match value {
+        ParameterValue::Number(_) => ("number", |kind| matches!(kind, Kind::Number { .. })),
+        ParameterValue::Boolean(_) => ("boolean", |kind| kind == Kind::Boolean),
+        ParameterValue::Text(_) => ("text", |kind| kind == Kind::Text),
+        ParameterValue::Color(_) => ("color", |kind| kind == Kind::Color),
+        ParameterValue::Action => ("action", |kind| kind == Kind::Action),
+    };
+    let panel = runtime.state::<Panel>();
+    let fitting = || panel.controls.iter().filter(|control| fits(control.kind));
+    let named: Vec<Control> = fitting().filter(|control| control.name == name).cloned().collect();
+    if named.is_empty() {
+        let hint = suggest::hint(name, fitting().map(|control| control.name.as_str()));
+        return Err(Fault::plain(format!("the game has no parameter.{kind} called '{name}'{hint}")));
+    }
+    Ok(named)
 }
 
 fn lua_number(number: f64, whole: bool) -> Value {

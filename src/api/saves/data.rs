@@ -42,7 +42,7 @@ fn save(call: &Call, shelf: Shelf) -> Result<()> {
     let value = (!call.is_nil(2)).then(|| convert::to_saved(call.lua, &name, &call.value(2))).transpose()?;
     let store = call.runtime.files.store();
     if let Some(entries) = initial(call, shelf).filter(|entries| !entries.is_empty()) {
-        store.replace(shelf, Entries::clone(&entries));
+        store.seed(shelf, Entries::clone(&entries));
     }
     Ok(store.set(shelf, &key, value).map_err(|cause| format!("cannot save {name}: {cause}"))?)
 }
@@ -65,7 +65,7 @@ fn list(call: &Call, shelf: Shelf) -> Result<Vec<mlua::Value>> {
 }
 
 fn clear(call: &Call, shelf: Shelf) -> Result<()> {
-    call.runtime.files.store().replace(shelf, []);
+    call.runtime.files.store().clear(shelf);
     Ok(())
 }
 
@@ -78,7 +78,7 @@ fn initial(call: &Call, shelf: Shelf) -> Option<Rc<Entries>> {
     let file = match shelf {
         Shelf::Project => "Data.plist",
         Shelf::ProjectInfo => "Info.plist",
-        Shelf::Local | Shelf::Global => return None,
+        Shelf::Local | Shelf::Global | Shelf::Originals => return None,
     };
     let files = &call.runtime.files;
     let load = || {

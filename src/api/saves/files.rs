@@ -17,8 +17,13 @@ pub fn install(api: &Api) -> Result<()> {
         save(&call.runtime.files, &locate(call, "txt")?, text)
     })?;
     api.function("saveImage", save_image)?;
-    api.function("os.remove", |call| outcome(call, remove(call)?))?;
-    api.function("os.rename", |call| outcome(call, rename(call)?))
+    api.function("os.remove", |call| {
+        outcome(call, plain_path(call, 1)?.and_then(|path| remove(&call.runtime.files, &path)))
+    })?;
+    api.function("os.rename", |call| {
+        let (from, to) = (plain_path(call, 1)?, plain_path(call, 2)?);
+        outcome(call, from.and_then(|from| rename(&call.runtime.files, &from, &to?)))
+    })
 }
 
 /// Encoding takes longer than a frame, so it is left to the thread that writes the saves.
@@ -57,18 +62,38 @@ pub fn save(files: &Files, path: &GamePath, bytes: Option<Vec<u8>>) -> Result<()
 }
 
 /// The path in an argument of `io` or `os`, for which a path that is not allowed is a failure and not an error.
-pub fn plain_path(call: &Call, position: usize) -> Result<Result<GamePath, String>> {
+pub fn plain_path(call: &Call, position: usize) -> Result<Result<GamePath, Failure>> {
     match call.as_bytes(position) {
-        Some(bytes) => Ok(GamePath::parse(&String::from_utf8_lossy(bytes))),
+        Some(bytes) => Ok(GamePath::parse(&String::from_utf8_lossy(bytes)).map_err(Failure::from)),
         None => assets::named_path(call, position).map(Ok),
     }
 }
 
-/// Lua's convention: true, or nil and a message.
-pub fn outcome(call: &Call, result: Result<(), String>) -> Result<MultiValue> {
+/// What `io` and `os` give after nil: a message and an error number. Scripts look for the C library's.
+pub struct Failure(pub String, pub i32);
+
+impl Failure {
+    pub fn no_such_file() -> Failure {
+        Failure("No such file or directory".into(), 2)
+    }
+
+    pub fn about(self, path: &GamePath) -> Failure {
+        Failure(format!("{path}: {}", self.0), self.1)
+    }
+}
+
+/// Whatever else stops a game has the number for "Permission denied".
+impl From<String> for Failure {
+    fn from(message: String) -> Failure {
+        Failure(message, 13)
+    }
+}
+
+/// Lua's convention: the result, or nil, a message and a number.
+pub fn outcome(call: &Call, result: Result<impl IntoLuaMulti, Failure>) -> Result<MultiValue> {
     Ok(match result {
-        Ok(()) => true.into_lua_multi(call.lua),
-        Err(message) => (mlua::Nil, message).into_lua_multi(call.lua),
+        Ok(result) => result.into_lua_multi(call.lua),
+        Err(Failure(message, number)) => (mlua::Nil, message, number).into_lua_multi(call.lua),
     }?)
 }
 
@@ -81,30 +106,26 @@ fn locate(call: &Call, extension: &str) -> Result<GamePath> {
     Ok(if needs_extension { path.parent().child(&format!("{}.{extension}", path.name())) } else { path })
 }
 
-fn remove(call: &Call) -> Result<Result<(), String>> {
-    let files = &call.runtime.files;
-    Ok(plain_path(call, 1)?.and_then(|path| saved_bytes(files, &path).map(|_| files.remove(&path))))
+fn remove(files: &Files, path: &GamePath) -> Result<bool, Failure> {
+    check_saved(files, path).map_err(|failure| failure.about(path))?;
+    files.remove(path);
+    Ok(true)
 }
 
-fn rename(call: &Call) -> Result<Result<(), String>> {
-    let files = &call.runtime.files;
-    let (from, to) = (plain_path(call, 1)?, plain_path(call, 2)?);
-    Ok(from.and_then(|from| {
-        let (bytes, to) = (saved_bytes(files, &from)?, to?);
-        if from != to {
-            files.write(&to, bytes).map_err(|cause| format!("{to}: {cause}"))?;
-            files.remove(&from);
-        }
+fn rename(files: &Files, from: &GamePath, to: &GamePath) -> Result<bool, Failure> {
+    check_saved(files, from)?;
+    if from != to {
+        files.rename(from, to).map_err(|cause| Failure::from(cause).about(to))?;
+    }
+    Ok(true)
+}
+
+fn check_saved(files: &Files, path: &GamePath) -> Result<(), Failure> {
+    if files.saved().has(path) {
         Ok(())
-    }))
+    } else if files.is_file(path) || files.is_folder(path) {
+        Err(String::from("only a file that the game saved can be changed").into())
+    } else {
+        Err(Failure::no_such_file())
+    }
 }
-
-fn saved_bytes(files: &Files, path: &GamePath) -> Result<Vec<u8>, String> {
-    files.written(path).ok_or_else(|| {
-        let cause = if files.is_file(path) { "only a file that the game saved can be changed" } else { NO_SUCH_FILE };
-        format!("{path}: {cause}")
-    })
-}
-
-/// The C library's words, which scripts look for.
-pub const NO_SUCH_FILE: &str = "No such file or directory";

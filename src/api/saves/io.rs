@@ -1,139 +1,140 @@
 //! Lua's `io`, on the game's own files and its save folder.
-//!
-//! An open file is held whole in memory. Its changes are saved in one piece when it is closed or
-//! flushed, or when the frame ends, so a crash never leaves half of a frame's writing on the disk.
 
-use std::cell::{RefCell, RefMut};
-use std::mem;
+use std::borrow::Cow;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use mlua::{IntoLuaMulti, MultiValue, Value};
+use mlua::{MultiValue, Value};
 
-use super::files::{NO_SUCH_FILE, outcome, plain_path};
-use super::io_read;
-use crate::project::{GamePath, Root};
-use crate::script::{Api, Call, Charge, Fault, Handle, Hook, Object, Result, Runtime};
-use crate::storage::MAX_FILE_BYTES;
+use super::files::{Failure, outcome, plain_path};
+use super::io_read::{self, Format};
+use crate::project::{Access, OpenFile};
+use crate::script::{Api, Call, Charge, Fault, Handle, Object, Result};
 
-/// `None` once it is closed.
-struct File(RefCell<Option<Open>>);
+struct File {
+    /// `None` once it is closed.
+    stream: RefCell<Option<Stream>>,
+    is_binary: bool,
+    buffering: Cell<Buffering>,
+    /// With the number of bytes paid for.
+    charge: RefCell<Option<(usize, Charge)>>,
+}
+
+#[derive(Clone)]
+enum Stream {
+    /// Has nothing to read.
+    Input,
+    /// Prints what it is given.
+    Output,
+    File(Rc<OpenFile>),
+}
+
+#[derive(Clone, Copy)]
+enum Buffering {
+    None,
+    Line,
+    Full,
+}
 
 impl Object for File {
     const NAME: &'static str = "file";
-}
 
-#[derive(Default)]
-struct Open {
-    /// `None` for a standard stream, which prints what it is given and has nothing to read.
-    path: Option<GamePath>,
-    bytes: Vec<u8>,
-    position: usize,
-    mode: Mode,
-    unsaved: bool,
-    charge: Option<Charge>,
+    fn unwound(&self) {
+        if let Ok(Stream::File(open)) = self.stream() {
+            open.abandon();
+        }
+    }
 }
-
-#[derive(Clone, Copy, Default)]
-struct Mode {
-    read: bool,
-    write: bool,
-    append: bool,
-    truncate: bool,
-}
-
-/// The files that have been changed in this frame.
-#[derive(Default)]
-struct Unsaved(Vec<Rc<File>>);
 
 pub fn install(api: &Api) -> Result<()> {
-    api.state(Unsaved::default());
-    api.on(Hook::FrameEnd, |runtime| {
-        let files = mem::take(&mut runtime.state::<Unsaved>().0);
-        for file in files {
-            if let Some(Err(problem)) = file.0.borrow_mut().as_mut().map(|open| open.save(runtime)) {
-                runtime.warn(&format!("cannot save {problem}"));
-            }
-        }
-        Ok(())
-    });
-
     let methods = api
         .class::<File>()?
         .method("read", read)
-        .method("write", write)
+        .method("write", |call, file| write(call, file).inspect_err(|_| file.unwound()))
         .method("seek", seek)
-        .method("flush", |call, file| match file.open()?.save(call.runtime) {
-            Ok(()) => Ok(MultiValue::from_iter([call.value(1)])),
-            failure => outcome(call, failure),
+        .method("flush", |call, file| outcome(call, file.stream()?.flush()))
+        .method("setvbuf", |call, file| {
+            file.stream()?;
+            file.buffering.set(match &*call.string(2)? {
+                "no" => Buffering::None,
+                "line" => Buffering::Line,
+                "full" => Buffering::Full,
+                other => return Err(Fault::argument(2, format!("invalid option '{other}'"))),
+            });
+            Ok(true)
         })
-        .method("setvbuf", |_, file| file.open().map(|_| true))
         .method("close", |call, file| {
-            drop(file.open()?);
-            outcome(call, file.close(call.runtime))
+            let stream = file.stream()?;
+            file.release();
+            outcome(call, stream.flush())
         })
-        .method("__close", |call, file| Ok(file.close(call.runtime)?))
+        .method("__close", |call, file| {
+            // After an error, argument 2, the file has been abandoned as the error passed.
+            let stream = file.stream().ok().filter(|_| call.is_nil(2));
+            file.release();
+            Ok(stream.map(|stream| stream.flush()).transpose().map_err(|failure| failure.0)?)
+        })
         .method("__tostring", |_, file| {
-            let name = |open: &Open| open.path.as_ref().map_or("standard".into(), GamePath::to_string);
-            Ok(format!("file ({})", file.open().map_or("closed".into(), |open| name(&open))))
+            Ok(match file.stream() {
+                Ok(Stream::File(open)) => format!("file ({})", open.name()),
+                Ok(_) => "file (standard)".into(),
+                Err(_) => "file (closed)".into(),
+            })
         })
         .finish()?;
 
     api.function("io.open", open)?;
     api.function("io.type", |call| {
-        Ok(call.as_object::<File>(1).map(|file| if file.open().is_ok() { "file" } else { "closed file" }))
+        Ok(call.as_object::<File>(1).map(|file| if file.stream().is_ok() { "file" } else { "closed file" }))
     })?;
-    for (name, read) in [("io.stdin", true), ("io.stdout", false), ("io.stderr", false)] {
-        let stream = Open { mode: Mode { read, write: !read, ..Mode::default() }, ..Open::default() };
-        api.value(name, Handle::new(File(RefCell::new(Some(stream)))))?;
+    for (name, stream) in [("io.stdin", Stream::Input), ("io.stdout", Stream::Output), ("io.stderr", Stream::Output)] {
+        api.value(name, Handle::new(File::new(stream, false)))?;
     }
     api.script("io.lua", include_str!("io.lua"), methods)?;
     Ok(())
 }
 
 impl File {
-    fn open(&self) -> Result<RefMut<'_, Open>> {
-        // A finaliser can run in the middle of one of the file's own methods.
-        let state = self.0.try_borrow_mut().map_err(|_| Fault::plain("the file is in use"))?;
-        RefMut::filter_map(state, Option::as_mut).map_err(|_| Fault::plain("attempt to use a closed file"))
+    fn new(stream: Stream, is_binary: bool) -> File {
+        File { stream: Some(stream).into(), is_binary, buffering: Buffering::Full.into(), charge: None.into() }
     }
 
-    fn close(&self, runtime: &Runtime) -> Result<(), String> {
-        let mut state = self.0.try_borrow_mut().map_err(|_| "the file is in use")?;
-        state.take_if(|open| open.path.is_some()).map_or(Ok(()), |mut open| open.save(runtime))
-    }
-}
-
-impl Open {
-    fn save(&mut self, runtime: &Runtime) -> Result<(), String> {
-        match &self.path {
-            Some(path) if mem::take(&mut self.unsaved) => {
-                runtime.files.write(path, self.bytes.clone()).map_err(|cause| format!("{path}: {cause}"))
-            }
-            _ => Ok(()),
-        }
+    fn stream(&self) -> Result<Stream> {
+        self.stream.borrow().clone().ok_or_else(|| Fault::plain("attempt to use a closed file"))
     }
 
-    fn write(&mut self, runtime: &Runtime, text: &[u8]) -> Result<()> {
-        let start = if self.mode.append { self.bytes.len() } else { self.position };
-        let end = start.saturating_add(text.len());
-        if end > MAX_FILE_BYTES {
-            return Err(format!("a saved file may hold at most {} MB", MAX_FILE_BYTES >> 20).into());
+    /// A standard stream stays open.
+    fn release(&self) {
+        self.stream.borrow_mut().take_if(|stream| matches!(stream, Stream::File(_)));
+        self.charge.take();
+    }
+
+    fn pay(&self, call: &Call, bytes: usize) -> Result<()> {
+        if bytes > self.charge.borrow().as_ref().map_or(0, |(paid, _)| *paid) {
+            self.charge.take();
+            self.charge.replace(Some((bytes, call.runtime.charge(bytes)?)));
         }
-        if end > self.bytes.capacity() {
-            let capacity = end.next_power_of_two();
-            self.charge = Some(runtime.charge(capacity)?);
-            self.bytes.reserve_exact(capacity - self.bytes.len());
-        }
-        self.bytes.resize(self.bytes.len().max(end), 0);
-        self.bytes[start..end].copy_from_slice(text);
-        self.position = end;
         Ok(())
     }
 }
 
+impl Stream {
+    fn flush(&self) -> Result<bool, Failure> {
+        if let Stream::File(open) = self {
+            open.flush().map_err(|cause| format!("{}: {cause}", open.name()))?;
+        }
+        Ok(true)
+    }
+}
+
+fn wrong_direction(call: &Call) -> Result<MultiValue> {
+    outcome(call, Err::<(), _>(Failure("Bad file descriptor".into(), 9)))
+}
+
 fn open(call: &Call) -> Result<MultiValue> {
-    let mode = match call.opt_string(2)?.unwrap_or("r".into()).replace('b', "").as_bytes() {
-        [letter @ (b'r' | b'w' | b'a'), plus @ ..] if matches!(plus, b"" | b"+") => Mode {
+    let mode = call.opt_string(2)?.unwrap_or("r".into());
+    let access = match mode.replace('b', "").as_bytes() {
+        [letter @ (b'r' | b'w' | b'a'), plus @ ..] if matches!(plus, b"" | b"+") => Access {
             read: *letter == b'r' || !plus.is_empty(),
             write: *letter != b'r' || !plus.is_empty(),
             append: *letter == b'a',
@@ -141,60 +142,27 @@ fn open(call: &Call) -> Result<MultiValue> {
         },
         _ => return Err(Fault::argument(2, "invalid mode")),
     };
-    let (path, bytes) = match plain_path(call, 1)?.and_then(|path| load(call.runtime, &path, mode).map(|it| (path, it)))
-    {
-        Ok(loaded) => loaded,
-        Err(message) => return outcome(call, Err(message)),
-    };
-    let charge = Some(call.runtime.charge(bytes.capacity())?);
-    let position = if mode.append && !mode.read { bytes.len() } else { 0 };
-    let open = Open { path: Some(path), bytes, position, mode, unsaved: mode.truncate, charge };
-    let file = Handle::new(File(RefCell::new(Some(open))));
-    if mode.truncate {
-        note_unsaved(call, &file.0);
-    }
-    Ok(file.into_lua_multi(call.lua)?)
-}
-
-/// What a file holds as it is opened. A new one is made at once, which also checks its name.
-fn load(runtime: &Runtime, path: &GamePath, mode: Mode) -> Result<Vec<u8>, String> {
-    let files = &runtime.files;
-    if mode.write && !matches!(path.root(), Root::Project | Root::Documents) {
-        return Err(format!("{path}: a game writes only its own files"));
-    }
-    match files.read(path) {
-        Ok(_) if mode.truncate => Ok(Vec::new()),
-        Ok(bytes) => Ok(bytes),
-        Err(error) if !error.is_missing() => Err(error.to_string()),
-        Err(_) if mode.truncate || mode.append => {
-            files.write(path, Vec::new()).map(|()| Vec::new()).map_err(|cause| format!("{path}: {cause}"))
-        }
-        Err(_) => Err(format!("{path}: {NO_SUCH_FILE}")),
-    }
-}
-
-fn note_unsaved(call: &Call, file: &Rc<File>) {
-    let mut unsaved = call.state::<Unsaved>();
-    // One frame may write and close any number of files.
-    unsaved.0.retain(|file| file.0.try_borrow().map_or(true, |open| open.as_ref().is_some_and(|open| open.unsaved)));
-    if !unsaved.0.iter().any(|other| Rc::ptr_eq(other, file)) {
-        unsaved.0.push(Rc::clone(file));
-    }
+    let opened = plain_path(call, 1)?.and_then(|path| {
+        let opened = call.runtime.files.open(&path, access).map_err(Failure::from);
+        opened.and_then(|open| open.ok_or_else(Failure::no_such_file)).map_err(|failure| failure.about(&path))
+    });
+    let weight = opened.as_ref().map_or(0, |open| open.weight());
+    let file = opened.map(|open| File::new(Stream::File(open), mode.contains('b')));
+    file.iter().try_for_each(|file| file.pay(call, weight).inspect_err(|_| file.unwound()))?;
+    outcome(call, file.map(Handle::new))
 }
 
 fn read(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
-    let mut open = file.open()?;
-    if !open.mode.read {
-        return outcome(call, Err("the file is not open for reading".into()));
-    }
+    let open = match file.stream()? {
+        Stream::Input => None,
+        Stream::File(open) if open.access.read => Some(open),
+        _ => return wrong_direction(call),
+    };
     let mut results = MultiValue::new();
     for position in 2..=call.count().max(2) {
-        let mut rest = open.bytes.get(open.position..).unwrap_or_default();
-        let available = rest.len();
-        let value = io_read::read(call, position, &mut rest)?;
-        let used = available - rest.len();
-        open.position += used;
-        results.push_back(value);
+        let format = Format::of(call, position, file.is_binary)?;
+        let take = |rest: &mut &[u8]| io_read::read(call, format, rest);
+        results.push_back(open.as_ref().map_or_else(|| Ok(take(&mut &[][..])), |open| open.read(take))??);
         if results.back().is_some_and(Value::is_nil) {
             break;
         }
@@ -203,36 +171,51 @@ fn read(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
 }
 
 fn write(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
-    let mut open = file.open()?;
-    if !open.mode.write {
-        return outcome(call, Err("the file is not open for writing".into()));
-    }
-    if open.path.is_some() && !mem::replace(&mut open.unsaved, true) {
-        note_unsaved(call, file);
-    }
+    let open = match file.stream()? {
+        Stream::Output => None,
+        Stream::File(open) if open.access.write => Some(open),
+        _ => return wrong_direction(call),
+    };
     for position in 2..=call.count() {
-        let text = call.bytes(position)?;
-        if open.path.is_some() {
-            open.write(call.runtime, &text)?;
-        } else {
+        let text = text_at(call, position)?;
+        let Some(open) = &open else {
             call.runtime.print(&text);
+            continue;
+        };
+        open.write(&text)?;
+        file.pay(call, open.weight())?;
+        let due = match file.buffering.get() {
+            Buffering::None => true,
+            Buffering::Line => text.contains(&b'\n'),
+            Buffering::Full => false,
+        };
+        if due {
+            open.flush()?;
         }
     }
     Ok(MultiValue::from_iter([call.value(1)]))
 }
 
+/// Lua's `write` gives a whole float no `.0`, though `tostring` does.
+fn text_at<'a>(call: &Call<'a>, position: usize) -> Result<Cow<'a, [u8]>> {
+    let text = call.bytes(position)?;
+    let whole = text.strip_suffix(b".0").filter(|_| call.is_number(position)).map(<[u8]>::to_vec);
+    Ok(whole.map_or(text, Cow::Owned))
+}
+
 fn seek(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
-    let mut open = file.open()?;
-    let base = match call.opt_string(2)?.as_deref() {
-        Some("set") => 0,
-        Some("cur") | None => open.position,
-        Some("end") => open.bytes.len(),
+    let base: fn(usize, usize) -> usize = match call.opt_string(2)?.as_deref() {
+        Some("set") => |_, _| 0,
+        Some("cur") | None => |position, _| position,
+        Some("end") => |_, length| length,
         Some(other) => return Err(Fault::argument(2, format!("invalid option '{other}'"))),
     };
-    let target = (base as i64).checked_add(call.opt_integer(3)?.unwrap_or(0));
-    let Some(position) = target.and_then(|target| usize::try_from(target).ok()) else {
-        return outcome(call, Err("Invalid argument".into()));
+    let offset = isize::try_from(call.opt_integer(3)?.unwrap_or(0)).ok();
+    let target =
+        |position, length| base(position, length).checked_add_signed(offset?).filter(|at| i64::try_from(*at).is_ok());
+    let moved = match file.stream()? {
+        Stream::File(open) => open.seek(target)?,
+        _ => target(0, 0),
     };
-    open.position = position;
-    Ok(position.into_lua_multi(call.lua)?)
+    outcome(call, moved.ok_or_else(|| Failure("Invalid argument".into(), 22)))
 }

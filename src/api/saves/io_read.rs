@@ -7,29 +7,52 @@ use crate::script::{Call, Fault, Result};
 /// Lua's own limit on a numeral that is read from a file.
 const MAX_NUMERAL: usize = 200;
 
-/// Takes from the front of `rest` what the format in this argument asks for. Nil if it is not there.
-pub fn read(call: &Call, position: usize, rest: &mut &[u8]) -> Result<Value> {
-    let string = |bytes: &[u8]| Ok(Value::String(call.lua.create_string(bytes)?));
-    if call.is_number(position) {
-        let count =
-            usize::try_from(call.integer(position)?).map_err(|_| Fault::argument(position, "invalid format"))?;
-        return if rest.is_empty() { Ok(Value::Nil) } else { string(take(rest, count)) };
+#[derive(Clone, Copy)]
+pub enum Format {
+    Count(usize),
+    All,
+    LineWithEnd,
+    /// In text mode a file with Windows line ends reads the same on every system.
+    Line {
+        drops_return: bool,
+    },
+    Number,
+}
+
+impl Format {
+    /// The format in this argument.
+    pub fn of(call: &Call, position: usize, is_binary: bool) -> Result<Format> {
+        let format = if call.is_number(position) {
+            usize::try_from(call.integer(position)?).ok().map(Format::Count)
+        } else {
+            match call.opt_string(position)?.unwrap_or("l".into()).trim_start_matches('*').bytes().next() {
+                Some(b'a') => Some(Format::All),
+                Some(b'L') => Some(Format::LineWithEnd),
+                Some(b'l') => Some(Format::Line { drops_return: !is_binary }),
+                Some(b'n') => Some(Format::Number),
+                _ => None,
+            }
+        };
+        format.ok_or_else(|| Fault::argument(position, "invalid format"))
     }
-    let format = call.opt_string(position)?.unwrap_or("l".into());
-    match format.trim_start_matches('*').bytes().next() {
-        Some(b'a') => string(take(rest, usize::MAX)),
-        Some(b'l' | b'L') if rest.is_empty() => Ok(Value::Nil),
-        Some(b'L') => string(take_line(rest)),
-        Some(b'l') => {
-            // A file with Windows line ends reads the same on every system.
+}
+
+/// Takes from the front of `rest` what `format` asks for. Nil if it is not there.
+pub fn read(call: &Call, format: Format, rest: &mut &[u8]) -> Result<Value> {
+    let string = |bytes: &[u8]| Ok(Value::String(call.lua.create_string(bytes)?));
+    match format {
+        Format::All => string(take(rest, usize::MAX)),
+        _ if rest.is_empty() => Ok(Value::Nil),
+        Format::Count(count) => string(take(rest, count)),
+        Format::LineWithEnd => string(take_line(rest)),
+        Format::Line { drops_return } => {
             let line = take_line(rest);
-            string(line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line))
+            string(line.strip_suffix(b"\r\n").filter(|_| drops_return).or(line.strip_suffix(b"\n")).unwrap_or(line))
         }
-        Some(b'n') => {
+        Format::Number => {
             let numeral = string(take_numeral(rest))?;
             call.runtime.call(call.runtime.builtins().raw_get::<Value>("tonumber")?, numeral)
         }
-        _ => Err(Fault::argument(position, "invalid format")),
     }
 }
 

@@ -75,7 +75,7 @@ fn single_file_tabs(files: &Files, folder: &GamePath) -> Result<Option<Vec<(Stri
     let (Layout::Single(file), Root::Project) = (&files.project().layout, folder.root()) else {
         return Ok(None);
     };
-    let mut pieces = tabs::split(&files.read_lua(&folder.child(file))?);
+    let mut pieces = tabs::split(&String::from_utf8_lossy(&files.read_lua(&folder.child(file))?));
     if let [(name, _)] = pieces.as_mut_slice() {
         *name = "Main".into();
     } else {

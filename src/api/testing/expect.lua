@@ -160,6 +160,18 @@ function matchers.matches(actual, pattern)
   return not found and comparison(show(actual), "a string that matches " .. show(pattern)) or nil
 end
 
+---Whether an error's message has the text. The places that Lua put before it count only for a text that has a line number.
+---@param thrown string
+---@param wanted string
+---@return boolean
+local function mentions(thrown, wanted)
+  local found = string.find(wanted, ":%d") and 0 or 1
+  while found > 0 do
+    thrown, found = string.gsub(thrown, "^[^:\n]+:%d+: ", "")
+  end
+  return string.find(thrown, wanted, 1, true) ~= nil
+end
+
 function matchers.throws(actual, expected)
   local wanted = expected == nil and "an error" or "an error that has " .. show(expected)
   if type(actual) ~= "function" then
@@ -168,7 +180,7 @@ function matchers.throws(actual, expected)
   local ok, thrown = pcall(actual)
   if ok then
     return comparison("nothing thrown", wanted)
-  elseif expected ~= nil and thrown ~= expected and not string.find(tostring(thrown), tostring(expected), 1, true) then
+  elseif expected ~= nil and thrown ~= expected and not mentions(tostring(thrown), tostring(expected)) then
     return comparison(show(thrown), wanted)
   end
   return nil

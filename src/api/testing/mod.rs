@@ -4,14 +4,16 @@
 
 mod play;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use mlua::{Function, Table};
 
-use crate::project::tabs;
-use crate::script::{Api, Call, Mode, Result, Runtime, inspect, strict};
-use crate::testing::{Outcome, Problem, Verdict};
+use crate::project::{GamePath, tabs};
+use crate::reload;
+use crate::script::{Api, Call, Hook, Mode, Result, Runtime, inspect, strict};
+use crate::testing::{Outcome, Problem, Verdict, declarations};
 
 const RUNNER: &str = "sconce.runner";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -26,6 +28,7 @@ pub struct Tests {
     pub outcomes: Vec<Outcome>,
     /// Whether `_.execute()` has finished since the window last asked.
     executed: bool,
+    reloads: u64,
     last_report: Instant,
 }
 
@@ -38,10 +41,15 @@ pub fn install(api: &Api) -> Result<()> {
             spec: None,
             outcomes: Vec::new(),
             executed: false,
+            reloads: 0,
             last_report: Instant::now(),
         });
         api.lua.set_named_registry_value(RUNNER, make_runner(api)?)?;
     }
+    api.on(Hook::Reload, |runtime| {
+        runtime.state::<Tests>().reloads += 1;
+        Ok(())
+    });
     runner(api.runtime, "export", ())
 }
 
@@ -85,6 +93,11 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
             .is_none_or(|filter| names.iter().flatten().any(|name| name.to_lowercase().contains(filter))))
     };
     native.raw_set("selects", api.native("test", selects)?)?;
+    native.raw_set("filtered", api.native("test", |call| Ok(call.state::<Tests>().filter.is_some()))?)?;
+    let turn = |call: &Call| Ok(format!("{} {}", call.runtime.frame(), call.state::<Tests>().reloads));
+    native.raw_set("turn", api.native("test", turn)?)?;
+    native.raw_set("hasRun", api.native("test", |call| Ok(reload::has_run(call.lua, &call.function(1)?)?))?)?;
+    native.raw_set("replacedTests", api.native("test", replaced_tests)?)?;
     let executing = |call: &Call| {
         let mut tests = call.state::<Tests>();
         tests.executed = !call.truthy(1);
@@ -107,6 +120,28 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         _ => mlua::Value::Nil,
     };
     api.script("runner.lua", include_str!("runner.lua"), (native, suite, expect, foreign, play))
+}
+
+/// The test functions in the game's files that a later one of the same name has replaced.
+fn replaced_tests(call: &Call) -> Result<Vec<Table>> {
+    let runtime = call.runtime;
+    let mut earlier = HashMap::new();
+    let mut replaced = Vec::new();
+    for file in runtime.loader.files().into_iter().filter(|file| strict::is_game_code(file)) {
+        let source = runtime.files.read_lua(&GamePath::parse(&file)?).unwrap_or_default();
+        for (name, line) in declarations::test_functions(&source) {
+            if let Some((old_file, old_line)) = earlier.insert(name.clone(), (file.clone(), line)) {
+                let twin = call.lua.create_table_from([
+                    ("name", name),
+                    ("file", old_file),
+                    ("by", format!("{file}:{line}")),
+                ])?;
+                twin.raw_set("line", old_line)?;
+                replaced.push(twin);
+            }
+        }
+    }
+    Ok(replaced)
 }
 
 /// Calls a function under a test's time limit, and gives the problem if it fails.

@@ -3,9 +3,75 @@
 ---@type table<string, function>, TestSuite, fun(): string?, integer?
 local native, suite, place = ...
 
----@param playing fun(work: function, ...): ... runs the game
----@return table
-return function(playing)
+---The modules that the spec has required and still holds, by the name that it gave.
+---@type table<any, any>
+local held = setmetatable({}, { __mode = "v" })
+
+---Those names, as a list in order and as a set.
+---@type table<any, any>
+local names = {}
+
+---The game that those modules belong to.
+local start = 0
+
+---The `require` that a spec sees.
+---@param name any
+---@return any
+local function requireForSpec(name)
+  local module = _G.require(name)
+  local isHelper = type(name) == "string" and string.find(name, "^spec[./]")
+  if (type(module) == "table" or type(module) == "function") and not isHelper then
+    if not names[name] then
+      names[#names + 1], names[name] = name, true
+    end
+    held[name] = module
+  end
+  return module
+end
+
+---Makes whatever holds one of the last game's modules, or one of their functions, hold the new game's.
+local function followModules()
+  if start == native.starts() then
+    return
+  end
+  start = native.starts()
+  local swaps, hasCollected = {}, false
+  local function pair(old, new)
+    if type(old) == type(new) and not rawequal(old, new) then
+      table.move({ old, new }, 1, 2, #swaps + 1, swaps)
+    end
+  end
+  for _, name in ipairs(names) do
+    -- Loading a module that the game has not loaded changes the game, so first see whether the spec still wants it.
+    if held[name] and not _G.package.loaded[name] and not hasCollected then
+      hasCollected = collectgarbage() ~= nil
+    end
+    local old = held[name]
+    local new = old and _G.require(name)
+    pair(old, new)
+    if type(old) == "table" and type(new) == "table" then
+      for key, value in next, old do
+        if type(value) == "function" then
+          pair(value, rawget(new, key))
+        end
+      end
+    end
+  end
+  if swaps[1] then
+    native.redirect(swaps)
+  end
+end
+
+---@param inGame fun(work: function, ...): ... runs the game
+---@return table play
+---@return function require
+return function(inGame)
+  ---@param work function
+  local function playing(work, ...)
+    inGame(work, ...)
+    inGame(followModules)
+  end
+
   local play = {}
 
   for _, name in ipairs { "hold", "release", "mouse", "wheel", "stick", "focus", "gamepad", "parameter" } do
@@ -25,7 +91,9 @@ return function(playing)
 
   ---@param frames? integer
   function play.step(frames)
-    suite.checked()
+    if frames ~= 0 then
+      suite.checked()
+    end
     playing(native.step, frames)
   end
 
@@ -66,5 +134,5 @@ return function(playing)
     end
   end
 
-  return play
+  return play, requireForSpec
 end

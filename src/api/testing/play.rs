@@ -5,15 +5,16 @@ use std::rc::Rc;
 use mlua::{Function, Table, Value};
 
 use crate::api::viewer::Viewer;
-use crate::api::{graphics, input, sound};
+use crate::api::{graphics, input, parameter, sound};
 use crate::game::{Frame, lifecycle};
 use crate::input::{Button, Event, ParameterValue, Stick};
 use crate::project::{self, GamePath, Root, text};
 use crate::recording::Recording;
 use crate::script::{Api, Call, Color, Fault, Result, Runtime, Settings, vm};
 use crate::storage::Store;
-use crate::suggest;
 use crate::testing::Snapshots;
+use crate::time_zone::TimeZone;
+use crate::{reload, suggest};
 
 const OPTIONS: [&str; 3] = ["seed", "saves", "size"];
 
@@ -21,13 +22,21 @@ struct Play {
     /// What the command's flags chose.
     defaults: Settings,
     started: bool,
+    /// How many games have been started, by the spec or by `viewer.restart`.
+    starts: u64,
     events: Vec<Event>,
     /// The last number that the game gave an object.
     serial: u32,
 }
 
 pub fn natives(api: &Api) -> Result<Table> {
-    api.state(Play { defaults: api.runtime.settings(), started: false, events: Vec::new(), serial: vm::GAME_SERIALS });
+    api.state(Play {
+        defaults: api.runtime.settings(),
+        started: false,
+        starts: 0,
+        events: Vec::new(),
+        serial: vm::GAME_SERIALS,
+    });
     let natives = api.lua.create_table()?;
     macro_rules! define {
         ($name:literal, $body:expr) => {
@@ -43,8 +52,16 @@ pub fn natives(api: &Api) -> Result<Table> {
         call.runtime.settings(),
         call.runtime.files.store()
     )));
-    define!("step", |call| as_game(call, || (0..call.opt_integer(1)?.unwrap_or(1))
-        .try_for_each(|_| step(call.runtime))));
+    define!("step", |call| {
+        let frames = u64::try_from(call.opt_integer(1)?.unwrap_or(1));
+        let frames = frames.map_err(|_| Fault::argument(1, "a number of frames cannot be negative"))?;
+        as_game(call, || (0..frames).try_for_each(|_| step(call.runtime)))
+    });
+    define!("redirect", |call| {
+        let values: Vec<Value> = call.table(1)?.sequence_values().collect::<mlua::Result<_>>()?;
+        Ok(reload::redirect(call.lua, values.as_chunks().0.iter().cloned())?)
+    });
+    define!("starts", |call| Ok(call.state::<Play>().starts));
     define!("replay", |call| as_game(call, || replay(call)));
 
     define!("hold", |call| send_button(call, true));
@@ -75,6 +92,10 @@ pub fn natives(api: &Api) -> Result<Table> {
             Value::UserData(_) => ParameterValue::Color(call.packed::<Color>(2)?.0),
             _ => ParameterValue::Number(call.number(2)?),
         };
+        // Otherwise an earlier event may yet make the control, and it is looked for when its turn comes.
+        if started(call.runtime)?.events.is_empty() {
+            parameter::check(call.runtime, &call.string(1)?, &value)?;
+        }
         send(call, Event::Parameter(call.string(1)?.into(), value))
     });
 
@@ -98,8 +119,10 @@ fn as_game(call: &Call, work: impl FnOnce() -> Result<()>) -> Result<()> {
 }
 
 fn start_with_options(call: &Call, mut settings: Settings, store: Store) -> Result<()> {
+    call.runtime.time_zone.take();
     let Some(options) = call.opt_table(1)? else { return start(call.runtime, settings, store, None) };
-    for (key, _) in options.pairs::<String, Value>().flatten() {
+    for entry in options.pairs::<Value, Value>() {
+        let key = call.runtime.tostring(&entry?.0)?;
         if !OPTIONS.contains(&key.as_str()) {
             return Err(format!("there is no option '{key}'{}", suggest::hint(&key, OPTIONS)).into());
         }
@@ -125,7 +148,8 @@ fn start(runtime: &Rc<Runtime>, settings: Settings, store: Store, saves: Option<
     }
     lifecycle::load(runtime)?;
     lifecycle::setup(runtime)?;
-    runtime.state::<Play>().started = true;
+    let mut play = runtime.state::<Play>();
+    (play.started, play.starts) = (true, play.starts + 1);
     Ok(())
 }
 
@@ -157,6 +181,7 @@ fn replay(call: &Call) -> Result<()> {
     let mut recording = Recording::parse(&path.to_string(), &text::decode_lines(&files.read(&path)?))?;
     let from = std::mem::take(&mut recording.start);
     let settings = Settings { seed: from.seed, date: from.date, size: from.size, ..runtime.settings() };
+    runtime.time_zone.replace(TimeZone::replaying(std::mem::take(&mut recording.zones)));
     start(runtime, settings, Store::in_memory(from.saves), None)?;
     (1..=recording.frames).try_for_each(|frame| {
         runtime.state::<Play>().events = recording.take_events(frame);

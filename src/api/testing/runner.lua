@@ -1,6 +1,6 @@
 -- The `_` that games and specs see, and finding the tests in a loaded program.
 
----@type TestNatives, TestSuite, function, table, (fun(playing: function): table)?
+---@type TestNatives, TestSuite, function, table, (fun(inGame: function): table, function)?
 local native, suite, expect, foreign, makePlay = ...
 
 local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
@@ -11,14 +11,23 @@ local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
 ---@field file? string
 ---@field line? integer
 ---@field order? string
+---@field body? function a test function
 
 ---What the game declared at the top level of its files, which waits for `_.execute()`.
 ---@type TestEntry[]
 local waiting = {}
 
----Where each is in that list, by its place and title, so that code that runs on every frame declares it only once.
+---Where each is in that list, by its place, its title and how many like it came before it in the same turn. So code
+---that runs on every frame declares its tests only once, and a loop declares them all.
 ---@type table<string, integer>
 local positions = {}
+
+---@type table<string, integer>, string?
+local repeats, turn = {}, nil
+
+---Under `sconce test`, the declarations and test functions that have been run.
+---@type table<any, true>
+local done = {}
 
 ---What a declaration does now: "wait", "run", or "skip" inside a game that `play` is driving.
 local mode = "wait"
@@ -77,7 +86,12 @@ local function declaration(name, action)
     if mode == "run" then
       run()
     elseif mode == "wait" and not native.shipped then
+      if turn ~= native.turn() then
+        repeats, turn = {}, native.turn()
+      end
       local key = string.format("%s:%s:%s", file, line, title)
+      repeats[key] = (repeats[key] or 0) + 1
+      key = repeats[key] .. ":" .. key
       positions[key] = positions[key] or #waiting + 1
       waiting[positions[key]] = { run = run, file = file, line = line }
     end
@@ -98,24 +112,29 @@ for _, stage in ipairs { "before", "after" } do
 end
 method("expect", expect)
 
----The global functions that have no parameters and a name that starts with "test", from the files that `accept` likes.
+---@param name any
+---@param body any
+---@return boolean
+local function isNamedAsTest(name, body)
+  return type(body) == "function" and type(name) == "string" and string.find(name, "^test") ~= nil
+end
+
+---The entry for a global function whose name starts with "test", if `accept` likes its file.
+---@param name string
+---@param body function
 ---@param accept fun(file: string): boolean
----@return TestEntry[]
-local function testFunctions(accept)
-  local found = {}
-  for name, body in next, _G do
-    if type(body) == "function" and type(name) == "string" and string.find(name, "^test") then
-      local info = debug.getinfo(body, "Su")
-      local file = string.match(info.source, "^@(.*)")
-      if file and info.nparams == 0 and not info.isvararg and accept(file) then
-        local function run()
-          suite.testFunction(name, body, file, info.linedefined)
-        end
-        found[#found + 1] = { run = run, file = file, line = info.linedefined }
-      end
-    end
+---@return TestEntry? entry
+---@return boolean? hasParameters
+local function testFunction(name, body, accept)
+  local info = debug.getinfo(body, "Su")
+  local file = string.match(info.source, "^@(.*)")
+  if not file or not accept(file) then
+    return nil
   end
-  return found
+  local function run()
+    suite.testFunction(name, body, file, info.linedefined)
+  end
+  return { run = run, file = file, line = info.linedefined, body = body }, info.nparams > 0 or info.isvararg
 end
 
 ---Runs tests in the order that their files loaded, and by line within a file.
@@ -150,20 +169,42 @@ local function inMode(newMode, work, ...)
 end
 
 -- While `play` drives the game, the game's own tests are switched off.
-local play = makePlay and makePlay(function(work, ...)
-  return inMode("skip", work, ...)
-end)
+local play, requireForSpec
+if makePlay then
+  play, requireForSpec = makePlay(function(work, ...)
+    return inMode("skip", work, ...)
+  end)
+end
 
 ---Runs the tests in the game's own files.
 ---@return string summary
 local function execute()
   if native.shipped then
     return ""
-  elseif mode ~= "wait" or native.testing and lastSummary then
+  elseif mode ~= "wait" then
     return lastSummary or NOTHING_RAN
   end
-  local entries = testFunctions(native.isGameCode)
-  table.move(waiting, 1, #waiting, #entries + 1, entries)
+  local entries = {}
+  local function add(entry)
+    if not done[entry.body or entry] then
+      entries[#entries + 1], done[entry.body or entry] = entry, native.testing or nil
+    end
+  end
+  for name, body in next, _G do
+    if isNamedAsTest(name, body) then
+      local entry, hasParameters = testFunction(name, body, native.isGameCode)
+      if entry and not hasParameters then
+        add(entry)
+      end
+    end
+  end
+  for _, entry in ipairs(waiting) do
+    add(entry)
+  end
+  if native.testing and lastSummary and not entries[1] then
+    return lastSummary
+  end
+  turn = native.testing and turn or nil
   local ownAssert = rawget(_G, "assert")
   rawset(_G, "assert", ownAssert == assert and countedAssert or ownAssert)
   suite.summary = {}
@@ -215,12 +256,19 @@ function runner.export()
   end
 end
 
----A spec's globals are the game's, but for `_` and `play`, which the game cannot take from it.
+---Each name that starts with "test" and function that a spec has given it, even one that a later definition replaced.
+---@type [string, function][]
+local specFunctions = {}
+
+---A spec's globals are the game's, but for `_`, `play` and `require`, which the game cannot take from it.
 local specEnvironment = setmetatable({}, {
-  __index = setmetatable({ _ = underscore, play = play }, { __index = _G }),
+  __index = setmetatable({ _ = underscore, play = play, require = requireForSpec }, { __index = _G }),
   __newindex = function(_, name, value)
     if rawget(_G, name) == nil and not (suite.scope and suite.scope.isTest) then
       specGlobals[name] = value
+    end
+    if isNamedAsTest(name, value) then
+      specFunctions[#specFunctions + 1] = { name, value }
     end
     rawset(_G, name, value)
   end,
@@ -231,15 +279,48 @@ function runner.specEnvironment()
   return specEnvironment
 end
 
+---@param message string
+---@param name string
+---@param file string
+---@param line? integer
+local function neverRan(message, name, file, line)
+  suite.report(name, file, line, { { message = message, file = file, line = line } })
+end
+
 ---@param file string
 ---@param load function compiles and runs the spec
-function runner.runSpec(file, load)
+---@param mustDeclare boolean whether the file is named as a spec
+function runner.runSpec(file, load, mustDeclare)
+  local function isOwn(other)
+    return other == file
+  end
+  local declared, reported = suite.declared, suite.reported
+  local entries, others = {}, {}
   inMode("run", function()
     suite.container("(loading the file)", load, file)
-    runInOrder(testFunctions(function(other)
-      return other == file
-    end))
+    -- A file among the game's own sets its globals directly.
+    for name, body in next, _G do
+      specFunctions[#specFunctions + 1] = isNamedAsTest(name, body) and { name, body } or nil
+    end
+    local seen = {}
+    for _, found in ipairs(specFunctions) do
+      local entry, hasParameters = testFunction(found[1], found[2], isOwn)
+      if entry and not seen[entry.body] then
+        seen[entry.body] = true
+        table.insert(hasParameters and others or entries, hasParameters and { found[1], entry } or entry)
+      end
+    end
+    runInOrder(entries)
   end)
+  for _, other in ipairs(others) do
+    local name, entry = other[1], other[2]
+    if not native.filtered() and not native.hasRun(entry.body) then
+      neverRan("it never ran: a test function has no parameters, and nothing calls this one", name, file, entry.line)
+    end
+  end
+  if mustDeclare and suite.declared == declared and suite.reported == reported and native.selects(file) then
+    neverRan("it is named as a spec, but has no _:test and no global function whose name starts with test", "(the file)", file)
+  end
 end
 
 ---Runs the tests in the game's own files. A Codea project is set up first, and may run them itself.
@@ -253,8 +334,12 @@ function runner.runGame(setup)
   local reportedBefore = suite.reported
   local problem = setup and native.guard(setup)
   local output = native.takeOutput()
-  if suite.reported == reportedBefore then
+  -- A project's own CodeaUnit has found its test functions in its own way.
+  if suite.reported == reportedBefore or lastSummary then
     execute()
+  end
+  for _, twin in ipairs(native.replacedTests()) do
+    neverRan("it never ran, since the function of the same name at " .. twin.by .. " replaces it", twin.name, twin.file, twin.line)
   end
   if problem then
     suite.report("(setup)", nil, nil, { problem }, output)

@@ -12,7 +12,11 @@
 ---@field isGameCode fun(file: string): boolean
 ---@field loadOrder fun(file: string): integer?
 ---@field selects fun(name: string): boolean
+---@field filtered fun(): boolean
 ---@field executing fun(starting: boolean)
+---@field turn fun(): string changes with each frame and each reload
+---@field hasRun fun(body: function): boolean
+---@field replacedTests fun(): { name: string, file: string, line: integer, by: string }[]
 
 ---@class TestProblem
 ---@field message string
@@ -46,7 +50,8 @@ local MAX_PROBLEMS = 20
 ---@field scope? TestScope
 ---@field summary string[] what CodeaUnit prints about each outermost feature
 ---@field reported integer how many tests have been reported
-local suite = { summary = {}, reported = 0 }
+---@field declared integer how many have been declared, selected or not
+local suite = { summary = {}, reported = 0, declared = 0 }
 
 ---@return TestFeature
 local function newRoot()
@@ -173,6 +178,7 @@ end
 ---@param file? string
 ---@param line? integer
 function suite.test(name, body, file, line)
+  suite.declared = suite.declared + 1
   if not native.selects(titled(name)) and not native.selects((file or "") .. " " .. feature.title .. " " .. name) then
     if suite.scope then
       suite.scope.children = suite.scope.children + 1
@@ -223,6 +229,7 @@ function suite.testFunction(name, body, file, line)
     attempt(body)
   end)
   local isOneTest = scope.children == 0
+  suite.declared = suite.declared + (isOneTest and 1 or 0)
   if isOneTest and native.selects(file .. " " .. name) or not isOneTest and #scope.problems > 0 then
     reportTest(scope, name, file, line)
   end

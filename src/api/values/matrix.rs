@@ -79,19 +79,23 @@ impl Matrix {
         Matrix([1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, y, z, 1.0])
     }
 
-    /// Anticlockwise about `axis`.
+    /// Anticlockwise about `axis`. One of no length turns nothing.
+    #[inline]
     pub fn rotation(degrees: f64, axis: [f64; 3]) -> Matrix {
-        let length = axis.iter().map(|a| a * a).sum::<f64>().sqrt();
-        let [x, y, z] = axis.map(|a| a / length);
-        let (sin, cos) = libm::sincos(degrees.to_radians());
+        let length = axis.iter().map(|part| part * part).sum::<f64>().sqrt();
+        if length == 0.0 {
+            return Matrix::IDENTITY;
+        }
+        let ([x, y, z], (sin, cos)) = (axis.map(|part| part / length), sin_cos(degrees));
         let rest = 1.0 - cos;
-        let columns = [
-            [cos + x * x * rest, y * x * rest + z * sin, z * x * rest - y * sin, 0.0],
-            [x * y * rest - z * sin, cos + y * y * rest, z * y * rest + x * sin, 0.0],
-            [x * z * rest + y * sin, y * z * rest - x * sin, cos + z * z * rest, 0.0],
+        let rotation = [
+            [cos + x * x * rest, x * y * rest + z * sin, x * z * rest - y * sin, 0.0],
+            [x * y * rest - z * sin, cos + y * y * rest, y * z * rest + x * sin, 0.0],
+            // Written so that a turn about z leaves depths exactly as they are.
+            [x * z * rest + y * sin, y * z * rest - x * sin, 1.0 - (x * x + y * y) * rest, 0.0],
             [0.0, 0.0, 0.0, 1.0],
         ];
-        Matrix::from_fn(|at| columns[at / 4][at % 4])
+        Matrix(bytemuck::cast(rotation))
     }
 
     /// The matrix that applies this one and then `next`: Codea's `self * next`.
@@ -113,5 +117,15 @@ impl Matrix {
             |c: usize| at(c, 0) * (at((c + 1) % 3, 1) * at((c + 2) % 3, 2) - at((c + 2) % 3, 1) * at((c + 1) % 3, 2));
         let minor = term(0) + term(1) + term(2);
         if (column + row).is_multiple_of(2) { minor } else { -minor }
+    }
+}
+
+/// Exact at quarter turns, which keeps pixel art on the grid.
+fn sin_cos(degrees: f64) -> (f64, f64) {
+    let quarters = (degrees / 90.0) as i64;
+    if quarters as f64 * 90.0 == degrees {
+        [(0.0, 1.0), (1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)][quarters.rem_euclid(4) as usize]
+    } else {
+        libm::sincos(degrees.to_radians())
     }
 }

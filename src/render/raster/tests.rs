@@ -128,7 +128,7 @@ impl Scene {
                 let tiles = (0..5).map(|_| self.tile()).collect();
                 self.canvas.tiles(&pen, &self.images, tiles);
             }
-            9 => self.canvas.clear(color, Some(Rect { width: 9.0, ..rect })),
+            9 => drop(self.canvas.clear(color, Some(Rect { width: 9.0, ..rect }))),
             _ => {
                 let Tile { image, region, rect, tint, .. } = self.tile();
                 let flash = self.pick(&[color, Color::CLEAR, Color::CLEAR]);

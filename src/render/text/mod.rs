@@ -21,14 +21,14 @@ use super::{Affine, Canvas, Color, Pen, Point};
 
 impl Canvas {
     /// Draws laid-out text with the bottom-left corner of its box at `corner`.
-    pub fn text(&mut self, pen: &Pen, layout: &Arc<Layout>, corner: Point, color: Color) {
+    /// Gives the pixels that the ink lies in, if any are on the canvas.
+    pub fn text(&mut self, pen: &Pen, layout: &Arc<Layout>, corner: Point, color: Color) -> Option<Bounds> {
         // A layout's own coordinates run down from its top-left corner.
         let placed = Affine { d: -1.0, ..Affine::translation(corner[0], corner[1] + layout.height) };
         let matrix = placed.then(&self.to_pixels(&pen.matrix));
         let ink = layout.ink.corners().map(|corner| matrix.apply(corner));
-        let clip = self.clip_bounds(pen.clip).filter(|_| !layout.glyphs.is_empty() && within_reach(&ink));
-        let Some(clip) = clip else { return };
-        let Some(bounds) = Bounds::around(&ink, 2.0).intersect(clip) else { return };
+        let clip = self.clip_bounds(pen.clip).filter(|_| !layout.glyphs.is_empty() && within_reach(&ink))?;
+        let bounds = Bounds::around(&ink, 2.0).intersect(clip)?;
         let color = color.to_pixel();
         let upright = matrix.b.abs() + matrix.c.abs() + (matrix.a - matrix.d).abs() < matrix.a * 1e-6;
         if let Some(label) = upright.then(|| Label::cached(layout, matrix.a)).flatten() {
@@ -39,5 +39,6 @@ impl Canvas {
         } else {
             self.push(pen, bounds, Kind::Outlines(Box::new(Outlines { layout: layout.clone(), matrix, color })));
         }
+        Bounds::around(&ink, 0.0).intersect(clip)
     }
 }

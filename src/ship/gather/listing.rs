@@ -1,76 +1,170 @@
-//! The files in a game's folders that are part of the game.
+//! Which of the files in a game's folders may ship.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
+use crate::outputs;
 use crate::project::{GamePath, Layout, Project, Root, Volume, tabs};
-use crate::ship::leftovers::{Excluded, is_leftover};
+use crate::ship::git::Ignored;
+use crate::ship::leftovers::{Patterns, is_leftover};
 
 /// The files that say how a game loads, which no pattern can exclude.
 const ESSENTIAL: [&str; 4] = ["game.toml", "Info.plist", "main.lua", "Main.lua"];
 
-/// The files that ship whether or not the code names them.
-pub fn files_of(project: &Project, warnings: &mut Vec<String>) -> Result<Vec<GamePath>, String> {
-    let top = GamePath::top(Root::Project);
-    if let Layout::Single(file) = &project.layout {
-        return Ok(vec![top.child(file)]);
+/// Why a file ships only if the code uses it, or `include` names it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Private {
+    Ignored,
+    LinkToHidden,
+    Recording,
+}
+
+/// The source folder, a dependency's, or that of the packs.
+pub struct Tree {
+    volume: Volume,
+    top: PathBuf,
+    /// Where the game sees it.
+    mount: GamePath,
+    /// Whether its top-level scripts are tabs, which all run.
+    has_tabs: bool,
+    /// Whether it holds more than the game, so that only what is named ships.
+    pub ships_by_name: bool,
+    excluded: Patterns,
+    included: Patterns,
+    /// Packs are the user's own copies, which have no place in a repository.
+    ignored: Option<Ignored>,
+}
+
+impl Tree {
+    pub fn all_of(project: &Project) -> Result<Vec<Tree>, String> {
+        let new = |volume: Volume, mount: GamePath, exclude: &[String], include: &[String]| {
+            let top = volume.location().unwrap_or(Path::new("")).to_owned();
+            let (root, entry) = (mount.root(), project.entry_file());
+            Ok::<_, String>(Tree {
+                ignored: (root != Root::Packs).then(|| Ignored::under(&top, entry.relative())),
+                has_tabs: root != Root::Packs && project.layout == Layout::Tabs,
+                ships_by_name: root == Root::Packs || matches!(project.layout, Layout::Single(_)),
+                excluded: Patterns::new("exclude", exclude)?,
+                included: Patterns::new("include", include)?,
+                volume,
+                top,
+                mount,
+            })
+        };
+        let config = &project.config;
+        let mut trees =
+            vec![new(project.source.clone(), GamePath::top(Root::Project), &config.exclude, &config.include)?];
+        let beside = project.dependencies.as_ref().and_then(Volume::location);
+        for (beside, name) in tabs::dependency_folders(project).iter().filter_map(|name| Some((beside?, name))) {
+            trees.push(new(
+                Volume::folder(&beside.join(name)),
+                GamePath::top(Root::Dependencies).child(name),
+                &[],
+                &[],
+            )?);
+        }
+        // A pack may lie in the project too.
+        trees.push(new(project.packs.clone().unwrap_or(project.source.clone()), GamePath::top(Root::Packs), &[], &[])?);
+        Ok(trees)
     }
-    let excluded = Excluded::new(&project.config.exclude)?;
-    let mut files = walk(&project.source, &top, &|path| ESSENTIAL.contains(&path) || !excluded.holds(path), warnings);
-    if let Some(icon) = project.icon()? {
+
+    /// The part of `path` that lies in this tree, if it does.
+    pub fn inside<'a>(&self, path: &'a GamePath) -> Option<&'a str> {
+        let rest = path.relative().strip_prefix(self.mount.relative()).filter(|_| path.root() == self.mount.root())?;
+        if self.mount.relative().is_empty() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    }
+
+    /// The files that ship whether or not the code names them. Private entries are added to `withheld`.
+    pub fn files(&self, withheld: &mut BTreeSet<(GamePath, Private)>, warnings: &mut Vec<String>) -> Vec<GamePath> {
+        let (withheld, warnings) = (RefCell::new(withheld), RefCell::new(warnings));
+        let keep = |path: &str, is_folder: bool| {
+            if self.ships_by_name || !self.belongs(path, is_folder) {
+                return false;
+            }
+            let entry = self.mount.child(path);
+            if let Some(fault) = fault_of(&self.top, path) {
+                warnings.borrow_mut().push(format!("'{entry}' is left out: {fault}"));
+                return false;
+            }
+            self.privacy(path, is_folder).map(|private| withheld.borrow_mut().insert((entry, private))).is_none()
+        };
+        let mut files = self.volume.walk(&|path, entry| keep(path, entry.is_folder));
+        if !self.included.is_empty() {
+            files.extend(self.volume.walk(&|path, entry| {
+                (entry.is_folder || self.included.holds(path)) && self.may_ship(path, entry.is_folder)
+            }));
+        }
+        files.iter().map(|path| self.mount.child(path)).collect()
+    }
+
+    /// The files at any depth under those entries of `folder` whose names start with `start`. They may be private only
+    /// if the folder is, since a guess is no reason to publish one.
+    pub fn files_under(&self, folder: &str, start: &str) -> Vec<GamePath> {
+        let is_named = !folder.is_empty() && self.privacy(folder, true).is_some();
+        if !self.ships_by_name && !is_named {
+            return Vec::new();
+        }
+        let prefix = if folder.is_empty() { start.into() } else { format!("{folder}/{start}") };
+        let files = self.volume.walk(&|path, entry| {
+            (path.starts_with(&prefix) || prefix.starts_with(&format!("{path}/")))
+                && self.may_ship(path, entry.is_folder)
+                && (is_named || self.privacy(path, entry.is_folder).is_none())
+        });
+        files.iter().map(|path| self.mount.child(path)).collect()
+    }
+
+    /// Whether a file that the code names can ship.
+    pub fn allows(&self, path: &str) -> bool {
+        if self.ships_by_name {
+            return !self.excluded.holds(path) && !path.split('/').any(|name| name.starts_with('.'));
+        }
+        self.may_ship(path, false) && path.match_indices('/').all(|(end, _)| self.may_ship(&path[..end], true))
+    }
+
+    pub fn privacy(&self, path: &str, is_folder: bool) -> Option<Private> {
+        let is_tab = self.has_tabs && !path.contains('/') && (path.ends_with(".lua") || path == "Data.plist");
+        if ESSENTIAL.contains(&path) || is_tab || self.included.holds(path) {
+            return None;
+        }
+        let file = self.top.join(path);
+        let real = file.canonicalize().unwrap_or_else(|_| file.clone());
+        let real = real.strip_prefix(&self.top).unwrap_or(Path::new(path));
+        if real.iter().any(|name| name.as_encoded_bytes().starts_with(b".")) {
+            Some(Private::LinkToHidden)
+        } else if self
+            .ignored
+            .iter()
+            .any(|ignored| ignored.holds(path.as_ref(), is_folder) || ignored.holds(real, is_folder))
+        {
+            Some(Private::Ignored)
+        } else {
+            (outputs::Kind::of(&file) == Some(outputs::Kind::Recording)).then_some(Private::Recording)
+        }
+    }
+
+    fn may_ship(&self, path: &str, is_folder: bool) -> bool {
+        self.belongs(path, is_folder) && fault_of(&self.top, path).is_none()
+    }
+
+    fn belongs(&self, path: &str, is_folder: bool) -> bool {
+        // A dependency's Main never runs. Without a plist it is still what makes the folder a project.
+        if self.mount.root() == Root::Dependencies && path == "Main.lua" {
+            return !self.top.join("Info.plist").is_file();
+        }
+        (ESSENTIAL.contains(&path) || !self.excluded.holds(path)) && !is_leftover(&self.top, path, is_folder)
+    }
+}
+
+/// The files that ship because the game's settings say so.
+pub fn required_by(project: &Project) -> Result<Vec<GamePath>, String> {
+    let top = GamePath::top(Root::Project);
+    let mut files = vec![project.entry_file(), top.child(&project.config_file())];
+    if let Some(icon) = project.icon()?.filter(|_| project.config.icon.is_some() || project.folder.is_some()) {
         crate::render::Image::decode(&icon).map_err(|cause| format!("the game's icon cannot be used: {cause}"))?;
         files.extend(project.config.icon.iter().filter_map(|icon| GamePath::parse(icon).ok()));
     }
-    let beside = project.dependencies.as_ref().and_then(Volume::location);
-    for (beside, name) in tabs::dependency_folders(project).iter().filter_map(|name| Some((beside?, name))) {
-        // A dependency's Main never runs. Without a plist it is still what makes the folder a project.
-        let needs_main = !beside.join(name).join("Info.plist").is_file();
-        let folder = GamePath::top(Root::Dependencies).child(name);
-        files.extend(walk(
-            &Volume::folder(&beside.join(name)),
-            &folder,
-            &|path| needs_main || path != "Main.lua",
-            warnings,
-        ));
-    }
     Ok(files)
-}
-
-/// The files at any depth under those entries of `folder` whose names start with `start`.
-pub fn files_under(project: &Project, folder: &GamePath, start: &str) -> Vec<GamePath> {
-    let volume = if folder.root() == Root::Packs { project.packs.as_ref() } else { Some(&project.source) };
-    let prefix = folder.child(start);
-    let is_on_the_way =
-        |path: &str| path.starts_with(prefix.relative()) || prefix.relative().starts_with(&format!("{path}/"));
-    volume
-        .map(|volume| walk(volume, &GamePath::top(folder.root()), &is_on_the_way, &mut Vec::new()))
-        .unwrap_or_default()
-}
-
-/// The files of a volume that is mounted at `folder`, less leftovers and whatever `keep` refuses.
-fn walk(volume: &Volume, folder: &GamePath, keep: &dyn Fn(&str) -> bool, warnings: &mut Vec<String>) -> Vec<GamePath> {
-    let Some(top) = volume.location() else { return Vec::new() };
-    let warnings = RefCell::new(warnings);
-    let files = volume.walk(&|path, entry| {
-        if !keep(path) || is_leftover(top, path, entry.is_folder) {
-            return false;
-        }
-        let fault = fault_of(top, path);
-        warnings.borrow_mut().extend(fault.map(|fault| format!("'{}' is left out: {fault}", folder.child(path))));
-        if let Some(hidden) = hidden_target(top, path) {
-            let path = folder.child(path);
-            warnings.borrow_mut().push(format!("'{path}' is a link to the hidden '{hidden}', which is packed with it"));
-        }
-        fault.is_none()
-    });
-    files.iter().map(|path| folder.child(path)).collect()
-}
-
-/// What a link leads to, if that is a dot-file of the game or lies in a dot-folder.
-fn hidden_target(top: &Path, path: &str) -> Option<String> {
-    let real = Some(top.join(path)).filter(|file| file.is_symlink())?.canonicalize().ok()?;
-    let inside = real.strip_prefix(top).ok()?;
-    inside.iter().any(|name| name.as_encoded_bytes().starts_with(b".")).then(|| inside.display().to_string())
 }
 
 /// Why an entry cannot be shipped, if it cannot.

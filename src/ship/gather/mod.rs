@@ -1,28 +1,47 @@
 //! Deciding which files a game ships, and checking its code against them.
 //!
-//! A folder and its dependencies ship whole, less what [`listing`] leaves out. Codea's packs, and whatever lies beside a
-//! game of one file, ship only where the code names them.
+//! A folder and its dependencies ship whole, less what [`listing`] leaves out. Codea's packs, whatever lies beside a
+//! game of one file, and what is [`Private`] ship only where the code names them.
 
 mod checks;
 mod listing;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use self::listing::Private;
+use self::listing::Tree;
 use super::lookup::{Lookup, Target};
 use super::mentions::{self, Mention, Scan, Spelling, Use};
-use crate::project::{GamePath, Layout, Project, Root};
+use crate::project::{GamePath, Project};
 use crate::script::loader;
 
 /// What a game ships, and what stands in the way. Each message starts with the place that it is about.
 #[derive(Default)]
 pub struct Gathered {
     pub files: BTreeMap<GamePath, Vec<u8>>,
+    /// The files that ship for a reason that the author should look at.
+    pub remarks: BTreeMap<GamePath, Remark>,
+    /// The files and folders that were left out for being private.
+    pub withheld: BTreeSet<(GamePath, Private)>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remark {
+    /// A name that the code works out, or a string that it has, may mean this file.
+    Guessed,
+    /// The code names it.
+    UsedThough(Private),
+    UnknownKind,
+}
+
+const KNOWN_KINDS: [&str; 16] =
+    ["lua", "png", "jpg", "jpeg", "wav", "ogg", "mp3", "ttf", "otf", "ttc", "tmx", "tmj", "tsx", "tsj", "tx", "tj"];
+
 struct Gatherer {
     lookup: Lookup,
+    trees: Vec<Tree>,
     /// The files chosen so far, and those of them that have not been looked into.
     chosen: BTreeSet<GamePath>,
     unread: Vec<GamePath>,
@@ -40,18 +59,31 @@ pub fn gather(project: &Project) -> Result<Gathered, String> {
     let mut gatherer = Gatherer {
         search_path: lookup.search_path().map_err(|fault| fault.to_string())?,
         lookup,
+        trees: Tree::all_of(project)?,
         chosen: BTreeSet::new(),
         unread: Vec::new(),
         scans: Vec::new(),
         parts: BTreeMap::new(),
         result: Gathered::default(),
     };
-    listing::files_of(project, &mut gatherer.result.warnings)?.into_iter().for_each(|file| gatherer.choose(file));
+    let Gathered { withheld, warnings, .. } = &mut gatherer.result;
+    let mut files: Vec<_> = gatherer.trees.iter().flat_map(|tree| tree.files(withheld, warnings)).collect();
+    files.extend(listing::required_by(project)?.into_iter().filter(|file| gatherer.lookup.files().is_file(file)));
+    files.into_iter().for_each(|file| gatherer.choose(file));
     while !gatherer.unread.is_empty() {
         std::mem::take(&mut gatherer.unread).into_iter().for_each(|file| gatherer.read(file));
     }
     checks::check(&mut gatherer);
     let mut result = gatherer.result;
+    let is_known = |file: &GamePath| {
+        KNOWN_KINDS.contains(&file.extension().as_str())
+            || ["Info.plist", "Data.plist", &project.config_file()].contains(&file.name())
+            || gatherer.parts.get(file).is_some_and(|(parts, _)| !parts.is_empty())
+    };
+    for file in result.files.keys().filter(|file| !is_known(file)) {
+        result.remarks.entry(file.clone()).or_insert(Remark::UnknownKind);
+    }
+    result.withheld.retain(|(entry, _)| !result.files.contains_key(entry));
     for messages in [&mut result.errors, &mut result.warnings] {
         let mut seen = BTreeSet::new();
         messages.retain(|message| seen.insert(message.clone()));
@@ -66,15 +98,23 @@ impl Gatherer {
         }
     }
 
-    /// Whether files under this root ship only if they are named.
-    fn ships_by_name(&self, root: Root) -> bool {
-        root == Root::Packs
-            || root == Root::Project && matches!(self.lookup.files().project().layout, Layout::Single(_))
+    /// The tree that holds `path`, and the path there.
+    fn tree_of<'a>(&self, path: &'a GamePath) -> Option<(&Tree, &'a str)> {
+        self.trees.iter().find_map(|tree| Some((tree, tree.inside(path)?)))
     }
 
-    fn choose_named(&mut self, files: impl IntoIterator<Item = GamePath>) {
+    fn choose_named(&mut self, files: impl IntoIterator<Item = GamePath>, is_guess: bool) {
         for file in files {
-            if self.ships_by_name(file.root()) && !file.relative().split('/').any(|name| name.starts_with('.')) {
+            let is_new = !self.chosen.contains(&file);
+            let is_confirmed = !is_guess && self.result.remarks.get(&file) == Some(&Remark::Guessed);
+            let Some((tree, path)) = self.tree_of(&file).filter(|_| is_new || is_confirmed) else {
+                continue;
+            };
+            if tree.allows(path) {
+                match if is_guess { Some(Remark::Guessed) } else { tree.privacy(path, false).map(Remark::UsedThough) } {
+                    Some(remark) => self.result.remarks.insert(file.clone(), remark),
+                    None => self.result.remarks.remove(&file),
+                };
                 self.choose(file);
             }
         }
@@ -89,7 +129,7 @@ impl Gatherer {
             return self.read_script(&file);
         }
         let (parts, verdict) = self.lookup.parts_of(&file);
-        self.choose_named(parts.iter().cloned());
+        self.choose_named(parts.iter().cloned(), self.result.remarks.get(&file) == Some(&Remark::Guessed));
         self.parts.insert(file, (parts, verdict));
     }
 
@@ -120,11 +160,9 @@ impl Gatherer {
             Target::Module(name) => {
                 let paths = self.lookup.module_paths(&name, &self.search_path);
                 let found = paths.into_iter().find(|path| self.lookup.files().is_file(path));
-                return self.choose_named(found);
+                return self.choose_named(found, false);
             }
-            Target::Path(path) | Target::Prefix(path, _) if !self.ships_by_name(path.root()) => {
-                return;
-            }
+            _ if mention.used == Use::Written => return,
             Target::Path(path) => {
                 let mut named = self.lookup.files_named(&path, is_any_text);
                 // `asset.hero` is the picture, though a script beside it may have the same stem.
@@ -132,7 +170,7 @@ impl Gatherer {
                 if is_any_text || named.len() > 1 && !is_code {
                     named.retain(|file| file.extension() != "lua");
                 }
-                self.choose_named(named);
+                self.choose_named(named, is_any_text);
                 if is_any_text || !self.lookup.files().is_folder(&path) {
                     return;
                 }
@@ -141,14 +179,14 @@ impl Gatherer {
             Target::Prefix(folder, _) if is_any_text && folder.relative().is_empty() => return,
             Target::Prefix(folder, start) => (folder, start),
         };
-        if !folder.relative().is_empty() || !start.is_empty() {
-            let files = listing::files_under(self.lookup.files().project(), &folder, &start);
-            self.choose_named(
-                files.into_iter().filter(|file| file.extension() != "lua" || mention.used == Use::Module),
-            );
-        } else if mention.used != Use::Written {
+        let Some((tree, inside)) = self.tree_of(&folder) else { return };
+        if !inside.is_empty() || !start.is_empty() {
+            let files = tree.files_under(inside, &start).into_iter();
+            self.choose_named(files.filter(|file| file.extension() != "lua" || mention.used == Use::Module), true);
+        } else if tree.ships_by_name {
+            let config = self.lookup.files().project().config_file();
             self.result.warnings.push(format!(
-                "{file}:{}: this name is worked out as the game runs, and only the files that the code spells out are packed",
+                "{file}:{}: this name is worked out as the game runs, and only the files that the code spells out are packed: include in {config} names others",
                 mention.line
             ));
         }

@@ -92,7 +92,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    /// Without `developer` there is only the player's error message and the fullscreen key.
+    /// Without `developer` there is only the player's error message, notices and the fullscreen key.
     pub fn new(developer: bool, fps: f64) -> Self {
         Self {
             developer,
@@ -242,6 +242,8 @@ impl Overlay {
             self.sketch_tools(&mut sketch, window);
         } else if let Some(page) = &self.error {
             page.sketch_for_player(&mut sketch, window);
+        } else {
+            self.notices.sketch(&mut sketch, window.inset(GAP));
         }
         self.sketch = sketch;
         &self.sketch

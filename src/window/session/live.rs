@@ -8,6 +8,7 @@ use super::Session;
 use crate::Error;
 use crate::game::{Game, Reload};
 use crate::input::{Button, Event};
+use crate::outputs::Kind;
 use crate::reload::{self, Watcher};
 use crate::window::link::{Command, Report, Tone, bounded};
 use crate::window::pacing::Pacer;
@@ -17,21 +18,20 @@ impl Session {
     pub(super) fn watch(&mut self, commands: Sender<Command>) -> Option<Watcher> {
         let runtime = self.game.runtime();
         let folder = runtime.project().source.location().filter(|_| runtime.settings().reloadable)?.to_owned();
-        let saves = self.game.save_folder().and_then(|saves| std::path::absolute(saves).ok());
-        let saves = saves.filter(|saves| !folder.starts_with(saves));
-        // A game that fails is tried again at each change, so what it writes itself must not count as one.
-        let is_output = move |path: &PathBuf| {
-            saves.as_ref().is_some_and(|saves| path.starts_with(saves))
-                || path.extension().is_some_and(|end| end == "log")
-        };
-        let watcher = Watcher::new(&[folder], move |paths| {
-            if !paths.iter().all(&is_output) {
-                let _ = commands.send(Command::FilesChanged);
-            }
-        });
+        let watcher = Watcher::new(&[folder], move |paths| drop(commands.send(Command::FilesChanged(paths))));
         let warn =
             |error| self.announce(Tone::Warning, &format!("saving will not reload the game ({error}); type :reload"));
         watcher.map_err(warn).ok()
+    }
+
+    /// Whatever has failed is tried again at a save, so a file that only happens to be written in the game's folder, such
+    /// as a recording, a log or the game's own saves, must not count as one.
+    pub(super) fn files_changed(&mut self, paths: &[PathBuf]) {
+        let is_output = |path: &Path| path.extension().is_some_and(|end| end == "sav") || Kind::of(path).is_some();
+        let is_save = |path: &PathBuf| self.game.runtime().files.would_notice(path) && !is_output(path);
+        if !(self.failed || self.refused) || paths.iter().any(is_save) {
+            self.reload();
+        }
     }
 
     pub(super) fn reload(&mut self) {
@@ -40,9 +40,10 @@ impl Session {
         }
         let result = self.game.reload();
         self.mirror.update(&self.game, true);
+        self.show_notices();
         match result {
             Ok(report) => {
-                self.window.report(Report::Banner(None));
+                self.set_banner(None);
                 self.announce_reload(&report);
                 // A file that the game never read, such as one that was missing, may be the fix too.
                 if self.failed {
@@ -51,7 +52,7 @@ impl Session {
             }
             // The change went in, and then the game's own `reloaded` failed.
             Err(Error::Script(error)) if !error.traceback.is_empty() && !error.message.contains(reload::UNDONE) => {
-                self.window.report(Report::Banner(None));
+                self.set_banner(None);
                 self.settle(Err(Error::Script(error)));
             }
             Err(error) => self.refuse(&error),
@@ -77,7 +78,12 @@ impl Session {
         eprintln!("error: {error}");
         let problem = error.headline();
         self.log(Tone::Error, &problem);
-        self.window.report(Report::Banner(Some(bounded(&problem))));
+        self.set_banner(Some(bounded(&problem)));
+    }
+
+    fn set_banner(&mut self, problem: Option<String>) {
+        self.refused = problem.is_some();
+        self.window.report(Report::Banner(problem));
     }
 
     pub(super) fn restart(&mut self, restart: fn(&mut Game) -> Result<(), Error>) {
@@ -87,7 +93,7 @@ impl Session {
         }
         self.catching_up = false;
         self.pacer = Pacer::new(self.game.fps().into(), Instant::now());
-        self.window.report(Report::Banner(None));
+        self.set_banner(None);
         self.window.report(Report::Tests(Vec::new()));
         self.mirror.frame_ran();
         if result.is_ok() {
@@ -111,13 +117,17 @@ impl Session {
         self.catching_up = false;
         Button::all().filter(|button| !button.is_on_gamepad()).for_each(|button| self.game.send(Event::Up(button)));
         self.game.send(Event::Focus(self.focused));
-        self.announce(Tone::Good, "the replay is over; the game goes on with a copy of its saves");
+        if self.game.has_real_saves() {
+            self.announce(Tone::Good, "the replay is over; play on");
+        } else {
+            self.announce(Tone::Warning, "the replay is over; the game goes on with a copy of the recording's saves");
+        }
     }
 
     /// Saves the frame to `file`, or else beside the saves, where it is neither watched nor shipped.
     pub(super) fn screenshot(&mut self, file: Option<&Path>) {
         let file = file.map_or_else(|| self.new_screenshot_path(), Path::to_owned);
-        match self.game.frame().save_png(&file) {
+        match self.game.screenshot(&file) {
             Ok(()) => self.announce(Tone::Good, &format!("saved {}", file.display())),
             Err(error) => self.announce(Tone::Error, &error.to_string()),
         }

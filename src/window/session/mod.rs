@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use self::mirror::Mirror;
 use super::gamepads::Gamepads;
-use super::link::{Command, Frame, Report, ToWindow};
+use super::link::{Command, Frame, Message, Report, ToWindow, Tone};
 use super::pacing::Pacer;
 use super::{Outcome, Settings, terminal};
 use crate::Error;
@@ -36,6 +36,8 @@ struct Session {
     paused: bool,
     /// Whether the game is stopped under the error screen.
     failed: bool,
+    /// Whether the last save was not applied.
+    refused: bool,
     /// The last error printed, so that one that comes back at once is printed only once.
     last_error: String,
     /// Whether a replay is running at full speed, to get back to where the player was.
@@ -68,6 +70,7 @@ pub fn play(
         frames: 0,
         paused: false,
         failed: false,
+        refused: false,
         last_error: String::new(),
         catching_up: false,
         last_shown: now,
@@ -83,6 +86,12 @@ pub fn play(
     }
     let _watcher = session.watch(to_self);
     let started = session.game.start();
+    // Once `willClose` has failed to save, there is no window left to say so in.
+    if !session.settings.developer
+        && session.game.runtime().lua.globals().raw_get::<mlua::Function>("willClose").is_ok()
+    {
+        session.game.runtime().files.store().probe();
+    }
     session.settle(started);
     session.run(commands);
     session.finish()
@@ -189,10 +198,17 @@ impl Session {
     /// Follows anything that ran the game's code.
     fn settle(&mut self, result: Result<(), Error>) {
         self.mirror.update(&self.game, !self.is_running() || result.is_err());
+        self.show_notices();
         match result {
             Ok(()) => {}
             Err(_) if self.was_stopped() => self.quitting = true,
             Err(error) => self.fail(&error),
+        }
+    }
+
+    fn show_notices(&mut self) {
+        for notice in self.game.take_notices() {
+            self.window.report(Report::Notice(Message::new(Tone::Warning, notice)));
         }
     }
 
@@ -201,7 +217,7 @@ impl Session {
             Command::Input(event) => self.take_input(event),
             Command::Evaluate(line, origin) => self.take_line(&line, origin),
             Command::Complete(name) => self.complete(name),
-            Command::FilesChanged => self.reload(),
+            Command::FilesChanged(paths) => self.files_changed(&paths),
             Command::TogglePause if self.failed => self.try_again(),
             Command::TogglePause => self.set_paused(!self.paused),
             Command::Step => self.step_by_hand(1),
@@ -262,7 +278,7 @@ impl Session {
         {
             return Outcome::Failed(report::apology(error, &advice));
         }
-        let saved = self.settings.screenshot.as_ref().map_or(Ok(()), |file| self.game.frame().save_png(file));
+        let saved = self.settings.screenshot.as_ref().map_or(Ok(()), |file| self.game.screenshot(file));
         match closed.and(saved) {
             Err(error) => Outcome::Failed(error.to_string()),
             Ok(()) if self.failed => Outcome::Failed(String::new()),

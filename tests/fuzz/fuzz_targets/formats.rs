@@ -25,6 +25,8 @@ mod storage;
 mod suggest;
 #[path = "../../../src/tiles/mod.rs"]
 mod tiles;
+#[path = "../../../src/time_zone.rs"]
+mod time_zone;
 #[path = "../../../src/unrolled.rs"]
 mod unrolled;
 
@@ -46,7 +48,7 @@ impl tiles::tiled::Files for OneFile<'_> {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = text::decode_lines(bytes);
-    let _ = Config::parse(&text);
+    let _ = Config::parse("game.toml", &text);
     let _ = recording::Recording::parse("input", &text);
     let _ = tiles::aseprite::parse(&text);
     let _ = tiles::tiled::load("input.tmx", &mut OneFile(&text));
@@ -66,7 +68,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     // So is a shipped game's data.
     let data = [bytes, &crc32fast::hash(bytes).to_le_bytes()].concat();
-    let _ = package::Package::decode(&data).map(package::Package::into_project);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, data).unwrap();
+    let _ = package::Opened::open(file.path()).map(package::Opened::into_project);
 
     let source = Volume::memory([("Info.plist".into(), bytes.to_vec().into()), ("Main.lua".into(), Vec::new().into())]);
     let files = Files::new(Project::new("input", Layout::Tabs, source).unwrap(), store);

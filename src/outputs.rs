@@ -1,0 +1,96 @@
+//! The files that flags and console commands write. Each replaces only a file of its own kind, so that a slip of the
+//! hand costs nobody their work.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use crate::project::{Project, text};
+use crate::recording;
+use crate::render::{self, Image};
+
+/// The PNG text chunk that tells a screenshot from a game's art.
+const SCREENSHOT_MARK: &str = "sconce:screenshot";
+/// Enough of a file to tell its kind.
+const HEAD: u64 = 64 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Screenshot,
+    Recording,
+    JUnit,
+    Coverage,
+}
+
+impl Kind {
+    /// The kind of output that a file is, if it is one.
+    pub fn of(file: &Path) -> Option<Kind> {
+        let head = head(file)?;
+        if head.starts_with(render::PNG_SIGNATURE) {
+            return render::png_text(&head, SCREENSHOT_MARK).map(|_| Kind::Screenshot);
+        }
+        let text = text::decode_lines(&head);
+        let first_element = || text.split('<').skip(1).find(|tag| !tag.starts_with(['?', '!']));
+        match text.trim_start() {
+            _ if recording::version_of(&text).is_some() => Some(Kind::Recording),
+            start if start.starts_with("TN:") || start.starts_with("SF:") => Some(Kind::Coverage),
+            start if start.starts_with('<') && first_element()?.starts_with("testsuite") => Some(Kind::JUnit),
+            _ => None,
+        }
+    }
+
+    /// Fails if writing this kind of output to `file` would destroy something.
+    pub fn check(self, file: &Path, project: &Project) -> Result<(), String> {
+        // A device or a pipe holds nothing to destroy.
+        let Some(head) = head(file).filter(|_| !file.starts_with("/dev")) else { return self.check_readable(file) };
+        let is_code = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("lua") || end == "toml");
+        let is_picture = self == Kind::Screenshot && head.starts_with(render::PNG_SIGNATURE);
+        if head.is_empty() && !is_code || Kind::of(file) == Some(self) || is_picture && !project.holds(file) {
+            Ok(())
+        } else if is_picture {
+            Err(self.refusal(file, "is a picture in the game's folder, and not a screenshot"))
+        } else {
+            Err(self.refusal(file, &format!("exists, and is not a {}", self.name())))
+        }
+    }
+
+    fn check_readable(self, file: &Path) -> Result<(), String> {
+        let error = (file.is_file() && !file.starts_with("/dev")).then(|| File::open(file).err()).flatten();
+        error.map_or(Ok(()), |error| Err(self.refusal(file, &format!("cannot be read ({error})"))))
+    }
+
+    pub fn write(self, file: &Path, bytes: &[u8], project: &Project) -> Result<(), String> {
+        self.check(file, project)?;
+        fs::write(file, bytes).map_err(|error| format!("cannot write {}: {error}", file.display()))
+    }
+
+    /// `why` goes on from the file's name.
+    pub fn refusal(self, file: &Path, why: &str) -> String {
+        format!(
+            "{} {why}, so the {} does not replace it: choose another name, or delete it first",
+            file.display(),
+            self.name()
+        )
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Screenshot => "screenshot",
+            Kind::Recording => "recording",
+            Kind::JUnit => "JUnit report",
+            Kind::Coverage => "coverage report",
+        }
+    }
+}
+
+/// A frame as a PNG that [`Kind::of`] knows.
+pub fn screenshot(frame: &Image) -> Vec<u8> {
+    render::with_png_text(frame.to_png(), SCREENSHOT_MARK, "1")
+}
+
+/// The start of an ordinary file.
+fn head(file: &Path) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    file.is_file().then(|| File::open(file).ok())??.take(HEAD).read_to_end(&mut head).ok()?;
+    Some(head)
+}
