@@ -1,17 +1,24 @@
 //! Watches folders, and reports the files that a save changed once it has settled.
+//!
+//! The system's events tell of a save at once, but some never come: Linux runs out of watches, Windows drops events in
+//! a flood without saying so, and a network drive may have none. So the folders are also scanned, for what was missed.
 
+mod events;
+mod scan;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use notify::event::{AccessKind, AccessMode};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::RecommendedWatcher;
+
+use self::events::Root;
+use self::scan::Scanner;
 
 /// A save is over when nothing has happened for this long. Editors take several steps, and "save all" several files.
 const QUIET: Duration = Duration::from_millis(25);
@@ -22,56 +29,40 @@ const GRACE: Duration = Duration::from_millis(400);
 /// A batch is reported after this long even if files keep changing.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// The least time between scans.
+const SCAN_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A path that has changed, and whether it was by being created.
+type Change = (PathBuf, bool);
+
 /// Stops watching when it is dropped.
 pub struct Watcher {
-    _events: RecommendedWatcher,
+    /// The watcher's thread runs for as long as there is a sender.
+    changes: Sender<Change>,
+    _events: Option<RecommendedWatcher>,
 }
 
 impl Watcher {
     /// Calls `changed`, on a thread of its own, with each batch of paths. They start with one of `folders` as it was
     /// given. A file is never reported empty; one that was deleted is reported once it has stayed away.
     pub fn new(folders: &[PathBuf], changed: impl FnMut(Vec<PathBuf>) + Send + 'static) -> notify::Result<Self> {
-        let roots = folders.iter().map(|given| Ok(Root { real: fs::canonicalize(given)?, given: given.clone() }));
-        let roots: Vec<Root> = roots.collect::<notify::Result<_>>()?;
-        let watched: Vec<PathBuf> = roots.iter().map(|root| root.real.clone()).collect();
-        let (sender, receiver) = mpsc::channel();
-        let mut events = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let Ok(event) = event else { return };
-            for path in changed_paths(&event, &roots) {
-                let _ = sender.send((path, event.kind.is_create()));
-            }
-        })?;
-        watched.iter().try_for_each(|folder| events.watch(folder, RecursiveMode::Recursive))?;
-        thread::Builder::new().name("watcher".into()).spawn(move || report_batches(&receiver, changed))?;
-        Ok(Self { _events: events })
+        Self::scanning(folders, SCAN_INTERVAL, changed)?.listening(folders)
     }
-}
 
-/// Some systems report the real path of a file, whatever path was watched.
-struct Root {
-    given: PathBuf,
-    real: PathBuf,
-}
+    fn scanning(
+        folders: &[PathBuf],
+        interval: Duration,
+        changed: impl FnMut(Vec<PathBuf>) + Send + 'static,
+    ) -> notify::Result<Self> {
+        let (scanner, (changes, receiver)) = (Scanner::new(folders, interval), mpsc::channel());
+        thread::Builder::new().name("watcher".into()).spawn(move || report_batches(&receiver, scanner, changed))?;
+        Ok(Self { changes, _events: None })
+    }
 
-fn changed_paths(event: &Event, roots: &[Root]) -> Vec<PathBuf> {
-    if event.need_rescan() {
-        return roots.iter().flat_map(|root| files_under(&root.given)).collect();
+    fn listening(self, folders: &[PathBuf]) -> notify::Result<Self> {
+        let roots = folders.iter().map(|given| Root::new(given)).collect::<Result<_, _>>()?;
+        Ok(Self { _events: events::listen(roots, self.changes.clone()), ..self })
     }
-    if matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write)) {
-        return Vec::new();
-    }
-    let as_given = |path: &PathBuf| {
-        let (root, inside) = roots.iter().find_map(|root| Some((root, path.strip_prefix(&root.real).ok()?)))?;
-        (!inside.iter().any(|name| is_scratch(&name.to_string_lossy()))).then(|| root.given.join(inside))
-    };
-    // A folder that is moved in brings files that have no events of their own.
-    let is_arrival = matches!(event.kind, EventKind::Create(_) | EventKind::Modify(notify::event::ModifyKind::Name(_)));
-    let expand = |path: PathBuf| match (path.is_dir(), is_arrival) {
-        (true, true) => files_under(&path),
-        (true, false) => Vec::new(),
-        (false, _) => vec![path],
-    };
-    event.paths.iter().filter_map(as_given).flat_map(expand).collect()
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
@@ -95,9 +86,9 @@ fn is_scratch(name: &str) -> bool {
 /// The paths that have changed, and for each whether the first thing that happened to it was its creation.
 type Batch = BTreeMap<PathBuf, bool>;
 
-fn report_batches(events: &Receiver<(PathBuf, bool)>, mut changed: impl FnMut(Vec<PathBuf>)) {
-    while let Ok(first) = events.recv() {
-        let (mut batch, started) = (Batch::from([first]), Instant::now());
+fn report_batches(events: &Receiver<Change>, mut scanner: Scanner, mut changed: impl FnMut(Vec<PathBuf>)) {
+    while let Some(mut batch) = next_changes(events, &mut scanner) {
+        let started = Instant::now();
         while started.elapsed() < PATIENCE {
             match events.recv_timeout(QUIET) {
                 Ok((path, is_new)) => {
@@ -109,9 +100,26 @@ fn report_batches(events: &Receiver<(PathBuf, bool)>, mut changed: impl FnMut(Ve
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
+        batch.keys().for_each(|path| scanner.note(path));
         let paths: Vec<PathBuf> = lasting(&batch).filter(|path| size(path) != Some(0)).cloned().collect();
         if !paths.is_empty() {
             changed(paths);
+        }
+    }
+}
+
+/// Waits for an event, or for a scan that finds something. Gives none once the watcher has been dropped.
+fn next_changes(events: &Receiver<Change>, scanner: &mut Scanner) -> Option<Batch> {
+    loop {
+        // A scan comes first, so that a file that is written all the time cannot put it off.
+        let missed = scanner.scan_if_due();
+        if !missed.is_empty() {
+            return Some(missed);
+        }
+        match events.recv_timeout(scanner.time_to_next()) {
+            Ok(change) => return Some(Batch::from([change])),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return None,
         }
     }
 }

@@ -9,6 +9,18 @@ use tempfile::TempDir;
 
 use super::Watcher;
 
+/// What a watcher has to go by.
+#[derive(Clone, Copy)]
+enum Means {
+    Events,
+    /// As when the system drops its events, or has no watches left.
+    Scans,
+    Both,
+}
+
+const OFTEN: Duration = Duration::from_millis(10);
+const NEVER: Duration = Duration::from_secs(3600);
+
 struct Watched {
     folder: TempDir,
     /// Each file reported, with what it held at the time.
@@ -18,13 +30,21 @@ struct Watched {
 
 impl Watched {
     fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let (sender, reports) = mpsc::channel();
-        let watcher = Watcher::new(&[folder.path().into()], move |batch| {
+        Self::by(Means::Events, tempfile::tempdir().unwrap())
+    }
+
+    fn by(means: Means, folder: TempDir) -> Self {
+        let (folders, (sender, reports)) = ([folder.path().into()], mpsc::channel());
+        let report = move |batch: Vec<PathBuf>| {
             for path in batch {
                 let _ = sender.send((path.clone(), fs::read_to_string(path).ok()));
             }
-        });
+        };
+        let watcher = match means {
+            Means::Events => Watcher::scanning(&folders, NEVER, report).unwrap().listening(&folders),
+            Means::Scans => Watcher::scanning(&folders, OFTEN, report),
+            Means::Both => Watcher::new(&folders, report),
+        };
         let watched = Self { folder, reports, _watcher: watcher.unwrap() };
         watched.write("main.lua", "first");
         watched.settle();
@@ -120,6 +140,77 @@ fn a_deleted_file_and_a_folder_moved_in_are_reported() {
     watched.write(".staged/cave.lua", "dark");
     watched.rename(".staged", "rooms");
     assert_eq!(watched.settle(), ["rooms/cave.lua=dark"]);
+}
+
+#[test]
+fn saves_are_noticed_with_no_events_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("untouched.lua"), "old").unwrap();
+    let watched = Watched::by(Means::Scans, folder);
+    // A scan may have passed a file just before it was saved, and then find the marker.
+    let settle = || [watched.settle(), watched.settle()].concat();
+    fs::create_dir(watched.path(".staged")).unwrap();
+    watched.write(".staged/cave.lua", "dark");
+    watched.rename(".staged", "rooms");
+    assert_eq!(settle(), ["rooms/cave.lua=dark"]);
+    watched.write("main.lua~", "second");
+    watched.rename("main.lua~", "main.lua");
+    assert_eq!(settle(), ["main.lua=second"]);
+    fs::remove_file(watched.path("main.lua")).unwrap();
+    assert_eq!(settle(), ["main.lua=gone"]);
+}
+
+#[test]
+fn a_scan_finds_only_what_has_not_been_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("rooms")).unwrap();
+    for name in ["rooms/cave.lua", "heard.lua", "missed.lua"] {
+        fs::write(path(name), "first").unwrap();
+    }
+    let mut scanner = super::Scanner::new(&[folder.path().into()], NEVER);
+    fs::remove_dir_all(path("rooms")).unwrap();
+    fs::write(path("heard.lua"), "second").unwrap();
+    // Only its time tells this one from the last.
+    fs::write(path("missed.lua"), "other").unwrap();
+    fs::File::options().write(true).open(path("missed.lua")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    scanner.note(&path("rooms"));
+    scanner.note(&path("heard.lua"));
+    assert_eq!(scanner.scan(), [(path("missed.lua"), false)].into());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_unreadable_folder_leaves_the_rest_watched() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let test = |means| {
+        // SAFETY: the call takes no pointer. Root can read any folder, so this thread and those that it starts become
+        // nobody to the file system. For any other user it does nothing.
+        unsafe { libc::setfsuid(65534) };
+        let folder = tempfile::tempdir().unwrap();
+        let locked = folder.path().join("m/locked");
+        let permit = |mode| fs::set_permissions(&locked, fs::Permissions::from_mode(mode)).unwrap();
+        let others = ["a", "m/a", "m/z", "z"];
+        others.iter().chain(&["m/locked"]).for_each(|name| fs::create_dir_all(folder.path().join(name)).unwrap());
+        permit(0);
+        assert!(fs::read_dir(&locked).is_err());
+
+        let watched = Watched::by(means, folder);
+        for name in others {
+            watched.write(&format!("{name}/room.lua"), "lit");
+            assert_eq!(watched.settle(), [format!("{name}/room.lua=lit")]);
+        }
+        permit(0o700);
+        if let Means::Both = means {
+            watched.write("m/locked/room.lua", "open");
+            let (path, _) = watched.reports.recv_timeout(Duration::from_secs(20)).unwrap();
+            assert_eq!(path, locked.join("room.lua"));
+        }
+    };
+    for means in [Means::Events, Means::Both] {
+        std::thread::spawn(move || test(means)).join().unwrap();
+    }
 }
 
 #[test]
