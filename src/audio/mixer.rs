@@ -44,11 +44,13 @@ struct Unread {
     orders: BTreeMap<u64, Order>,
     /// Voices are numbered as they start, and the mixer has had no order for one above this.
     last_heard: u64,
+    /// The mixer has been replaced by one that knows no voice, and the player has yet to learn of it.
+    started_over: bool,
 }
 
 impl Mailbox {
     pub fn post(&self, voice: u64, mut order: Order) {
-        let Unread { orders, last_heard } = &mut *self.lock();
+        let Unread { orders, last_heard, .. } = &mut *self.lock();
         order.seek |= orders.remove(&voice).is_some_and(|unread| unread.seek);
         if order.motion != Motion::Stopped || voice <= *last_heard {
             orders.insert(voice, order);
@@ -62,8 +64,18 @@ impl Mailbox {
         }
     }
 
+    /// Makes ready for a new mixer. What was not heard in its time is never heard.
+    pub fn start_over(&self) {
+        *self.lock() = Unread { started_over: true, ..Unread::default() };
+    }
+
+    /// Whether every voice must be ordered afresh. It says so once.
+    pub fn take_started_over(&self) -> bool {
+        mem::take(&mut self.lock().started_over)
+    }
+
     fn take(&self) -> BTreeMap<u64, Order> {
-        let Unread { orders, last_heard } = &mut *self.lock();
+        let Unread { orders, last_heard, .. } = &mut *self.lock();
         *last_heard = orders.keys().next_back().map_or(*last_heard, |&newest| newest.max(*last_heard));
         mem::take(orders)
     }

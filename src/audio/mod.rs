@@ -4,13 +4,13 @@
 //! observe, so a run is the same with and without speakers. It posts each change to the mixer,
 //! which runs on the device's thread and does all the decoding and synthesis as it plays.
 
-#[cfg(target_os = "linux")]
-mod alsa;
 mod clip;
 mod cursor;
 mod decode;
 mod device;
 mod effect;
+#[cfg(target_os = "linux")]
+mod linux;
 mod mixer;
 mod player;
 mod source;

@@ -107,6 +107,9 @@ impl Player {
     /// Starts a frame that comes `seconds` after the last.
     pub fn advance(&mut self, seconds: f64) {
         self.played.clear();
+        if matches!(&self.output, Output::Open { mailbox, .. } if mailbox.take_started_over()) {
+            self.change_all(|source| source.seek(source.position()));
+        }
         self.sources.retain(|handle| {
             if handle.0.borrow_mut().advance(seconds) {
                 self.output.post(handle, self.master);

@@ -213,6 +213,26 @@ fn a_reloaded_clip_carries_on_from_the_same_time() {
 }
 
 #[test]
+fn new_speakers_take_up_what_is_still_playing_by_the_games_clock() {
+    for looping in [false, true] {
+        let mailbox = Mailbox::default();
+        let mut rig = Rig { player: Player::posting_to(mailbox.clone()), mixer: Mixer::new(mailbox.clone(), RATE) };
+        rig.play(&ramp(), |source| source.looping = looping);
+        rig.mix(10);
+        // This one begins and ends while there are no speakers.
+        rig.play(&clip([0.25; 100]), |_| {});
+        rig.player.advance(0.5);
+
+        mailbox.start_over();
+        rig.mixer = Mixer::new(mailbox, RATE);
+        rig.player.advance(0.25);
+        assert_eq!(rig.left(2), [500.0 / 1024.0, 501.0 / 1024.0]);
+        rig.player.advance(0.125);
+        assert_eq!(rig.left(1), [502.0 / 1024.0]);
+    }
+}
+
+#[test]
 fn a_loud_mix_is_turned_down_and_keeps_its_shape() {
     let mut rig = Rig::new(RATE);
     rig.play(&clip([1.0, 0.5]), |source| source.set(Control::Volume, 4.0));
