@@ -1,6 +1,7 @@
 //! Gamepads, read through gilrs, as input events.
 
-use gilrs::{Axis, EventType, GamepadId, Gilrs};
+use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button};
+use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
 
 use crate::input::{Button, Event, Stick};
 
@@ -15,7 +16,8 @@ pub struct Gamepads {
 impl Gamepads {
     /// Where the system's gamepad service is missing, there are simply none.
     pub fn open() -> Self {
-        Self { gilrs: Gilrs::new().ok(), numbers: Numbers(Vec::new()), announced: false }
+        let gilrs = GilrsBuilder::new().with_default_filters(false).set_update_state(false).build().ok();
+        Self { gilrs, numbers: Numbers(Vec::new()), announced: false }
     }
 
     /// What has happened since the last call. Without the focus only plugging counts, as the input is meant for
@@ -26,7 +28,7 @@ impl Gamepads {
         if !std::mem::replace(&mut self.announced, true) || game_is_new {
             events.extend(gilrs.gamepads().map(|(id, _)| Event::Gamepad(self.numbers.of(id), true)));
         }
-        while let Some(gilrs::Event { id, event, .. }) = gilrs.next_event() {
+        while let Some(gilrs::Event { id, event, .. }) = next_event(gilrs) {
             let numbers = &mut self.numbers;
             events.extend(match event {
                 EventType::Connected => Some(Event::Gamepad(numbers.of(id), true)),
@@ -47,6 +49,14 @@ impl Gamepads {
         }
         events
     }
+}
+
+/// The next event, through gilrs's usual filters but for its dead zone, since the game sets its own. The filters compare
+/// an event with the pad's state, so that is updated only after them.
+fn next_event(gilrs: &mut Gilrs) -> Option<gilrs::Event> {
+    let event = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs).filter_ev(&Jitter::new(), gilrs)?;
+    gilrs.update(&event);
+    Some(event)
 }
 
 /// Who holds each number, from 1.
