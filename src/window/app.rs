@@ -82,7 +82,7 @@ impl App {
                 News::Ended(outcome) => {
                     self.game = None;
                     if self.inbox.has_frame() {
-                        self.draw(event_loop);
+                        self.draw();
                     }
                     self.end(event_loop, outcome);
                 }
@@ -90,14 +90,12 @@ impl App {
         }
     }
 
-    fn draw(&mut self, event_loop: &ActiveEventLoop) {
+    fn draw(&mut self) {
         let Some(screen) = &mut self.screen else { return };
         // A frame is taken even if nobody will see it, since only then does the next one wake this thread.
         let frame = self.inbox.take_frame();
-        if (self.settings.uncapped || !screen.is_hidden())
-            && let Err(problem) = screen.draw(frame, &mut self.overlay)
-        {
-            self.end(event_loop, Outcome::Failed(format!("cannot draw in the window: {problem}")));
+        if self.settings.uncapped || !screen.is_hidden() {
+            screen.draw(frame, &mut self.overlay);
         }
     }
 
@@ -136,7 +134,10 @@ impl ApplicationHandler for App {
         let Some(screen) = &mut self.screen else { return };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => self.draw(event_loop),
+            WindowEvent::RedrawRequested => {
+                screen.redraw_granted();
+                self.draw();
+            }
             WindowEvent::Resized(size) => {
                 screen.resize(size.into());
                 // The desktop has ways of its own to make a window fullscreen, and each of them resizes it.
@@ -159,16 +160,19 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if self.settings.uncapped && self.inbox.has_frame() {
-            self.draw(event_loop);
+            self.draw();
         }
         let Some(screen) = &mut self.screen else { return };
         self.overlay.expire(Instant::now());
+        screen.draw_if_overdue(&mut self.overlay);
         // A hidden window draws nothing, so asking it to would go on for ever.
         if self.inbox.has_frame() || (screen.is_stale(&mut self.overlay) && !screen.is_hidden()) {
-            screen.window.request_redraw();
+            screen.request_redraw();
         }
         screen.set_cursor_visible(self.looks.cursor_visible || self.overlay.needs_cursor());
-        event_loop.set_control_flow(self.overlay.next_expiry().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        screen.set_ime_allowed(self.controls.needs_ime());
+        let wake = self.overlay.next_expiry().into_iter().chain(screen.deadline()).min();
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
     /// On macOS, Cmd+Q ends the process straight after this.

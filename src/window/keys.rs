@@ -44,6 +44,10 @@ pub fn button_at(position: KeyCode) -> Option<Button> {
     POSITIONS.iter().find(|(code, _)| *code == position).and_then(|(_, name)| Button::named(name))
 }
 
+pub fn is_key(button: Button) -> bool {
+    POSITIONS.iter().any(|(_, name)| *name == button.name())
+}
+
 pub fn mouse_button(button: MouseButton) -> Option<Button> {
     Button::named(match button {
         MouseButton::Left => "mouse1",
@@ -59,6 +63,12 @@ pub fn mouse_button(button: MouseButton) -> Option<Button> {
 pub fn typed(text: Option<&str>, modifiers: ModifiersState) -> Option<String> {
     let text = text?.replace(char::is_control, "");
     (!text.is_empty() && !is_shortcut(modifiers)).then_some(text)
+}
+
+/// Whether unfinished text is a dead key's, rather than the start of a word in an input method.
+pub fn is_accent(text: &str) -> bool {
+    // Unicode counts some accents, such as the circumflex, as modifier letters.
+    text.chars().all(|mark| !mark.is_alphanumeric() || ('\u{2B0}'..='\u{2FF}').contains(&mark))
 }
 
 /// What a key press means to the overlays. Besides the usual editing keys there are those of a shell.

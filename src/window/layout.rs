@@ -73,6 +73,12 @@ pub fn opening_size(game: Size, monitor: Option<Size>, display_scale: f64, pixel
     scaled(game, scale)
 }
 
+/// The fewest whole points that hold `size` pixels.
+pub fn in_points(size: Size, display_scale: f64) -> Size {
+    let side = |length: u32| (f64::from(length) / display_scale).ceil() as u32;
+    (side(size.0), side(size.1))
+}
+
 fn largest_scale(game: Size, width: f64, height: f64) -> f64 {
     (width / f64::from(game.0)).min(height / f64::from(game.1))
 }
@@ -137,6 +143,11 @@ mod tests {
         assert_eq!(opening_size((1024, 768), full_hd, 1.25, false), (1280, 960));
         assert_eq!(opening_size((1024, 768), Some((3840, 2160)), 2.0, false), (2048, 1536));
         assert_eq!(opening_size((1024, 768), None, 2.0, false), (2048, 1536));
+    }
+
+    #[test]
+    fn points_are_rounded_up_so_that_pixel_art_keeps_its_multiple() {
+        assert_eq!(in_points((1600, 900), 3.0), (534, 300));
     }
 
     #[test]

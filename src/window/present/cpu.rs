@@ -6,7 +6,7 @@ use std::sync::Arc;
 use softbuffer::{Context, SoftBufferError, Surface};
 use winit::window::Window;
 
-use super::{Presenter, Scene, compose};
+use super::{Scene, compose};
 
 pub struct CpuPresenter(Surface<Arc<Window>, Arc<Window>>);
 
@@ -15,7 +15,8 @@ impl CpuPresenter {
         Surface::new(&Context::new(window.clone())?, window.clone()).map(Self)
     }
 
-    fn draw(&mut self, scene: &Scene) -> Result<(), SoftBufferError> {
+    /// Calls `announce` just before the scene is handed over.
+    pub fn present(&mut self, scene: &Scene, announce: impl FnOnce()) -> Result<(), SoftBufferError> {
         let side = |pixels| NonZeroU32::new(pixels).unwrap_or(NonZeroU32::MIN);
         self.0.resize(side(scene.layout.window.0), side(scene.layout.window.1))?;
         let mut buffer = self.0.buffer_mut()?;
@@ -23,12 +24,7 @@ impl CpuPresenter {
         if let Some(overlay) = scene.overlay {
             compose::cover(&mut buffer, overlay.image.pixels());
         }
+        announce();
         buffer.present()
-    }
-}
-
-impl Presenter for CpuPresenter {
-    fn present(&mut self, scene: &Scene) -> Result<(), String> {
-        self.draw(scene).map_err(|error| error.to_string())
     }
 }

@@ -1,11 +1,9 @@
 //! The presenter for a GPU: a shader scales the picture to where `Layout` puts it, and adds the overlay.
 
-use std::error::Error;
-
 use pixels::wgpu;
 
 use super::swapchain::Swapchain;
-use super::{Presenter, Scene};
+use super::{Delivery, Fallible, Scene};
 use crate::render::Image;
 use crate::window::layout::{Area, Size};
 
@@ -43,8 +41,13 @@ impl GpuPresenter {
         }
     }
 
-    fn draw(&mut self, scene: &Scene) -> Result<(), Box<dyn Error>> {
-        let Some(screen) = self.chain.acquire(scene.layout.window)? else { return Ok(()) };
+    pub fn renew_swapchain(&mut self) {
+        self.chain.stale = true;
+    }
+
+    /// Calls `announce` just before the scene is handed over, and not at all if it is missed.
+    pub fn present(&mut self, scene: &Scene, announce: impl FnOnce()) -> Fallible<Delivery> {
+        let Some(screen) = self.chain.acquire(scene.layout.window)? else { return Ok(Delivery::Missed) };
         upload(&self.chain, &mut self.picture, Some(scene.picture))?;
         let serial = scene.overlay.map(|layer| layer.serial);
         if std::mem::replace(&mut self.overlay_serial, serial) != serial {
@@ -56,10 +59,14 @@ impl GpuPresenter {
         self.chain.queue.write_buffer(&self.placement, 0, bytemuck::cast_slice(&placement));
 
         let mut encoder = self.chain.device.create_command_encoder(&Default::default());
-        self.record_pass(&mut encoder, &screen.texture.create_view(&Default::default()));
+        self.record_pass(&mut encoder, &screen.view());
         self.chain.queue.submit([encoder.finish()]);
+        // Dropping the image of a lost device panics, so it is presented in any case, to no effect.
+        if self.chain.check().is_ok() {
+            announce();
+        }
         screen.present();
-        Ok(())
+        self.chain.check().map(|()| Delivery::Shown)
     }
 
     fn record_pass(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
@@ -82,12 +89,6 @@ impl GpuPresenter {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass.draw(0..3, 0..1);
-    }
-}
-
-impl Presenter for GpuPresenter {
-    fn present(&mut self, scene: &Scene) -> Result<(), String> {
-        self.draw(scene).map_err(|error| error.to_string())
     }
 }
 
