@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::support::{Finished, Scratch};
@@ -32,11 +32,20 @@ pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {
     }
 }
 
-struct Process(Child);
+/// A program that is killed when this is dropped.
+pub struct Process(Child);
 
 impl Process {
-    fn start(command: &mut Command) -> Process {
+    pub fn start(command: &mut Command) -> Process {
         Process(command.spawn().unwrap_or_else(|error| panic!("cannot start {:?}: {error}", command.get_program())))
+    }
+
+    pub fn type_line(&self, line: &str) {
+        writeln!(self.0.stdin.as_ref().expect("its input is a pipe"), "{line}").unwrap();
+    }
+
+    pub fn output(&mut self) -> &mut ChildStdout {
+        self.0.stdout.as_mut().expect("its output is a pipe")
     }
 
     fn signal(&self, name: &str) {
@@ -76,7 +85,7 @@ impl Desktop {
         ]);
         let mut server = Process::start(xvfb.arg(scratch.path("")).stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        BufReader::new(server.output()).read_line(&mut number).unwrap();
         let display = format!(":{}", number.trim());
 
         fs::write(scratch.path("openbox.xml"), OPENBOX_SETTINGS).unwrap();
@@ -160,6 +169,10 @@ pub struct Window<'a> {
 }
 
 impl Window<'_> {
+    pub fn pid(&self) -> u32 {
+        self.process.0.id()
+    }
+
     pub fn output(&self) -> String {
         fs::read_to_string(self.desktop.scratch.path("out")).unwrap()
     }
@@ -181,7 +194,7 @@ impl Window<'_> {
     #[track_caller]
     pub fn ask(&self, line: &str) -> String {
         let start = self.output().len();
-        writeln!(self.process.0.stdin.as_ref().unwrap(), "{line}\n'<<done>>'").unwrap();
+        self.process.type_line(&format!("{line}\n'<<done>>'"));
         eventually(|| match self.output()[start..].split_once("<<done>>\n") {
             Some((answer, _)) => Ok(answer.trim().to_owned()),
             None => Err(format!("no answer to {line}: {}", self.errors())),
