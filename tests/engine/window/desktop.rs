@@ -132,7 +132,7 @@ impl Desktop {
     pub fn play_with(&self, command: &mut Command) -> Window<'_> {
         let log = |name: &str| File::create(self.scratch.path(name)).unwrap();
         let process = Process::start(command.stdin(Stdio::piped()).stdout(log("out")).stderr(log("err")));
-        let mut window = Window { desktop: self, process, id: String::new() };
+        let mut window = Window { desktop: self, process, id: String::new(), presenter_may_fail: false };
         window.id = eventually(|| match self.xdotool("getactivewindow getwindowpid").trim().parse::<u32>() {
             Ok(owner) if window.process.0.id() == owner => Ok(self.xdotool("getactivewindow").trim().to_owned()),
             _ => Err(format!("no window has opened: {}", window.errors())),
@@ -166,6 +166,8 @@ pub struct Window<'a> {
     desktop: &'a Desktop,
     process: Process,
     id: String,
+    /// The game goes on when its presenter fails, which would hide a broken one from most tests.
+    pub presenter_may_fail: bool,
 }
 
 impl Window<'_> {
@@ -255,6 +257,7 @@ impl Window<'_> {
     pub fn status(mut self) -> Option<i32> {
         let status = eventually(|| self.process.0.try_wait().unwrap().ok_or_else(|| "the game has not ended".into()));
         assert!(!self.errors().contains("panicked"), "{}", self.errors());
+        assert!(self.presenter_may_fail || !self.errors().contains("cannot draw"), "{}", self.errors());
         status.code()
     }
 }

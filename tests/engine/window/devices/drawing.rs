@@ -17,7 +17,8 @@ fn shows_a_new_frame(window: &Window) {
 }
 
 #[track_caller]
-fn closes_properly(desktop: &Desktop, window: Window) {
+fn closes_properly(desktop: &Desktop, mut window: Window) {
+    window.presenter_may_fail = true;
     assert_eq!(window.close(), Some(0));
     assert!(std::fs::read_to_string(desktop.scratch.path("out")).unwrap().ends_with("closing\n"));
 }
