@@ -104,6 +104,22 @@ impl Bench {
         Ok(())
     }
 
+    fn files(&self) -> Result<()> {
+        let cases = [
+            ("files: 1,000 assets by name, then 10,000", "assets", 1_000),
+            ("files: 400 saved, then 4,000", "saved", 400),
+            ("files: 10,000 log lines, then 100,000", "log", 10_000),
+        ];
+        for (name, job, count) in cases {
+            self.row(name, |stage| {
+                let sides: [Side; 2] = [&|| stage.files(job, count), &|| stage.files(job, count * 10)];
+                let [small, large] = medians(sides, ROUNDS, |trace| trace.intervals(1))?;
+                Ok(format!("{small:.2} ms, then {large:.2} ms   {:.2}x the time", large / small))
+            })?;
+        }
+        Ok(())
+    }
+
     fn against_lua(&self) -> Result<()> {
         for (name, module) in [("vec2 against a table class", "vectors"), ("plain Lua", "plain")] {
             self.row(name, |stage| {
@@ -162,6 +178,7 @@ fn run(filters: Vec<String>) -> Result<()> {
     let bench = Bench { stage: Stage::new()?, filters };
     bench.against_love()?;
     bench.scaling()?;
+    bench.files()?;
     bench.against_lua()?;
     bench.paths()?;
     bench.long_runs()

@@ -115,6 +115,18 @@ impl Stage {
         Ok(command)
     }
 
+    /// One job of `scripts/files.lua`, in a game with that many pictures if it reads them.
+    pub fn files(&self, job: &str, count: usize) -> Result<Command> {
+        let command = self.script(None, "files", &format!("'{job}', {count}"), 2)?;
+        let art = self.folder.path().join("game/art");
+        fs::create_dir(&art)?;
+        let picture = fs::read(Path::new(REPOSITORY).join("scripts/art/icon.png"))?;
+        for index in (1..=count).filter(|_| job == "assets") {
+            fs::write(art.join(format!("s{index}.png")), &picture)?;
+        }
+        Ok(command)
+    }
+
     /// The dungeon, played by its bot.
     pub fn dungeon(&self, mode: &str, frames: usize) -> Result<Command> {
         let game = self.fresh(&[("scripts", ""), ("spec/support", "spec/support")])?;

@@ -129,12 +129,12 @@ fn checked_files(project: &Project) -> Result<Gathered, Stop> {
 fn warn_of_saved_copies(project: &Project, packed: &BTreeMap<GamePath, Vec<u8>>) {
     let files = Files::new(project.clone(), project.open_saves(None));
     let differs = |path: &GamePath| packed.get(path).is_some_and(|bytes| files.written(path).as_ref() != Some(bytes));
-    for path in files.hiding().iter().filter(|path| differs(path) && !files.is_overtaken(path)) {
+    for path in files.hiding().iter().filter(|path| differs(path)) {
         let store = files.store();
         let folder = store.folder().unwrap_or(Path::new("")).join("files");
         eprintln!(
-            "warning: '{path}' is packed as it is in the game's folder, but when you play, the copy that the game saved \
-             in {} is read in its place",
+            "warning: '{path}' is packed as it is in the game's folder, but on this machine the copy that the game \
+             saved in {} is read in its place",
             folder.display()
         );
     }

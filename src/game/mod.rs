@@ -259,6 +259,7 @@ impl Game {
         let Options { mode, seed, size, reloadable, has_window, .. } = self.options;
         let recorded = has_window || self.options.record.is_some() || mode == script::Mode::Shipped;
         if replay.is_none() && mode == script::Mode::Develop {
+            // Before the recording takes its copy of the saves.
             Files::new(self.project.clone(), self.remote.saves.clone()).yield_to_edits();
         }
         if let Some(file) = &self.options.record {
@@ -284,11 +285,11 @@ impl Game {
         self.events.clear();
         self.replace_runtime(settings, store, time_zone)?;
         let files = &self.runtime().files;
-        if resumes_saves {
-            files.yield_to_edits();
-        } else if mode == script::Mode::Develop {
+        if self.replay.is_some() && !resumes_saves {
             // Only an edit from now on counts against these: a recording must play with the saves that it holds.
             files.hiding().iter().for_each(|path| files.note_original(path));
+        } else if mode == script::Mode::Develop {
+            files.yield_to_edits();
         }
         Ok(())
     }

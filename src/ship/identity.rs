@@ -12,7 +12,7 @@ const EXPLANATION: &str =
 
 /// The lines of `game.toml` that give a new game its id.
 pub fn for_new_game() -> String {
-    format!("{EXPLANATION}\nid = \"{:016x}\"", RandomState::new().hash_one(std::time::SystemTime::now()))
+    format!("{EXPLANATION}\nid = \"{:016x}\"\n", RandomState::new().hash_one(std::time::SystemTime::now()))
 }
 
 /// The settings of a game that has no id, with one added.

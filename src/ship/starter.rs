@@ -56,7 +56,9 @@ pub fn create(folder: &Path) -> Result<(), String> {
     for path in template.walk(&|_, _| true) {
         let bytes = template.read(&path).expect("a file that is listed in memory can be read");
         match str::from_utf8(&bytes) {
-            Ok(text) => write(&path, text.replace("{{id}}", &id).replace("{{name}}", &name).as_bytes())?,
+            Ok(text) => {
+                write(&path, (text.replace("{{name}}", &name) + if path == "game.toml" { &id } else { "" }).as_bytes())?
+            }
             Err(_) => write(&path, &bytes)?,
         }
     }

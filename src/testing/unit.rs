@@ -77,6 +77,8 @@ fn run_tests(runtime: &Rc<Runtime>, spec: Option<&GamePath>) -> Result<()> {
             return runner(runtime, "runGame", runtime.project().layout.is_codea().then_some(setup));
         };
         let (name, must_declare) = (spec.to_string(), declarations::is_named_as_spec(&spec));
+        // Tests that the game ran as it loaded are reported once, as the game's.
+        runtime.state::<Tests>().outcomes.clear();
         if spec.root() == Root::Project && runtime.loader.position(&name).is_some() {
             return Ok(());
         }

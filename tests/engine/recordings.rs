@@ -104,3 +104,60 @@ fn a_damaged_recording_is_refused_with_the_cause() {
         replay(&game, "bad.txt", &[]).fails(2, &[message]);
     }
 }
+
+/// Prints dates on both sides of, and inside, the hours that a zone with summer time skips and repeats.
+const DATES: &str = r#"
+for time = 1711800000, 1730100000, 86400 * 30 + 7 do print(os.date("%c %z %Z %%z", time)) end
+for _, start in ipairs { 1711843200, 1729983600, 1712412000, 1728136800 } do
+  for time = start, start + 4 * 3600, 1800 do
+    local date = os.date("*t", time)
+    print(os.date("%F %T", time), date.isdst, date.yday, date.wday, os.time(date) - time)
+  end
+end
+for _, date in ipairs { { year = 2024, month = 14, day = -3 }, { year = 1999, month = 7, day = 1, hour = 50, sec = "5" } } do
+  print(os.time(date), date.year, date.month, date.day, date.hour, date.isdst)
+end
+print(pcall(os.date, "%Q") == false, pcall(os.time, {}) == false, pcall(os.date, "%c", 0.5) == false)"#;
+const ZONES: [&str; 4] = ["CET-1CEST,M3.5.0,M10.5.0/3", "AEST-10AEDT,M10.1.0,M4.1.0/3", "XYZ+3:30", "UTC0"];
+
+#[test]
+#[cfg(unix)]
+fn a_recording_replays_the_same_dates_in_any_time_zone() {
+    let game = Scratch::main(&format!("{DATES} function draw() print(os.date()) end"));
+    let mut seen = std::collections::BTreeSet::new();
+    for (here, there) in ZONES.iter().zip(ZONES.iter().cycle().skip(1)) {
+        let recorded = Finished::of(
+            game.command("run").args(["--headless", "--frames", "2", "--record", "a.txt"]).env("TZ", here),
+        )
+        .ok();
+        assert_eq!(
+            Finished::of(game.command("run").args(["--headless", "--replay", "a.txt"]).env("TZ", there)).ok(),
+            recorded
+        );
+        assert!(seen.insert(recorded.lines().next().unwrap().to_owned()));
+    }
+}
+
+#[test]
+#[ignore = "needs lua5.4"]
+fn dates_agree_with_stock_lua() {
+    let game = Scratch::main(DATES);
+    for zone in ZONES {
+        let stock =
+            Finished::of(std::process::Command::new("lua5.4").arg(game.path("game/main.lua")).env("TZ", zone)).ok();
+        assert_eq!(
+            Finished::of(game.command("run").args(["--headless", "--frames", "0"]).env("TZ", zone)).ok(),
+            stock,
+            "{zone}"
+        );
+    }
+}
+
+#[test]
+fn a_recorded_time_zone_is_read() {
+    let game = Scratch::main("print(os.date('%F %R %Z'))");
+    assert_eq!(
+        replay(&game, repository("tests/fixtures/recording-v1-zone.txt").to_str().unwrap(), &[]).ok(),
+        "2023-11-15 11:13 NZDT\n"
+    );
+}

@@ -4,6 +4,7 @@ mod checks;
 mod codea;
 mod folder;
 mod player;
+mod private;
 mod starter;
 
 use std::env::consts::EXE_SUFFIX;
@@ -16,7 +17,7 @@ use crate::support::{Finished, Scratch, sconce};
 
 /// `sconce ship` with these arguments, in the scratch folder.
 fn ship_with(game: &Scratch, arguments: &[&str]) -> Finished {
-    Finished::of(sconce().current_dir(game.path("")).arg("ship").args(arguments))
+    Finished::of(game.at_home(sconce()).arg("ship").args(arguments))
 }
 
 fn ship(game: &Scratch) -> Finished {

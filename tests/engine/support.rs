@@ -103,10 +103,22 @@ impl Scratch {
         self.write(path, text.replacen(old, new, 1));
     }
 
+    /// Makes a command run in the scratch folder, which is also its user's home.
+    pub fn at_home(&self, mut command: Command) -> Command {
+        command.current_dir(self.0.path()).env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
+        command.env_remove("XDG_CONFIG_HOME");
+        command
+    }
+
+    /// Runs `sconce` at home, with these words.
+    pub fn sconce(&self, words: &str) -> Finished {
+        Finished::of(self.at_home(sconce()).args(words.split(' ')))
+    }
+
     /// `sconce VERB game --save-dir saves`, run in the scratch folder.
     pub fn command(&self, verb: &str) -> Command {
-        let mut command = sconce();
-        command.current_dir(self.0.path()).args([verb, "game", "--save-dir", "saves"]);
+        let mut command = self.at_home(sconce());
+        command.args([verb, "game", "--save-dir", "saves"]);
         command
     }
 
@@ -161,6 +173,12 @@ impl Repl {
             assert_ne!(self.output.read_line(&mut answer).unwrap(), 0, "the repl ended at {line:?}: {}", self.errors());
         }
         answer.trim_end().trim_end_matches("<<done>>").trim().into()
+    }
+
+    /// Ends the input, and waits until the game has written its saves.
+    pub fn finish(mut self) {
+        drop(self.child.stdin.take());
+        assert!(self.child.wait().unwrap().success());
     }
 
     /// What has gone to standard error since this was last called.

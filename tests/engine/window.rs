@@ -6,6 +6,7 @@ mod desktop;
 mod devices;
 mod input;
 mod live;
+mod saves;
 
 use self::desktop::{Desktop, Window, eventually};
 use crate::support::{Finished, Scratch};
@@ -72,7 +73,10 @@ fn the_pixels_are_the_same_with_and_without_a_window() {
     let desktop = desktop_with(
         "local watched = { {}, print, function() end, coroutine.create(print) }
          parameter.watch('watched', function() return watched end)
+         local stream = randomStream(1)
+         parameter.watch('drawn', function() return math.random() + stream:random() + os.clock() .. tostring({}) end)
          function draw()
+           text(stream:random() + os.clock(), 300, 20)
            text(tostring({}), 300, math.random(HEIGHT))
            fill(math.random(255), math.random(255), math.random(255), 200)
            ellipse(math.random(WIDTH), math.random(HEIGHT), 150)

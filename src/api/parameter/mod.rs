@@ -10,7 +10,7 @@ use mlua::{Function, IntoLua, Table, Value};
 
 pub use self::listing::{Parameter, Setting, list};
 use crate::input::{Event, ParameterValue};
-use crate::script::{Api, Call, Color, Fault, Mode, Result, Runtime};
+use crate::script::{Api, Call, Color, Fault, Result, Runtime};
 use crate::suggest;
 
 /// The registry's table of each control's function, by `Control::key`.
@@ -164,13 +164,9 @@ fn declare(call: &Call, kind: Kind, last_value: usize) -> Result<Control> {
     Ok(control)
 }
 
-/// Applies a change from the panel or a recording. One that fits no control is from before an edit, and is dropped,
-/// unless a spec sent it.
+/// Applies a change from the panel or a recording. One that fits no control is from before an edit, and is dropped.
 fn change(runtime: &Rc<Runtime>, name: &str, value: &ParameterValue) -> Result<()> {
-    let controls = match controls_for(runtime, name, value) {
-        Err(fault) if runtime.settings().mode == Mode::Test => return Err(fault),
-        found => found.unwrap_or_default(),
-    };
+    let controls = controls_for(runtime, name, value).unwrap_or_default();
     controls.iter().try_for_each(|control| match value {
         ParameterValue::Number(number) => {
             control.assign(runtime, lua_number(*number, matches!(control.kind, Kind::Number { whole: true, .. })))

@@ -64,7 +64,7 @@ function CodeaUnit.executeToString() end
 ---@field has fun(value: any): boolean a table with this value, or a string with this text
 ---@field hasnt fun(value: any): boolean
 ---@field matches fun(pattern: string): boolean a string that a Lua pattern finds
----@field throws fun(text?: string): boolean a function that raises an error, with this text in it
+---@field throws fun(text?: string): boolean a function that raises an error, with this text in its message
 ---@field above fun(bound: any): boolean
 ---@field below fun(bound: any): boolean
 ---@field atLeast fun(bound: any): boolean
@@ -80,6 +80,7 @@ play = {}
 ---@field size? integer[] `WIDTH` and `HEIGHT`
 
 ---Starts a fresh game and runs its `setup`. Its globals, modules, clock, input, generator and saves are all new.
+---A module that the spec has required is the new game's from then on.
 ---@param options? PlayOptions
 function play.start(options) end
 
@@ -157,7 +158,7 @@ function play.replay(file) end
 ---@return color
 function play.pixel(x, y) end
 
----The strings drawn in the last frame.
+---The strings drawn in the last frame, less those that were erased, transparent, clipped or off their target.
 ---@return string[]
 function play.texts() end
 

@@ -25,6 +25,8 @@ struct Play {
     /// How many games have been started, by the spec or by `viewer.restart`.
     starts: u64,
     events: Vec<Event>,
+    /// Changes among `events` to parameters that do not exist, though an earlier event may yet make them.
+    doubtful: Vec<(String, ParameterValue)>,
     /// The last number that the game gave an object.
     serial: u32,
 }
@@ -35,6 +37,7 @@ pub fn natives(api: &Api) -> Result<Table> {
         started: false,
         starts: 0,
         events: Vec::new(),
+        doubtful: Vec::new(),
         serial: vm::GAME_SERIALS,
     });
     let natives = api.lua.create_table()?;
@@ -92,9 +95,12 @@ pub fn natives(api: &Api) -> Result<Table> {
             Value::UserData(_) => ParameterValue::Color(call.packed::<Color>(2)?.0),
             _ => ParameterValue::Number(call.number(2)?),
         };
-        // Otherwise an earlier event may yet make the control, and it is looked for when its turn comes.
-        if started(call.runtime)?.events.is_empty() {
-            parameter::check(call.runtime, &call.string(1)?, &value)?;
+        if let Err(fault) = parameter::check(call.runtime, &call.string(1)?, &value) {
+            let mut play = started(call.runtime)?;
+            if play.events.is_empty() {
+                return Err(fault);
+            }
+            play.doubtful.push((call.string(1)?.into(), value.clone()));
         }
         send(call, Event::Parameter(call.string(1)?.into(), value))
     });
@@ -138,7 +144,7 @@ fn start_with_options(call: &Call, mut settings: Settings, store: Store) -> Resu
 
 fn start(runtime: &Rc<Runtime>, settings: Settings, store: Store, saves: Option<Table>) -> Result<()> {
     let mut play = runtime.state::<Play>();
-    (play.started, play.events) = (false, Vec::new());
+    (play.started, play.events, play.doubtful) = Default::default();
     drop(play);
     runtime.files.replace_store(store);
     runtime.reset(settings)?;
@@ -158,6 +164,8 @@ fn step(runtime: &Rc<Runtime>) -> Result<()> {
     // A game with no Lua in its frames would never notice the test's time limit.
     runtime.watchdog.reason().map_or(Ok(()), |reason| Err(Fault::plain(reason)))?;
     lifecycle::frame(runtime, &events)?;
+    let doubtful = std::mem::take(&mut runtime.state::<Play>().doubtful);
+    doubtful.iter().try_for_each(|(name, value)| parameter::check(runtime, name, value))?;
     if runtime.state::<Viewer>().restart {
         start(runtime, lifecycle::settings_for_restart(runtime), runtime.files.store(), None)?;
     }

@@ -319,7 +319,11 @@ function runner.runSpec(file, load, mustDeclare)
     end
   end
   if mustDeclare and suite.declared == declared and suite.reported == reported and native.selects(file) then
-    neverRan("it is named as a spec, but has no _:test and no global function whose name starts with test", "(the file)", file)
+    neverRan(
+      "it is named as a spec, but has no _:test and no global function whose name starts with test",
+      "(the file)",
+      file
+    )
   end
 end
 
@@ -339,7 +343,12 @@ function runner.runGame(setup)
     execute()
   end
   for _, twin in ipairs(native.replacedTests()) do
-    neverRan("it never ran, since the function of the same name at " .. twin.by .. " replaces it", twin.name, twin.file, twin.line)
+    neverRan(
+      "it never ran, since the function of the same name at " .. twin.by .. " replaces it",
+      twin.name,
+      twin.file,
+      twin.line
+    )
   end
   if problem then
     suite.report("(setup)", nil, nil, { problem }, output)

@@ -63,7 +63,7 @@ impl Files {
     }
 
     /// Whether the author has edited the original since the game saved over it.
-    pub fn is_overtaken(&self, path: &GamePath) -> bool {
+    fn is_overtaken(&self, path: &GamePath) -> bool {
         let (store, Ok(name), Some(checksum)) = (self.store(), saved::key(path), self.checksum(path)) else {
             return false;
         };

@@ -184,5 +184,5 @@ fn a_change_to_any_pixel_needs_a_new_revision() {
         let mut scene = Scene::new(seed, 0.0);
         checksum.update(&scene.render(scene.canvas.list.commands.len(), REFERENCE).to_rgba());
     }
-    assert_eq!((REVISION, checksum.finalize()), (1, 2_517_419_231), "raise REVISION, then record the new checksum");
+    assert_eq!((REVISION, checksum.finalize()), (2, 2_517_419_231), "raise REVISION, then record the new checksum");
 }

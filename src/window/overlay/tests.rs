@@ -55,7 +55,7 @@ fn a_shipped_game_has_only_the_fullscreen_key() {
     let mut overlay = Overlay::new(false, 60.0);
     let taken: Vec<u8> = (1..=12).filter(|number| overlay.stroke(&Stroke::Function(*number), false)).collect();
     assert_eq!(taken, [11]);
-    overlay.report(Report::Notice(Message::new(Tone::Good, "Reloaded")), Instant::now());
+    overlay.report(Report::Paused(true), Instant::now());
     assert!(overlay.sketch(800.0, 600.0).marks.is_empty());
 }
 

@@ -25,6 +25,7 @@ fn a_project_ships_with_its_dependencies_and_the_pack_files_that_it_names() {
     let expected = [
         "Info.plist",
         "Main.lua",
+        "game.toml",
         "/packs/Cards/One.png",
         "/packs/Cards/Two.png",
         "/packs/Space Art/Red Ship.png",
@@ -68,6 +69,7 @@ fn a_single_file_ships_only_what_it_names() {
         "sets/ground.png",
         "sets/ground.tsx",
         "story.txt",
+        "tiny.game.toml",
         "tiny.lua",
     ];
     assert_eq!(packed(&game.path("out")), expected);

@@ -110,9 +110,9 @@ fn a_link_out_of_the_game_is_not_followed() {
     ] {
         symlink(target, game.game().join(link)).unwrap();
     }
-    let hidden = "'env.txt' is a link to the hidden '.env'";
+    let hidden = "'env.txt' is left out, since it is linked to a hidden file";
     ship(&game).fails(0, &["'folder' is left out", "'file.txt' is left out", "'dangling' is left out", hidden]);
-    assert_eq!(packed(&game.path("out")), ["alias.txt", "data/real.txt", "env.txt", "main.lua"]);
+    assert_eq!(packed(&game.path("out")), ["alias.txt", "data/real.txt", "game.toml", "main.lua"]);
 }
 
 #[test]
