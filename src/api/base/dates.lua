@@ -51,7 +51,7 @@ local function date(format, time)
     return rawDate(format, time)
   end
   -- A time that is not one gets Lua's own error.
-  rawDate("!", time)
+  local _ = rawDate("!", time)
   local offset, isSummer, name = zoneAt(math.tointeger(time) --[[@as integer]])
   local minutes = math.abs(offset) // 60
   local own = {
@@ -74,7 +74,7 @@ function _G.os.time(fields)
     return now()
   end
   -- Lua checks the fields, on a copy, since it would rewrite them for the system's zone.
-  rawTime(type(fields) ~= "table" and fields or setmetatable({}, { __index = fields }))
+  local _ = rawTime(type(fields) ~= "table" and fields or setmetatable({}, { __index = fields }))
   local clock = secondsOf(fields)
   local before, after = zoneAt(clock - DAY), zoneAt(clock + DAY)
   local isAfter = zoneAt(clock - before) ~= before and zoneAt(clock - after) == after

@@ -32,7 +32,7 @@ pub fn undisturbed<T>(runtime: &Runtime, work: impl FnOnce() -> T) -> T {
     let result = work();
     *runtime.state::<Generator>() = generator;
     let borrowed = runtime.state::<Borrowed>().0.take().unwrap_or_default();
-    borrowed.into_values().for_each(|(stream, before)| drop(stream.0.replace(before)));
+    borrowed.into_values().for_each(|(stream, before)| *stream.0.borrow_mut() = before);
     result
 }
 

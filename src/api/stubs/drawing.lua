@@ -46,7 +46,7 @@ EQUATION_SUBTRACT = 32778
 EQUATION_REVERSE_SUBTRACT = 32779
 
 ---Replaces everything inside the clip with a colour, whatever the matrix and blend mode. Nothing else clears the
----screen, so a game that does not call it draws over its last frame.
+---screen, so a game that does not call it draws over its last frame. Its alpha counts only in an image.
 ---
 ---Wherever a function takes a colour, it takes a `color`, a grey, a grey and an alpha, or red, green, blue and an
 ---optional alpha, each from 0 to 255.

@@ -27,6 +27,9 @@ struct Seen {
     checksum: u32,
 }
 
+/// A result of [`Files::list`], after its folder and the version of the saved files.
+type Listed = (GamePath, u64, Rc<[Entry]>);
+
 /// A project's files, with what the game has written laid over them.
 pub struct Files {
     project: Project,
@@ -35,8 +38,7 @@ pub struct Files {
     dependencies: Vec<String>,
     /// Of the originals.
     listings: RefCell<HashMap<GamePath, Rc<Listing>>>,
-    /// The last result of [`Files::list`], with its folder and the version of `saved`.
-    last_listed: RefCell<Option<(GamePath, u64, Rc<[Entry]>)>>,
+    last_listed: RefCell<Option<Listed>>,
     seen: RefCell<BTreeMap<GamePath, Seen>>,
 }
 

@@ -33,10 +33,10 @@ _:describe("What a spec sees of the screen", function()
   end)
 
   _:test("rotate and matrix:rotate give one matrix", function()
-    for _index, turn in ipairs { { 90, 0, 0, 1 }, { -270, 0, 1, 0 }, { 33, 1, 2, 3 }, { 45, 0, 0, 0 } } do
+    for degrees, axis in pairs { [90] = { 0, 0, 1 }, [-270] = { 0, 1, 0 }, [33] = { 1, 2, 3 }, [45] = { 0, 0, 0 } } do
       resetMatrix()
-      rotate(table.unpack(turn))
-      _:expect(modelMatrix()).is(matrix():rotate(table.unpack(turn)))
+      rotate(degrees, table.unpack(axis))
+      _:expect(modelMatrix()).is(matrix():rotate(degrees, table.unpack(axis)))
     end
   end)
 end)
