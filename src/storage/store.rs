@@ -9,7 +9,7 @@ use std::{fs, io, mem};
 use super::contents::{Bytes, File, MAX_FILE_BYTES, Shelf};
 use super::disk::Disk;
 use super::format::Entries;
-use super::writer::{Pending, Shared, State, lock};
+use super::writer::{Pending, Shared, State, cannot_save, lock};
 use super::{Value, format};
 
 /// Every file of a store, by name.
@@ -95,7 +95,7 @@ impl Store {
     /// Leaves a notice now if a write would fail.
     pub fn probe(&self) {
         if let Some((disk, Err(error))) = self.disk().map(|disk| (disk, disk.probe())) {
-            self.notice(format!("cannot save in {}: {error}", disk.folder().display()));
+            self.notice(cannot_save(disk.folder(), &error));
         }
     }
 

@@ -5,6 +5,7 @@
 //! and never waits for the disk.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 use std::{io, mem, thread};
@@ -154,7 +155,7 @@ impl Shared {
                 has_failed = true;
                 state.add_pending(&name, pending);
                 if state.failed.insert(name.clone()) {
-                    state.notices.push(format!("cannot save {}: {error}", disk.path(&name).display()));
+                    state.notices.push(cannot_save(&disk.path(&name), &error));
                 }
             } else {
                 state.failed.remove(&name);
@@ -175,6 +176,13 @@ impl Shared {
             result => result,
         }
     }
+}
+
+pub fn cannot_save(path: &Path, error: &io::Error) -> String {
+    format!(
+        "cannot save {}: {error}. Unless that is put right, your progress will be lost when the game closes",
+        path.display()
+    )
 }
 
 /// A panic elsewhere must not stop the saves from being flushed.

@@ -74,7 +74,10 @@ fn run_tests(runtime: &Rc<Runtime>, spec: Option<&GamePath>) -> Result<()> {
                 return Err(Fault::plain("spec is a link that leads out of the game's folder: move the specs in"));
             }
             let setup = api.native("setup", |call| lifecycle::setup(call.runtime))?;
-            return runner(runtime, "runGame", runtime.project().layout.is_codea().then_some(setup));
+            let project = runtime.project();
+            let needs_setup = project.layout.is_codea()
+                || declarations::declares_in_setup(&runtime.files.read_lua(&project.entry_file())?);
+            return runner(runtime, "runGame", needs_setup.then_some(setup));
         };
         let (name, must_declare) = (spec.to_string(), declarations::is_named_as_spec(&spec));
         // Tests that the game ran as it loaded are reported once, as the game's.

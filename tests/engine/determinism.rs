@@ -42,3 +42,11 @@ fn another_seed_or_none_gives_another_run() {
     let date: u64 = run(&[]).split_whitespace().nth(1).unwrap().parse().unwrap();
     assert!(date.abs_diff(std::time::UNIX_EPOCH.elapsed().unwrap().as_secs()) < 3600);
 }
+
+/// Recordings depend on the order of `pairs`, and so on how many objects the engine numbers for itself.
+#[test]
+fn running_a_games_tests_numbers_none_of_its_objects() {
+    let printed =
+        |middle: &str| Scratch::main(&format!("function testA() assert(true) end {middle} print({{}})")).run(0).ok();
+    assert_eq!(printed("_.execute()"), printed(""));
+}

@@ -18,6 +18,7 @@ fn no_declared_test_is_dropped_or_merged() {
         ("main.lua", "for i = 1, 3 do _:test('case', function() _:expect(i).is(3) end) end", "1 passed, 2 failed"),
         ("main.lua", "_:test('a', function() assert(true) end) _.execute() _:test('b', error)", "1 passed, 1 failed"),
         ("main.lua", "function testA() assert(false) end\nfunction testA() assert(true) end", "1 passed, 1 failed"),
+        ("main.lua", "function setup() if true then end _:test('t', error) end", "0 passed, 1 failed"),
         ("spec/a.lua", "function testA() assert(false) end\nfunction testA() assert(true) end", "1 passed, 1 failed"),
         ("spec/a.lua", "function testA() assert(true) end\nfunction testB(t) end", "1 passed, 1 failed"),
         ("spec/a.lua", "function testA() testLevel(1) end\nfunction testLevel(n) assert(n) end", "1 passed, 0 failed"),

@@ -111,6 +111,7 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     let suite = api.script("suite.lua", include_str!("suite.lua"), &native)?;
     let expect = api.script("expect.lua", include_str!("expect.lua"), (&native, &suite))?;
     let foreign = api.script("foreign.lua", include_str!("foreign.lua"), (&native, &suite))?;
+    let functions = api.script("functions.lua", include_str!("functions.lua"), (&native, &suite))?;
     let play = match mode {
         Mode::Test => api.script(
             "play.lua",
@@ -119,7 +120,7 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         )?,
         _ => mlua::Value::Nil,
     };
-    api.script("runner.lua", include_str!("runner.lua"), (native, suite, expect, foreign, play))
+    api.script("runner.lua", include_str!("runner.lua"), (native, suite, expect, foreign, functions, play))
 }
 
 /// The test functions in the game's files that a later one of the same name has replaced.

@@ -1,7 +1,7 @@
--- The `_` that games and specs see, and finding the tests in a loaded program.
+-- The `_` that games and specs see, and running the tests of a loaded program.
 
----@type TestNatives, TestSuite, function, table, (fun(inGame: function): table, function)?
-local native, suite, expect, foreign, makePlay = ...
+---@type TestNatives, TestSuite, function, table, TestFunctions, (fun(inGame: function): table, function)?
+local native, suite, expect, foreign, functions, makePlay = ...
 
 local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
 
@@ -11,7 +11,8 @@ local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
 ---@field file? string
 ---@field line? integer
 ---@field order? string
----@field body? function a test function
+---@field name? string that of a test function
+---@field body? function the function itself
 
 ---What the game declared at the top level of its files, which waits for `_.execute()`.
 ---@type TestEntry[]
@@ -25,8 +26,8 @@ local positions = {}
 ---@type table<string, integer>, string?
 local repeats, turn = {}, nil
 
----Under `sconce test`, the declarations and test functions that have been run.
----@type table<any, true>
+---Under `sconce test`, what has been run: each declaration by its place in `waiting`, and each function by its name.
+---@type table<integer|string, true>
 local done = {}
 
 ---What a declaration does now: "wait", "run", or "skip" inside a game that `play` is driving.
@@ -112,31 +113,6 @@ for _, stage in ipairs { "before", "after" } do
 end
 method("expect", expect)
 
----@param name any
----@param body any
----@return boolean
-local function isNamedAsTest(name, body)
-  return type(body) == "function" and type(name) == "string" and string.find(name, "^test") ~= nil
-end
-
----The entry for a global function whose name starts with "test", if `accept` likes its file.
----@param name string
----@param body function
----@param accept fun(file: string): boolean
----@return TestEntry? entry
----@return boolean? hasParameters
-local function testFunction(name, body, accept)
-  local info = debug.getinfo(body, "Su")
-  local file = string.match(info.source, "^@(.*)")
-  if not file or not accept(file) then
-    return nil
-  end
-  local function run()
-    suite.testFunction(name, body, file, info.linedefined)
-  end
-  return { run = run, file = file, line = info.linedefined, body = body }, info.nparams > 0 or info.isvararg
-end
-
 ---Runs tests in the order that their files loaded, and by line within a file.
 ---@param entries TestEntry[]
 local function runInOrder(entries)
@@ -185,26 +161,20 @@ local function execute()
     return lastSummary or NOTHING_RAN
   end
   local entries = {}
-  local function add(entry)
-    if not done[entry.body or entry] then
-      entries[#entries + 1], done[entry.body or entry] = entry, native.testing or nil
-    end
-  end
-  for name, body in next, _G do
-    if isNamedAsTest(name, body) then
-      local entry, hasParameters = testFunction(name, body, native.isGameCode)
-      if entry and not hasParameters then
-        add(entry)
+  for _, list in ipairs { functions.find(native.isGameCode), waiting } do
+    for index, entry in ipairs(list) do
+      if not done[entry.name or index] then
+        entries[#entries + 1], done[entry.name or index] = entry, native.testing or nil
       end
     end
-  end
-  for _, entry in ipairs(waiting) do
-    add(entry)
   end
   if native.testing and lastSummary and not entries[1] then
     return lastSummary
   end
-  turn = native.testing and turn or nil
+  if not native.testing then
+    -- Code that declares its tests and then runs them may be called again before the next frame.
+    turn = nil
+  end
   local ownAssert = rawget(_G, "assert")
   rawset(_G, "assert", ownAssert == assert and countedAssert or ownAssert)
   suite.summary = {}
@@ -256,10 +226,6 @@ function runner.export()
   end
 end
 
----Each name that starts with "test" and function that a spec has given it, even one that a later definition replaced.
----@type [string, function][]
-local specFunctions = {}
-
 ---A spec's globals are the game's, but for `_`, `play` and `require`, which the game cannot take from it.
 local specEnvironment = setmetatable({}, {
   __index = setmetatable({ _ = underscore, play = play, require = requireForSpec }, { __index = _G }),
@@ -267,9 +233,7 @@ local specEnvironment = setmetatable({}, {
     if rawget(_G, name) == nil and not (suite.scope and suite.scope.isTest) then
       specGlobals[name] = value
     end
-    if isNamedAsTest(name, value) then
-      specFunctions[#specFunctions + 1] = { name, value }
-    end
+    functions.noteAssigned(name, value)
     rawset(_G, name, value)
   end,
 })
@@ -279,55 +243,26 @@ function runner.specEnvironment()
   return specEnvironment
 end
 
----@param message string
----@param name string
----@param file string
----@param line? integer
-local function neverRan(message, name, file, line)
-  suite.report(name, file, line, { { message = message, file = file, line = line } })
-end
-
 ---@param file string
 ---@param load function compiles and runs the spec
 ---@param mustDeclare boolean whether the file is named as a spec
 function runner.runSpec(file, load, mustDeclare)
-  local function isOwn(other)
-    return other == file
-  end
   local declared, reported = suite.declared, suite.reported
-  local entries, others = {}, {}
   inMode("run", function()
     suite.container("(loading the file)", load, file)
-    -- A file among the game's own sets its globals directly.
-    for name, body in next, _G do
-      specFunctions[#specFunctions + 1] = isNamedAsTest(name, body) and { name, body } or nil
-    end
-    local seen = {}
-    for _, found in ipairs(specFunctions) do
-      local entry, hasParameters = testFunction(found[1], found[2], isOwn)
-      if entry and not seen[entry.body] then
-        seen[entry.body] = true
-        table.insert(hasParameters and others or entries, hasParameters and { found[1], entry } or entry)
-      end
-    end
-    runInOrder(entries)
+    local tests, others = functions.find(function(other)
+      return other == file
+    end)
+    runInOrder(tests)
+    functions.failUncalled(others)
   end)
-  for _, other in ipairs(others) do
-    local name, entry = other[1], other[2]
-    if not native.filtered() and not native.hasRun(entry.body) then
-      neverRan("it never ran: a test function has no parameters, and nothing calls this one", name, file, entry.line)
-    end
-  end
   if mustDeclare and suite.declared == declared and suite.reported == reported and native.selects(file) then
-    neverRan(
-      "it is named as a spec, but has no _:test and no global function whose name starts with test",
-      "(the file)",
-      file
-    )
+    local why = "it is named as a spec, but has no _:test and no global function whose name starts with test"
+    suite.neverRan(why, "(the file)", file)
   end
 end
 
----Runs the tests in the game's own files. A Codea project is set up first, and may run them itself.
+---Runs the tests in the game's own files. The game may have to be set up first, and may then run them itself.
 ---@param setup? function
 function runner.runGame(setup)
   local own = rawget(_G, "_")
@@ -342,14 +277,7 @@ function runner.runGame(setup)
   if suite.reported == reportedBefore or lastSummary then
     execute()
   end
-  for _, twin in ipairs(native.replacedTests()) do
-    neverRan(
-      "it never ran, since the function of the same name at " .. twin.by .. " replaces it",
-      twin.name,
-      twin.file,
-      twin.line
-    )
-  end
+  functions.failReplaced()
   if problem then
     suite.report("(setup)", nil, nil, { problem }, output)
   end

@@ -15,7 +15,7 @@
 ---@field filtered fun(): boolean
 ---@field executing fun(starting: boolean)
 ---@field turn fun(): string changes with each frame and each reload
----@field hasRun fun(body: function): boolean
+---@field hasRun fun(body: function?): boolean
 ---@field replacedTests fun(): { name: string, file: string, line: integer, by: string }[]
 
 ---@class TestProblem
@@ -96,6 +96,15 @@ function suite.report(name, file, line, problems, output)
   feature.counts[verdict] = feature.counts[verdict] + 1
   suite.reported = suite.reported + 1
   native.report(feature.title, name, file, line, problems, output)
+end
+
+---Reports as failed a test that could not be run.
+---@param why string
+---@param name? string
+---@param file? string
+---@param line? integer
+function suite.neverRan(why, name, file, line)
+  suite.report(name or "", file, line, { { message = why, file = file, line = line } })
 end
 
 ---Runs `body` so that an error in it is one more problem. Gives whether it had none.
