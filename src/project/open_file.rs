@@ -16,6 +16,9 @@ use crate::storage::{Bytes, MAX_FILE_BYTES, overwrite};
 /// A file that has been left alone for this many turns counts as finished, closed or not, when an error occurs elsewhere.
 const TURNS_TO_FINISH: u64 = 60;
 
+/// The most that handles keep of files that have been removed. A file beyond it becomes empty.
+const MAX_REMOVED_BYTES: usize = 4 * MAX_FILE_BYTES;
+
 #[derive(Clone, Copy, Default)]
 pub struct Access {
     pub read: bool,
@@ -40,6 +43,7 @@ struct Node {
 #[derive(Default)]
 pub struct OpenFiles {
     nodes: RefCell<HashMap<GamePath, Weak<Node>>>,
+    removed: RefCell<Vec<Weak<Node>>>,
     /// The handles that have been used to write in this turn, in the order of their opening.
     busy: RefCell<BTreeMap<u64, Rc<OpenFile>>>,
     /// Those that earlier turns have left part-way through a rewrite, each with the last such turn.
@@ -53,12 +57,21 @@ impl OpenFiles {
         self.nodes.borrow_mut().remove(path)?.upgrade()
     }
 
-    pub(super) fn detach(&self, saved: &Saved, path: &GamePath) {
-        self.take_node(path).iter().for_each(|node| node.detach(saved.load(path).ok().flatten()));
+    /// The file has been removed or replaced, and its handles keep what `bytes` gives.
+    pub(super) fn detach(&self, path: &GamePath, bytes: impl FnOnce() -> Option<Bytes>) {
+        let Some(node) = self.take_node(path) else { return };
+        node.path.take();
+        node.last_good.take();
+        let Some(bytes) = bytes() else { return };
+        let mut removed = self.removed.borrow_mut();
+        removed.retain(|node| node.strong_count() > 0);
+        let kept: usize = removed.iter().filter_map(Weak::upgrade).map(|node| node.unsaved.borrow().len()).sum();
+        node.unsaved.replace(if kept + bytes.len() <= MAX_REMOVED_BYTES { bytes } else { Bytes::default() });
+        removed.push(Rc::downgrade(&node));
     }
 
     pub(super) fn renamed(&self, from: &GamePath, to: &GamePath, replaced: Option<Bytes>) {
-        self.take_node(to).iter().for_each(|node| node.detach(replaced.clone()));
+        self.detach(to, || replaced.clone());
         if let Some(node) = self.take_node(from) {
             node.path.replace(Some(to.clone()));
             node.last_good.borrow_mut().iter_mut().for_each(|last_good| last_good.clone_from(&replaced));
@@ -106,20 +119,14 @@ impl OpenFiles {
     }
 }
 
-impl Node {
-    fn detach(&self, bytes: Option<Bytes>) {
-        self.path.take();
-        self.last_good.take();
-        bytes.into_iter().for_each(|bytes| drop(self.unsaved.replace(bytes)));
-    }
-}
-
 /// A handle.
 pub struct OpenFile {
     saved: Weak<Saved>,
     node: Rc<Node>,
     id: u64,
     opened_in: u64,
+    /// The length of the saved file when it was opened, which the handle may come to keep.
+    first_length: usize,
     pub access: Access,
     /// Where the buffer starts, unless the handle appends.
     position: Cell<usize>,
@@ -136,7 +143,8 @@ impl OpenFile {
         access: Access,
         original: Option<Vec<u8>>,
     ) -> Result<Rc<Self>, String> {
-        let files = &saved.open;
+        let (files, old) = (&saved.open, saved.load(path)?);
+        let first_length = old.as_ref().map_or(0, |old| old.len());
         let mut nodes = files.nodes.borrow_mut();
         let node = nodes.get(path).and_then(Weak::upgrade).unwrap_or_else(|| {
             let (unsaved, rewriter, last_good) = Default::default();
@@ -150,10 +158,18 @@ impl OpenFile {
         files.last_id.update(|id| id + 1);
         let (position, buffer, abandoned) = Default::default();
         let (id, opened_in) = (files.last_id.get(), files.turn.get());
-        let file =
-            Rc::new(Self { saved: Rc::downgrade(saved), node, id, opened_in, access, position, buffer, abandoned });
+        let file = Rc::new(Self {
+            saved: Rc::downgrade(saved),
+            node,
+            id,
+            opened_in,
+            first_length,
+            access,
+            position,
+            buffer,
+            abandoned,
+        });
 
-        let old = saved.load(path)?;
         if access.truncate {
             saved.change(path, |store, name| store.draft(name, Bytes::default()))?;
             file.begin_rewrite(old);
@@ -173,9 +189,9 @@ impl OpenFile {
         self.node.path.borrow().as_ref().map_or("a removed file".into(), GamePath::to_string)
     }
 
-    /// The memory that only the handle holds.
+    /// The memory that the handle may hold.
     pub fn weight(&self) -> usize {
-        self.buffer.borrow().capacity() + self.node.unsaved.borrow().len()
+        self.buffer.borrow().capacity() + self.node.unsaved.borrow().len().max(self.first_length)
     }
 
     /// Lets `read` take from the front of the bytes that follow the position.

@@ -77,7 +77,7 @@ impl Saved {
     /// Handles that are open on it keep its bytes.
     pub fn remove(&self, path: &GamePath) {
         if self.has(path) {
-            self.open.detach(self, path);
+            self.open.detach(path, || self.load(path).ok().flatten());
             self.erase(path);
         }
     }

@@ -253,7 +253,11 @@ impl Store {
         state.contents.remove_file(from);
         let admitted = state.contents.admit(to, bytes.len());
         state.contents.insert_file(if admitted.is_ok() { to } else { from }, File::InMemory(bytes));
-        admitted.map(|()| [from, to].into_iter().for_each(|name| self.replaced(&mut state, name)))
+        admitted?;
+        self.replaced(&mut state, to);
+        state.drafts.remove(from);
+        self.shared().changed(&mut state, from, Pending::Moved);
+        Ok(())
     }
 
     /// Deletes a file that is not a shelf.

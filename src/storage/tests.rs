@@ -249,3 +249,36 @@ fn bytes_that_are_slow_to_make_are_made_only_when_needed_and_never_refused_on_an
     assert!(store.write_later("files/a", 65 << 20, || vec![0; 65 << 20]).is_err_and(|cause| cause.contains("64 MB")));
     assert_eq!(store.read("files/a").unwrap(), b"second");
 }
+
+#[test]
+fn a_failed_write_keeps_the_file_that_it_was_renamed_from_and_holds_up_no_other_removal() {
+    let folder = tempdir().unwrap();
+    let store = Store::on_disk(folder.path());
+    ["files/old", "files/junk"].iter().for_each(|name| store.write(name, "bytes").unwrap());
+    store.flush();
+    fs::write(folder.path().join("documents"), "a file where the folder should be").unwrap();
+    store.rename("files/old", "documents/new").unwrap();
+    store.remove("files/junk");
+    store.flush();
+    assert_eq!(Store::on_disk(folder.path()).list(), ["files/old"]);
+
+    fs::remove_file(folder.path().join("documents")).unwrap();
+    store.flush();
+    assert_eq!(Store::on_disk(folder.path()).list(), ["documents/new"]);
+}
+
+#[test]
+fn the_disk_never_holds_a_draft() {
+    let folder = tempdir().unwrap();
+    let store = Store::on_disk(folder.path());
+    store.write("files/a", "good").unwrap();
+    for name in ["files/a", "files/b"] {
+        store.draft(name, Default::default()).and_then(|()| store.write_at(name, 0, b"half")).unwrap();
+    }
+    store.flush();
+    assert_eq!(Store::on_disk(folder.path()).snapshot(), [("files/a".into(), b"good".into())].into());
+    store.settle("files/a");
+    store.write_at("files/a", 4, b" and more").unwrap();
+    store.flush();
+    assert_eq!(read(folder.path(), "files/a"), b"half and more");
+}

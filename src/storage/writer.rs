@@ -20,6 +20,8 @@ const REST_BETWEEN_WRITES: Duration = Duration::from_millis(200);
 /// How much of a file the disk lacks.
 pub enum Pending {
     Whole,
+    /// As `Whole`, for a name whose file has been given another. The disk's copy may be the only one.
+    Moved,
     /// The bytes from here on.
     From(usize),
     Keys(BTreeSet<Vec<u8>>),
@@ -41,7 +43,7 @@ pub struct State {
 impl State {
     fn add_pending(&mut self, name: &str, change: Pending) {
         let merged = match (self.pending.remove(name), change) {
-            (None, change) => change,
+            (None, change) | (_, change @ Pending::Moved) => change,
             (Some(Pending::From(a)), Pending::From(b)) => Pending::From(a.min(b)),
             (Some(Pending::Keys(mut keys)), Pending::Keys(more)) => {
                 keys.extend(more);
@@ -142,8 +144,7 @@ impl Shared {
                 (Change::Shelf(..), _) => unreachable!("a shelf changes only by its keys"),
                 (Change::File(file), _) => file.bytes().map_or(Ok(()), |bytes| disk.write_file(&name, &bytes)),
                 (Change::Addition(bytes), _) => self.append(disk, &name, &bytes),
-                // The file may have been renamed, and this be its only copy.
-                (Change::Removal, _) if has_failed => {
+                (Change::Removal, Pending::Moved) if has_failed => {
                     lock(&self.state).add_pending(&name, pending);
                     continue;
                 }

@@ -60,6 +60,7 @@ fn memory_is_limited_whoever_holds_it() {
         "local t = {} while true do t[#t + 1] = vec2() end",
         "local t = {} while true do t[#t + 1] = image(512, 512) end",
         "local t = {} while true do t[#t + 1] = tilemap(500, 500, spritesheet(image(8, 8), 8, 8)) end",
+        "local t = {} for i = 1, 99 do saveText('' .. i, ('x'):rep(1 << 20)) t[i] = io.open('' .. i, 'w') end",
         "for i = 1, 100 do input.bind(('x'):rep(1 << 20) .. i, 'a') end",
     ];
     all_fail(&bodies, &["main.lua:2:", "32 MB (memory_mb in game.toml)"]);

@@ -32,7 +32,7 @@ pub struct Tree {
     pub ships_by_name: bool,
     excluded: Patterns,
     included: Patterns,
-    /// Packs are the user's own copies, which have no place in a repository.
+    /// There are no rules for packs, in which nothing is private.
     ignored: Option<Ignored>,
 }
 
@@ -64,8 +64,13 @@ impl Tree {
                 &[],
             )?);
         }
-        // A pack may lie in the project too.
-        trees.push(new(project.packs.clone().unwrap_or(project.source.clone()), GamePath::top(Root::Packs), &[], &[])?);
+        // Even with no folder of packs, one may lie in the project.
+        trees.push(new(
+            project.packs.clone().unwrap_or_else(|| Volume::memory([])),
+            GamePath::top(Root::Packs),
+            &[],
+            &[],
+        )?);
         Ok(trees)
     }
 
@@ -123,6 +128,7 @@ impl Tree {
     }
 
     pub fn privacy(&self, path: &str, is_folder: bool) -> Option<Private> {
+        let ignored = self.ignored.as_ref()?;
         let is_tab = self.has_tabs && !path.contains('/') && (path.ends_with(".lua") || path == "Data.plist");
         if ESSENTIAL.contains(&path) || is_tab || self.included.holds(path) {
             return None;
@@ -132,11 +138,7 @@ impl Tree {
         let real = real.strip_prefix(&self.top).unwrap_or(Path::new(path));
         if real.iter().any(|name| name.as_encoded_bytes().starts_with(b".")) {
             Some(Private::LinkToHidden)
-        } else if self
-            .ignored
-            .iter()
-            .any(|ignored| ignored.holds(path.as_ref(), is_folder) || ignored.holds(real, is_folder))
-        {
+        } else if ignored.holds(path.as_ref(), is_folder) || ignored.holds(real, is_folder) {
             Some(Private::Ignored)
         } else {
             (outputs::Kind::of(&file) == Some(outputs::Kind::Recording)).then_some(Private::Recording)

@@ -170,6 +170,12 @@ impl Gatherer {
                 if is_any_text || named.len() > 1 && !is_code {
                     named.retain(|file| file.extension() != "lua");
                 }
+                // A bare word, such as "token", is too slight a reason to publish a private file.
+                if is_any_text && !path.relative().contains(['.', '/']) {
+                    named.retain(|file| {
+                        self.tree_of(file).is_none_or(|(tree, path)| tree.privacy(path, false).is_none())
+                    });
+                }
                 self.choose_named(named, is_any_text);
                 if is_any_text || !self.lookup.files().is_folder(&path) {
                     return;

@@ -8,7 +8,7 @@ use crate::support::Scratch;
 #[test]
 fn what_git_ignores_ships_only_if_it_is_used_or_included() {
     let source = "print(readText(asset .. 'built/level.txt'), require 'made', #asset.art[1].name)
-        saveText('local.txt', '') if nil then readText(asset .. 'up' .. 1) readText('packs/' .. 1) end";
+        saveText('local.txt', 'upload_key') if nil then readText(asset .. 'up' .. 1) readText('packs/' .. 1) end";
     let game = Scratch::with(&[
         ("main.lua", source),
         ("game.toml", "include = ['extra/wanted.*']"),
