@@ -119,11 +119,15 @@ impl Watchdog {
 
     /// For a game that is to close: from now on, nothing has longer than a frame.
     pub fn hurry(&self) {
+        self.state().cut_short.get_or_insert(false);
+        self.shorten();
+    }
+
+    /// Leaves the work that is under way no longer than a frame has. Says whether it had longer.
+    pub fn shorten(&self) -> bool {
         let mut state = self.state();
-        state.cut_short.get_or_insert(false);
-        for limit in state.limits.iter_mut().filter(|limit| limit.allowed > FRAME_LIMIT) {
-            (limit.allowed, limit.used) = (FRAME_LIMIT, Duration::ZERO);
-        }
+        let longer = state.limits.iter_mut().filter(|limit| limit.allowed > FRAME_LIMIT);
+        longer.map(|limit| (limit.allowed, limit.used) = (FRAME_LIMIT, Duration::ZERO)).count() > 0
     }
 
     pub fn has_cut_short(&self) -> bool {

@@ -78,7 +78,13 @@ impl Identity {
             self.sign(staged.path())?;
             fs::rename(staged.path(), &folder)
         };
-        if make().is_ok() { folder } else { old.unwrap_or(folder) }
+        if make().is_ok() { folder } else { old.unwrap_or_else(|| self.unsigned(root)) }
+    }
+
+    /// For a game that could not sign a folder, as on a full disk, but may yet write: one that is known by its name.
+    fn unsigned(&self, root: &Path) -> PathBuf {
+        let Owner { id, place, .. } = self.owner();
+        root.join(format!("{}-{:08x}", self.name, crc32fast::hash(id.or(place).unwrap_or_default().as_bytes())))
     }
 
     fn owner(&self) -> Owner {
@@ -116,8 +122,8 @@ impl Identity {
             let (is_here, is_same) = (place.as_deref() == Some(was_at), born.is_some() && owner.birth == born);
             if is_same && (is_here || birth(Path::new(was_at)) != born) {
                 Some(2)
-            } else if has_past && is_here {
-                Some(1)
+            } else if is_here {
+                (has_past && !was_renamed(Path::new(was_at), &owner.birth)).then_some(1)
             } else {
                 let is_namesake = self.is_named && owner.name.as_ref() == Some(&self.name);
                 (has_past && is_namesake && !Path::new(was_at).exists()).then_some(0)
@@ -127,7 +133,7 @@ impl Identity {
             fs::read_dir(root).ok()?.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         let found =
             folders.filter_map(|entry| Some((likeness(read_owner(&entry.path())?)?, std::cmp::Reverse(entry.path()))));
-        found.max().map(|(_, folder)| folder.0)
+        found.max().map(|(_, folder)| folder.0).or_else(|| Some(self.unsigned(root)).filter(|folder| folder.is_dir()))
     }
 
     /// The ownerless folder that the game is to start from. One whose `owner.toml` is damaged counts too.
@@ -136,6 +142,12 @@ impl Identity {
         let mut folders = self.old_saves.iter().chain(damaged).map(|name| root.join(name));
         folders.find(|folder| folder.is_dir() && read_owner(folder).is_none())
     }
+}
+
+/// Whether what was born so, and lay at `place`, now lies beside it.
+fn was_renamed(place: &Path, born: &Option<String>) -> bool {
+    let mut beside = place.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    born.is_some() && place.is_dir() && beside.any(|entry| birth(&entry.path()) == *born)
 }
 
 fn read_owner(folder: &Path) -> Option<Owner> {

@@ -28,6 +28,7 @@ pub enum Command {
     /// Asks for the names that start with this dotted name.
     Complete(String),
     FilesChanged(Vec<PathBuf>),
+    Reload,
     TogglePause,
     Step,
     Restart,

@@ -2,9 +2,10 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
-use crate::support::{Finished, Scratch, copy_folder, repository};
+use crate::support::{Finished, Scratch, copy_folder, repository, sconce};
 
 const COUNTER: &str =
     "print(readLocalData('best'), readLocalData('runs', 0)) saveLocalData('runs', readLocalData('runs', 0) + 1)";
@@ -151,4 +152,47 @@ fn a_players_saved_file_wins_over_an_update_and_ship_names_it() {
     assert_eq!(ship_and_play(&home, "game", "game"), "mine");
     assert_eq!(run(&home, "game"), "2");
     home.sconce("ship game --out out").fails(0, &["'level.txt' is packed as it is in the game's folder"]);
+}
+
+#[test]
+fn a_renamed_folder_takes_its_saves_from_the_game_that_gets_its_name() {
+    let home = home(&["jam/main.lua"]);
+    // Without this, a system can only go by the name.
+    if fs::metadata(home.path("jam")).unwrap().created().is_err() {
+        return eprintln!("skipped: this file system keeps no time of birth");
+    }
+    run(&home, "jam");
+    rename(&home, "jam", "last-year");
+    home.write("../jam/main.lua", COUNTER);
+    assert_eq!([run(&home, "jam"), run(&home, "last-year")], ["nil 0", "nil 1"]);
+}
+
+#[test]
+fn saves_made_after_the_folder_could_not_be_are_found() {
+    let home = home(&["jam/main.lua"]);
+    home.write("../jam/game.toml", "id = 'one'");
+    home.write("../data", "a file where the folder should be");
+    let mut command = home.at_home(sconce());
+    let mut repl = command
+        .args(["repl", "jam"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut input, mut errors) = (repl.stdin.take().unwrap(), BufReader::new(repl.stderr.take().unwrap()));
+    let complaint = std::thread::spawn(move || {
+        let mut line = String::new();
+        errors.read_line(&mut line).map(|_| (line, errors)).unwrap()
+    });
+    while !complaint.is_finished() {
+        writeln!(input, ":step").unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let (line, _errors) = complaint.join().unwrap();
+    assert!(line.contains("cannot save"), "{line}");
+    fs::remove_file(home.path("data")).unwrap();
+    drop(input);
+    repl.wait().unwrap();
+    assert_eq!(run(&home, "jam"), "nil 1");
 }

@@ -18,7 +18,13 @@ impl Session {
     pub(super) fn watch(&mut self, commands: Sender<Command>) -> Option<Watcher> {
         let runtime = self.game.runtime();
         let folder = runtime.project().source.location().filter(|_| runtime.settings().reloadable)?.to_owned();
-        let watcher = Watcher::new(&[folder], move |paths| drop(commands.send(Command::FilesChanged(paths))));
+        let watchdog = runtime.watchdog.clone();
+        let watcher = Watcher::new(&[folder], move |paths| {
+            // The fix for an endless `setup` must not wait out its whole minute.
+            let is_urgent =
+                paths.iter().any(|path| path.extension().is_some_and(|end| end == "lua")) && watchdog.shorten();
+            let _ = commands.send(if is_urgent { Command::Reload } else { Command::FilesChanged(paths) });
+        });
         let warn =
             |error| self.announce(Tone::Warning, &format!("saving will not reload the game ({error}); type :reload"));
         watcher.map_err(warn).ok()

@@ -218,6 +218,7 @@ impl Session {
             Command::Evaluate(line, origin) => self.take_line(&line, origin),
             Command::Complete(name) => self.complete(name),
             Command::FilesChanged(paths) => self.files_changed(&paths),
+            Command::Reload => self.reload(),
             Command::TogglePause if self.failed => self.try_again(),
             Command::TogglePause => self.set_paused(!self.paused),
             Command::Step => self.step_by_hand(1),

@@ -128,3 +128,14 @@ fn failed_tests_show_until_they_pass() {
     desktop.scratch.edit("main.lua", "is(3)", "is(2)");
     window.shows("only the game", |shot| shot.pixels.iter().all(|pixel| *pixel == 0xFF));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_fix_does_not_wait_out_an_endless_setup() {
+    let desktop = desktop_with("function setup() print('begun') while true do end fixed = true end");
+    let window = desktop.play();
+    super::eventually(|| if window.output().contains("begun") { Ok(()) } else { Err(window.errors()) });
+    desktop.scratch.edit("main.lua", "while true do end", "");
+    window.reports("setup ran for more than 5 seconds");
+    window.sees("fixed", "true");
+}
