@@ -117,7 +117,7 @@ impl Watchdog {
         self.state().least = least;
     }
 
-    /// For a game that is to close: from now on, nothing has longer than a frame.
+    /// For a game that is to close: from now on, nothing has longer than a frame, by the clock.
     pub fn hurry(&self) {
         self.state().cut_short.get_or_insert(false);
         self.shorten();
@@ -183,6 +183,8 @@ fn watch(watched: &Weak<Mutex<State>>) {
         count_as_running(&mut was_running, is_running);
         if is_running {
             let share = last_spent.zip(before).map(|(now, before)| now.saturating_sub(before) / RUNNING.load(Relaxed));
+            // Someone who has closed the game waits by the clock.
+            let share = share.filter(|_| state.cut_short.is_none());
             state.limits.iter_mut().for_each(|limit| limit.used += share.map_or(TICK, |share| share.min(TICK)));
             state.update_flag();
         }

@@ -52,7 +52,7 @@ fn a_shipped_game_has_no_limit_and_still_closes() {
     signal(&child, libc::SIGTERM);
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.code(), String::from_utf8_lossy(&ended.stderr).as_ref()), (Some(130), ""));
-    assert!(!game.path("saves/error.log").exists());
+    assert!(game.path("saves/files/closed").exists() && !game.path("saves/error.log").exists());
 }
 
 #[test]
