@@ -57,8 +57,10 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
 
     let mut gathered = checked_files(&project)?;
     warn_of_saved_copies(&project, &gathered.files);
-    let pin = Pin::for_game(&project).map_err(Stop::CouldNotStart)?;
-    gathered.files.extend(pin.iter().map(|pin| (pin.path.clone(), pin.text.clone().into_bytes())));
+    let pin = Pin::for_game(&project);
+    if let Some(pin) = &pin {
+        gathered.files.insert(pin.path.clone(), pin.settings(&project).map_err(Stop::CouldNotStart)?.into_bytes());
+    }
     if !flags.skip_tests
         && super::test::run_and_print(&project, &testing::Options::default(), false).totals().failed > 0
     {
@@ -141,14 +143,14 @@ fn warn_of_saved_copies(project: &Project, packed: &BTreeMap<GamePath, Vec<u8>>)
 }
 
 fn keep_identity(pin: &Pin, project: &Project) {
-    let (file, id) = (&pin.path, &pin.id);
+    let Pin { path: file, lines } = pin;
     match pin.write(project) {
         Ok(()) => {
             say(&format!("Gave the game an id in {file}. Keep it, and commit it: players' saves belong to that id"))
         }
-        Err(error) => eprintln!(
-            "warning: cannot write {file} ({error}). Players' saves belong to the id that the game was shipped with, so \
-             add this line to it before you ship from another folder:\n  id = \"{id}\""
+        Err(problem) => eprint!(
+            "warning: {problem}. Players' saves belong to the id that the game was shipped with, so add these lines to \
+             {file} before you ship from another folder:\n{lines}"
         ),
     }
 }
