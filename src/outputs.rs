@@ -2,7 +2,7 @@
 //! hand costs nobody their work.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::project::{Project, text};
@@ -13,6 +13,8 @@ use crate::render::{self, Image};
 const SCREENSHOT_MARK: &str = "sconce:screenshot";
 /// Enough of a file to tell its kind.
 const HEAD: u64 = 64 << 10;
+/// Names for the streams that the user has given the command, wherever those lead.
+const STREAMS: [&str; 3] = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -25,11 +27,14 @@ pub enum Kind {
 impl Kind {
     /// The kind of output that a file is, if it is one.
     pub fn of(file: &Path) -> Option<Kind> {
-        let head = head(file)?;
+        Kind::of_head(&head(file).ok()??)
+    }
+
+    fn of_head(head: &[u8]) -> Option<Kind> {
         if head.starts_with(render::PNG_SIGNATURE) {
-            return render::png_text(&head, SCREENSHOT_MARK).map(|_| Kind::Screenshot);
+            return render::png_text(head, SCREENSHOT_MARK).map(|_| Kind::Screenshot);
         }
-        let text = text::decode_lines(&head);
+        let text = text::decode_lines(head);
         let first_element = || text.split('<').skip(1).find(|tag| !tag.starts_with(['?', '!']));
         match text.trim_start() {
             _ if recording::version_of(&text).is_some() => Some(Kind::Recording),
@@ -41,22 +46,21 @@ impl Kind {
 
     /// Fails if writing this kind of output to `file` would destroy something.
     pub fn check(self, file: &Path, project: &Project) -> Result<(), String> {
-        // A device or a pipe holds nothing to destroy.
-        let Some(head) = head(file).filter(|_| !file.starts_with("/dev")) else { return self.check_readable(file) };
+        if STREAMS.iter().any(|stream| file.starts_with(stream)) {
+            return Ok(());
+        }
+        let head = head(file).map_err(|error| self.refusal(file, &format!("cannot be read ({error})")))?;
+        // A new file, a device or a pipe holds nothing to destroy.
+        let Some(head) = head else { return Ok(()) };
         let is_code = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("lua") || end == "toml");
         let is_picture = self == Kind::Screenshot && head.starts_with(render::PNG_SIGNATURE);
-        if head.is_empty() && !is_code || Kind::of(file) == Some(self) || is_picture && !project.holds(file) {
+        if head.is_empty() && !is_code || Kind::of_head(&head) == Some(self) || is_picture && !project.holds(file) {
             Ok(())
         } else if is_picture {
             Err(self.refusal(file, "is a picture in the game's folder, and not a screenshot"))
         } else {
             Err(self.refusal(file, &format!("exists, and is not a {}", self.name())))
         }
-    }
-
-    fn check_readable(self, file: &Path) -> Result<(), String> {
-        let error = (file.is_file() && !file.starts_with("/dev")).then(|| File::open(file).err()).flatten();
-        error.map_or(Ok(()), |error| Err(self.refusal(file, &format!("cannot be read ({error})"))))
     }
 
     pub fn write(self, file: &Path, bytes: &[u8], project: &Project) -> Result<(), String> {
@@ -88,9 +92,12 @@ pub fn screenshot(frame: &Image) -> Vec<u8> {
     render::with_png_text(frame.to_png(), SCREENSHOT_MARK, "1")
 }
 
-/// The start of an ordinary file.
-fn head(file: &Path) -> Option<Vec<u8>> {
+/// The start of a file, if it is an ordinary one.
+fn head(file: &Path) -> io::Result<Option<Vec<u8>>> {
+    if !file.is_file() {
+        return Ok(None);
+    }
     let mut head = Vec::new();
-    file.is_file().then(|| File::open(file).ok())??.take(HEAD).read_to_end(&mut head).ok()?;
-    Some(head)
+    File::open(file)?.take(HEAD).read_to_end(&mut head)?;
+    Ok(Some(head))
 }

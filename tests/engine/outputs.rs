@@ -65,3 +65,22 @@ fn a_recording_is_not_recorded_over_while_it_is_replayed() {
     game.sconce("run game --headless --frames 1 --replay bug.txt --record same.txt").fails(2, &["is being replayed"]);
     assert_eq!(fs::read(game.path("bug.txt")).unwrap(), before);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn streams_and_devices_are_written_to_but_a_file_in_a_memory_folder_is_spared() {
+    let game = game();
+    let work = tempfile::NamedTempFile::new_in("/dev/shm").unwrap();
+    fs::write(&work, "ideas").unwrap();
+    for writer in WRITERS {
+        game.sconce(&format!("{writer}{}", work.path().display())).fails(2, &["does not replace it"]);
+        assert_eq!(fs::read_to_string(&work).unwrap(), "ideas");
+        game.sconce(&format!("{writer}/dev/null")).ok();
+    }
+    for stream in ["/dev/stdout", "/dev/fd/1"] {
+        let mut command = game.at_home(crate::support::sconce());
+        command.args(["test", "game", "--junit", stream]).stdout(fs::File::create(game.path("out")).unwrap());
+        crate::support::Finished::of(&mut command).ok();
+        assert!(fs::read_to_string(game.path("out")).unwrap().contains("</testsuite"));
+    }
+}
