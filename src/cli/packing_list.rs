@@ -46,10 +46,7 @@ pub fn packed(gathered: &Gathered, each_file: bool) -> String {
 /// A line for each entry that was left out for being private.
 pub fn withheld(gathered: &Gathered) -> impl Iterator<Item = String> {
     gathered.withheld.iter().map(|(path, private)| {
-        let is_under = |file: &GamePath| {
-            file.root() == path.root() && file.relative().starts_with(&format!("{}/", path.relative()))
-        };
-        let rest = gathered.files.range(path.child("")..).next().is_some_and(|(file, _)| is_under(file));
+        let rest = gathered.files.range(path.child("")..).next().is_some_and(|(file, _)| file.is_under(path));
         let subject = format!("{}'{}'", if rest { "the rest of " } else { "" }, shown(path));
         format!("{subject} is left out, since it is {} (include in game.toml packs it)", reason(*private))
     })

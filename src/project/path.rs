@@ -87,6 +87,12 @@ impl GamePath {
         GamePath { root: self.root, relative: self.relative.rsplit_once('/').map_or("", |(folder, _)| folder).into() }
     }
 
+    /// Whether this is in `folder`, at any depth. Nothing counts as being under a root.
+    pub fn is_under(&self, folder: &GamePath) -> bool {
+        self.root == folder.root
+            && self.relative.strip_prefix(&folder.relative).is_some_and(|rest| rest.starts_with('/'))
+    }
+
     pub fn root(&self) -> Root {
         self.root
     }

@@ -52,6 +52,7 @@ impl Files {
             || file.is_file() && self.seen.borrow().keys().any(|read| self.is_link_to(read, file))
     }
 
+    /// Unlike [`Files::has_read`], this opens nothing: the watcher gets an event for each file that is opened.
     fn is_link_to(&self, path: &GamePath, file: &Path) -> bool {
         let real = self.locate(path).and_then(|(volume, name)| volume.location()?.join(name).canonicalize().ok());
         real.is_some_and(|real| real == file)

@@ -109,7 +109,7 @@ impl Checker<'_> {
 
     fn check_path(&self, path: &GamePath, mention: &Mention) -> Option<Finding> {
         let Gatherer { lookup, chosen, .. } = self.game;
-        let is_saved = |saved: &GamePath| *saved == without_extension(path) || is_under(saved, path);
+        let is_saved = |saved: &GamePath| *saved == without_extension(path) || saved.is_under(path);
         if path.root() == Root::Documents || path.relative().is_empty() || self.written.iter().any(is_saved) {
             return None;
         }
@@ -122,7 +122,7 @@ impl Checker<'_> {
         }
         if lookup.files().is_folder(path) {
             let is_dropped =
-                lookup.entries(path, false).next().is_some() && !chosen.iter().any(|file| is_under(file, path));
+                lookup.entries(path, false).next().is_some() && !chosen.iter().any(|file| file.is_under(path));
             return is_dropped.then(|| Finding::Warning(left_out(path)));
         }
         if path.root() == Root::Packs {
@@ -153,11 +153,6 @@ impl Checker<'_> {
         let dropped = parts.iter().find(|part| !self.game.chosen.contains(*part));
         verdict.clone().err().or(dropped.map(|part| format!("{file}: {}", left_out(part))))
     }
-}
-
-fn is_under(path: &GamePath, folder: &GamePath) -> bool {
-    path.root() == folder.root()
-        && path.relative().strip_prefix(folder.relative()).is_some_and(|rest| rest.starts_with('/'))
 }
 
 fn left_out(file: &GamePath) -> String {
