@@ -2,10 +2,10 @@
 local lfs = require "lfs"
 
 local api, callbacks = {}, {}
-for file in lfs.dir("src/api/stubs") do
+for file in lfs.dir("src/engine/stubs") do
   if file:find("%.lua$") then
     local previous = ""
-    for line in io.lines("src/api/stubs/" .. file) do
+    for line in io.lines("src/engine/stubs/" .. file) do
       local name = line:match("^function ([%w_]+)%(") or line:match("^([%w_]+) = ")
       if name then
         table.insert(previous:find("^%-%-%-@type fun.*%?$") and callbacks or api, name)
@@ -31,9 +31,9 @@ max_comment_line_length = 140
 exclude_files = { "target" }
 
 -- The engine's own Lua defines the API, and replaces parts of the standard library.
-files["src/api"] = { globals = api, ignore = { "121", "122" } }
-files["src/api/stubs"] = { ignore = { "111", "112", "131", "211", "212", "241" } }
+files["src/engine/api"] = { globals = api, ignore = { "121", "122" } }
+files["src/engine/stubs"] = { ignore = { "111", "112", "131", "211", "212", "241" } }
 -- These globals exist only in Codea's layouts, so the stubs leave them out.
-files["src/api/codea"] = { allow_defined_top = true, ignore = { "131" } }
+files["src/engine/api/codea"] = { allow_defined_top = true, ignore = { "131" } }
 -- A parameter makes a global of its name.
 files["tests/api/spec/parameter_spec.lua"] = { ignore = { "113/%u.*" } }

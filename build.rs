@@ -1,4 +1,4 @@
-//! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/script/vm`, and compresses the fonts.
+//! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/engine/script/vm`, and compresses the fonts.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,11 +8,11 @@ use std::{env, fs, panic};
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
-#[path = "src/script/vm/patch.rs"]
+#[path = "src/engine/script/vm/patch.rs"]
 mod patch;
 
 const LUA_FOLDER: &str = "lua-5.4.9";
-const OWN_C_FILES: [&str; 2] = ["src/script/vm/sconce.c", "src/reload/heap.c"];
+const OWN_C_FILES: [&str; 2] = ["src/engine/script/vm/sconce.c", "src/tools/reload/heap.c"];
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -38,7 +38,7 @@ fn compress_fonts(out: &Path) {
 }
 
 fn build_lua(patched: &Path) {
-    println!("cargo:rerun-if-changed=src/script/vm/sconce.h");
+    println!("cargo:rerun-if-changed=src/engine/script/vm/sconce.h");
     println!("cargo:rerun-if-env-changed=SCONCE_LUA_SOURCE");
 
     let mut sources = copy_patched(&lua_sources(), patched);
@@ -63,7 +63,7 @@ fn build_lua(patched: &Path) {
         .opt_level(2)
         .warnings(false)
         .include(patched)
-        .include("src/script/vm")
+        .include("src/engine/script/vm")
         .files(sources)
         .compile("sconce_lua");
 }

@@ -50,7 +50,7 @@ examples!(boids, tictactoe, wari, wumpus);
 
 #[test]
 fn the_starter_game_passes_its_specs() {
-    specs_pass("src/ship/template");
+    specs_pass("src/tools/starter/template");
 }
 
 /// Each example ships alone, so it has its own copy of the modules that they share.

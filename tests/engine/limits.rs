@@ -153,7 +153,7 @@ fn a_finaliser_cannot_hold_up_the_end() {
 fn odd_values_never_panic_or_hang_the_api() {
     let game = Scratch::copy_of("tests/odd_values");
     let mut stubs: Vec<_> =
-        fs::read_dir(repository("src/api/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
+        fs::read_dir(repository("src/engine/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
     stubs.sort();
     game.write("stubs.txt", stubs.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>());
     game.write("game.toml", "memory_mb = 64");

@@ -3,31 +3,31 @@
 #![no_main]
 #![allow(dead_code, unused_imports, reason = "the engine uses the rest")]
 
-#[path = "../../../src/grid/mod.rs"]
+#[path = "../../../src/engine/grid/mod.rs"]
 mod grid;
-#[path = "../../../src/input/mod.rs"]
+#[path = "../../../src/engine/input/mod.rs"]
 mod input;
-#[path = "../../../src/lexer.rs"]
+#[path = "../../../src/engine/lexer.rs"]
 mod lexer;
-#[path = "../../../src/ship/package.rs"]
+#[path = "../../../src/tools/ship/package.rs"]
 mod package;
-#[path = "../../../src/api/saves/plist.rs"]
+#[path = "../../../src/engine/api/saves/plist.rs"]
 mod plist;
-#[path = "../../../src/project/mod.rs"]
+#[path = "../../../src/engine/project/mod.rs"]
 mod project;
-#[path = "../../../src/recording.rs"]
+#[path = "../../../src/engine/recording.rs"]
 mod recording;
-#[path = "../../../src/render/geometry.rs"]
+#[path = "../../../src/engine/render/geometry.rs"]
 mod render;
-#[path = "../../../src/storage/mod.rs"]
+#[path = "../../../src/engine/storage/mod.rs"]
 mod storage;
-#[path = "../../../src/suggest.rs"]
+#[path = "../../../src/engine/suggest.rs"]
 mod suggest;
-#[path = "../../../src/tiles/mod.rs"]
+#[path = "../../../src/engine/tiles/mod.rs"]
 mod tiles;
-#[path = "../../../src/time_zone.rs"]
+#[path = "../../../src/engine/time_zone.rs"]
 mod time_zone;
-#[path = "../../../src/unrolled.rs"]
+#[path = "../../../src/engine/unrolled.rs"]
 mod unrolled;
 
 use project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, tabs, text};

@@ -3,16 +3,16 @@
 #![no_main]
 #![allow(dead_code, reason = "the engine uses the rest")]
 
-#[path = "../../../src/lexer.rs"]
+#[path = "../../../src/engine/lexer.rs"]
 mod lexer;
-#[path = "../../../src/reload/syntax/mod.rs"]
+#[path = "../../../src/tools/reload/syntax/mod.rs"]
 mod syntax;
 
 // The engine's build of Lua is the one that mlua links to.
 use sconce as _;
 // The checks sit in `syntax` for its unit tests, and look for its parts in their parent.
 use syntax::{Action, Outline, emit, pairing};
-#[path = "../../../src/reload/syntax/check.rs"]
+#[path = "../../../src/tools/reload/syntax/check.rs"]
 mod check;
 
 thread_local!(static LUA: mlua::Lua = mlua::Lua::new());

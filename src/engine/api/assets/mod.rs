@@ -1,0 +1,180 @@
+//! `asset`: keys that name the game's files and folders.
+//!
+//! A key need not name anything that exists. Whoever opens it completes its extension and reports it missing, so
+//! `asset.hero` serves for `hero.png` and for `hero.json` beside it.
+
+use std::collections::HashMap;
+
+use mlua::Value;
+
+use crate::engine::lexer;
+use crate::engine::project::{Entry, Files, GamePath, Root, member_name};
+use crate::engine::script::{Api, Call, Fault, Handle, Hook, Object, Result};
+
+const MAX_REMEMBERED: usize = 4096;
+
+pub struct AssetKey(pub GamePath);
+
+impl Object for AssetKey {
+    const NAME: &'static str = "asset";
+}
+
+/// The members found so far, by folder, since games write `sprite(asset.hero)` on every frame.
+#[derive(Default)]
+struct Members {
+    found: HashMap<GamePath, HashMap<Vec<u8>, Value>>,
+    count: usize,
+}
+
+pub fn install(api: &Api) -> Result<()> {
+    api.state(Members::default());
+    api.on(Hook::Reload, |runtime| {
+        *runtime.state::<Members>() = Members::default();
+        Ok(())
+    });
+    api.class::<AssetKey>()?
+        .getter("path", |_, key| Ok(key.0.absolute()))
+        .getter("name", |_, key| Ok(key.0.name().to_string()))
+        .getter("ext", |_, key| Ok(key.0.extension()))
+        .getter("type", |call, key| Ok(kind(&call.runtime.files, &key.0)))
+        .getter("all", |call, key| {
+            let entries = call.runtime.files.list(&key.0);
+            Ok(visible(&entries).map(|entry| new_key(key.0.child(&entry.name))).collect::<Vec<_>>())
+        })
+        .index(|call, key| member(call, &key.0))
+        .new_index(|call, _| match call.as_bytes(2) {
+            // Codea calls this when a folder changes. Here changed files reload by themselves.
+            Some(b"updated") => Ok(()),
+            _ => Err(Fault::plain("an asset key cannot be changed")),
+        })
+        .method("__len", |call, key| Ok(visible(&call.runtime.files.list(&key.0)).size_hint().0))
+        .method("__tostring", |_, key| Ok(format!("Asset Key: {}", key.0)))
+        .method("__eq", |call, key| Ok(call.as_object::<AssetKey>(2).is_some_and(|other| other.0 == key.0)))
+        .finish()?
+        .raw_set("__concat", api.native("asset", concatenate)?)?;
+    api.value("asset", new_key(GamePath::top(Root::Project)))
+}
+
+/// The file that an argument names: an asset key, a path, or Codea's `"Pack:Name"`. It may not exist.
+///
+/// A name without its extension is completed with the first of `extensions` that gives a file.
+pub fn path_argument(call: &Call, position: usize, extensions: &[&str]) -> Result<GamePath> {
+    Ok(complete(&call.runtime.files, &named_path(call, position)?, extensions))
+}
+
+/// As [`path_argument`] before completion, which looks at no file and so makes a cheap key for a cache.
+pub fn named_path(call: &Call, position: usize) -> Result<GamePath> {
+    match (call.as_object::<AssetKey>(position), call.as_bytes(position)) {
+        (Some(key), _) => Ok(key.0.clone()),
+        (_, Some(text)) => parse(&String::from_utf8_lossy(text)).map_err(Fault::from),
+        _ => Err(call.expected(position, "asset")),
+    }
+}
+
+/// Adds the extension, and finds a file whose name has spaces or punctuation where the key has `_`.
+pub fn complete(files: &Files, path: &GamePath, extensions: &[&str]) -> GamePath {
+    let completed = files.complete(path, extensions);
+    if files.is_file(&completed) {
+        return completed;
+    }
+    let siblings = members(files, &path.parent(), path.name());
+    let with = |extension: &&str| {
+        siblings.iter().find(|file| file.extension() == *extension && member_name(stem(file)) == path.name())
+    };
+    extensions.iter().find_map(with).cloned().unwrap_or(completed)
+}
+
+pub fn new_key(path: GamePath) -> Handle<AssetKey> {
+    Handle::new(AssetKey(path))
+}
+
+pub fn parse(text: &str) -> Result<GamePath, String> {
+    match text.split_once(':') {
+        Some(("Project", name)) => GamePath::top(Root::Project).join(name),
+        Some(("Documents" | "Dropbox", name)) => GamePath::top(Root::Documents).join(name),
+        Some((pack, name)) if pack.len() > 1 && !pack.contains('/') => {
+            GamePath::top(Root::Packs).join(&format!("{pack}/{name}"))
+        }
+        _ => GamePath::parse(text),
+    }
+}
+
+fn concatenate(call: &Call) -> Result<Value> {
+    let result = match call.as_object::<AssetKey>(1) {
+        Some(folder) => call.lua.pack(new_key(folder.0.join(call.string(2)?.trim_start_matches('/'))?)),
+        None => call.lua.pack(format!("{}{}", call.string(1)?, call.object::<AssetKey>(2)?.0)),
+    };
+    Ok(result?)
+}
+
+fn member(call: &Call, folder: &GamePath) -> Result<Value> {
+    let files = &call.runtime.files;
+    if call.is_number(2) {
+        let index = usize::try_from(call.integer(2)?).unwrap_or(0);
+        let child = visible(&files.list(folder)).nth(index.wrapping_sub(1)).map(|entry| folder.child(&entry.name));
+        return Ok(call.lua.pack(child.map(new_key))?);
+    }
+    let Some(name) = call.as_bytes(2) else { return Ok(Value::Nil) };
+    if let Some(key) = call.state::<Members>().found.get(folder).and_then(|found| found.get(name)) {
+        return Ok(key.clone());
+    }
+    let path = find_member(files, folder, &String::from_utf8_lossy(name))?;
+    // What is missing now may be saved later.
+    let settled = path.root() == Root::Packs || files.is_file(&path) || files.is_folder(&path);
+    let key = call.lua.pack(new_key(path))?;
+    let mut members = call.state::<Members>();
+    if settled && members.count < MAX_REMEMBERED {
+        members.count += 1;
+        members.found.entry(folder.clone()).or_default().insert(name.into(), key.clone());
+    }
+    Ok(key)
+}
+
+fn find_member(files: &Files, folder: &GamePath, name: &str) -> Result<GamePath> {
+    let literal = folder.join(name)?;
+    if files.is_file(&literal) || files.is_folder(&literal) || !lexer::is_identifier(name.as_bytes()) {
+        return Ok(literal);
+    }
+    let entries = members(files, folder, name);
+    let with_extension = entries.iter().find(|entry| member_name(entry.name()) == name);
+    let with_stem: Vec<&GamePath> = entries.iter().filter(|entry| member_name(stem(entry)) == name).collect();
+    Ok(match (with_stem.as_slice(), with_extension, name) {
+        ([only], ..) => (*only).clone(),
+        ([first, ..], ..) => folder.child(stem(first)),
+        (_, Some(entry), _) => entry.clone(),
+        (.., "documents" | "icloud") if *folder == GamePath::top(Root::Project) => GamePath::top(Root::Documents),
+        (.., "builtin" | "downloaded") if *folder == GamePath::top(Root::Project) => GamePath::top(Root::Packs),
+        (.., "Dropbox") if *folder == GamePath::top(Root::Documents) => folder.clone(),
+        _ if let Some(dense) = entries.iter().find(|entry| member_name(entry.density().0) == name) => {
+            folder.child(dense.density().0)
+        }
+        _ if folder.root() == Root::Packs => folder.child(&name.replace('_', " ")),
+        _ => literal,
+    })
+}
+
+/// The entries that may be written as `name` after a dot.
+fn members(files: &Files, folder: &GamePath, name: &str) -> Vec<GamePath> {
+    visible(&files.members(folder, name)).map(|entry| folder.child(&entry.name)).collect()
+}
+
+/// The hidden entries of a sorted list lie together, so the others are counted and indexed without a search.
+fn visible(entries: &[Entry]) -> impl Iterator<Item = &Entry> {
+    let [start, end] = [".", "/"].map(|bound| entries.partition_point(|entry| *entry.name < *bound));
+    entries[..start].iter().chain(&entries[end..])
+}
+
+/// The name without its extension or `@2x`.
+fn stem(path: &GamePath) -> &str {
+    path.stem().strip_suffix("@2x").unwrap_or(path.stem())
+}
+
+fn kind(files: &Files, path: &GamePath) -> &'static str {
+    match path.extension().as_str() {
+        _ if files.is_folder(path) => "folder",
+        "png" | "jpg" | "jpeg" | "pdf" => "sprites",
+        "wav" | "ogg" | "caf" => "sounds",
+        "mp3" | "m4a" => "music",
+        _ => "text",
+    }
+}

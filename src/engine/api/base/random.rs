@@ -1,0 +1,118 @@
+//! `math.random` and `randomStream`, on xoshiro256**.
+//!
+//! Recordings and seeds depend on these numbers, so the ranges are worked out here and not by `rand`, which may
+//! change its methods.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256StarStar as Generator;
+
+use crate::engine::script::{Api, Call, Fast, Fault, Handle, Object, Result, Runtime};
+
+/// Starts the text of a stream's state, and is its format's version.
+const STATE_PREFIX: &str = "xoshiro256**:";
+
+struct Stream(RefCell<Generator>);
+
+impl Object for Stream {
+    const NAME: &'static str = "RandomStream";
+}
+
+/// While [`undisturbed`] runs: each stream that has been drawn from, as it was before.
+#[derive(Default)]
+struct Borrowed(Option<HashMap<*const Stream, (Rc<Stream>, Generator)>>);
+
+/// Puts back every number that `work` draws.
+pub fn undisturbed<T>(runtime: &Runtime, work: impl FnOnce() -> T) -> T {
+    let generator = runtime.state::<Generator>().clone();
+    runtime.state::<Borrowed>().0 = Some(HashMap::new());
+    let result = work();
+    *runtime.state::<Generator>() = generator;
+    let borrowed = runtime.state::<Borrowed>().0.take().unwrap_or_default();
+    borrowed.into_values().for_each(|(stream, before)| *stream.0.borrow_mut() = before);
+    result
+}
+
+pub fn install(api: &Api) -> Result<()> {
+    api.state(Borrowed::default());
+    api.state(Generator::seed_from_u64(api.runtime.settings().seed as u64));
+    api.function("math.random", |call| draw(call, 1, &mut call.state::<Generator>()))?;
+    api.function("math.randomseed", |call| {
+        let first = seed(call, 1)?;
+        let second = call.opt_integer(2)?.unwrap_or(0);
+        *call.state::<Generator>() = Generator::seed_from_u64((first ^ second.rotate_left(32)) as u64);
+        Ok((first, second))
+    })?;
+
+    api.function("randomStream", |call| {
+        let generator = match call.as_bytes(1).and_then(|text| text.strip_prefix(STATE_PREFIX.as_bytes())) {
+            Some(state) => resume(state).ok_or_else(|| Fault::argument(1, "this stream's state is damaged"))?,
+            None => Generator::seed_from_u64(seed(call, 1)? as u64),
+        };
+        Ok(Handle::new(Stream(RefCell::new(generator))))
+    })?;
+    api.class::<Stream>()?
+        .method("random", |call, stream| {
+            if let Some(borrowed) = &mut call.state::<Borrowed>().0 {
+                borrowed.entry(Rc::as_ptr(stream)).or_insert_with(|| (stream.clone(), stream.0.borrow().clone()));
+            }
+            draw(call, 2, &mut stream.0.borrow_mut())
+        })
+        .method("state", |_, stream| {
+            let digits: String = stream.0.borrow().state().iter().map(|byte| format!("{byte:02x}")).collect();
+            Ok(format!("{STATE_PREFIX}{digits}"))
+        })
+        .finish()?;
+    Ok(())
+}
+
+/// With no argument, the seed comes from the game's generator, so that it too follows `--seed`.
+fn seed(call: &Call, position: usize) -> Result<i64> {
+    match call.opt_number(position)? {
+        None => Ok(call.state::<Generator>().next_u64() as i64),
+        Some(number) if number.fract() == 0.0 => call.integer(position),
+        Some(number) => Ok(number.to_bits() as i64),
+    }
+}
+
+fn resume(digits: &[u8]) -> Option<Generator> {
+    let bytes = digits.chunks(2).map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
+    let state = bytes.collect::<Option<Vec<u8>>>()?.try_into().ok().filter(|_| digits.len() == 64)?;
+    Some(Generator::from_seed(state))
+}
+
+/// Lua's `math.random`, with its arguments from `first` on.
+fn draw(call: &Call, first: usize, generator: &mut Generator) -> Result<Fast> {
+    let (low, high) = match call.count() + 1 - first {
+        0 => return Ok(Fast::Number((generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64)),
+        1 => match bound(call, first)? {
+            0 => return Ok(Fast::Integer(generator.next_u64() as i64)),
+            high => (1, high),
+        },
+        2 => (bound(call, first)?, bound(call, first + 1)?),
+        _ => return Err("wrong number of arguments".into()),
+    };
+    if low > high {
+        return Err(Fault::argument(call.count(), format!("interval is empty: {low} to {high}")));
+    }
+    let span = high.wrapping_sub(low) as u64;
+    let mask = u64::MAX.checked_shr(span.leading_zeros()).unwrap_or(0);
+    loop {
+        let offset = generator.next_u64() & mask;
+        if offset <= span {
+            return Ok(Fast::Integer(low.wrapping_add(offset as i64)));
+        }
+    }
+}
+
+/// Codea projects written for Lua 5.1 pass fractions.
+fn bound(call: &Call, position: usize) -> Result<i64> {
+    let number = call.number(position)?;
+    if number.fract() == 0.0 || (number.is_finite() && call.runtime.project().layout.is_codea()) {
+        return call.integer(position);
+    }
+    Err(Fault::argument(position, "number has no integer representation"))
+}

@@ -1,0 +1,170 @@
+//! Image files: finding them, decoding each once, and following their changes.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Bitmap, Cutout, is_codea, placeholder};
+use crate::engine::api::assets;
+use crate::engine::project::{DENSITIES, GamePath, Root};
+use crate::engine::render::{Image, Pen, Rect, Region, Sprite};
+use crate::engine::script::{Api, Call, Fault, Handle, Hook, Result, Runtime};
+
+const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
+/// A script can spell one file's name in any number of ways.
+const MAX_NAMES: usize = 10_000;
+
+/// The shared bitmaps. A game never gets one of these to change, only one that follows it.
+#[derive(Default)]
+struct Library {
+    /// By the file that was read, or the one that a placeholder stands for.
+    files: HashMap<GamePath, Rc<Bitmap>>,
+    /// By the path that was asked for, and by the string that gave that path.
+    paths: HashMap<GamePath, Rc<Bitmap>>,
+    names: HashMap<Vec<u8>, Rc<Bitmap>>,
+}
+
+/// Anything that can be drawn as a sprite.
+pub struct Drawable {
+    pub bitmap: Rc<Bitmap>,
+    /// `None` is all of it, whatever size it comes to have.
+    pub region: Option<Region>,
+}
+
+pub fn install(api: &Api) -> Result<()> {
+    api.state(Library::default());
+    api.on_file_changed(|runtime, path| image_file_changed(runtime, path));
+    api.on(Hook::Reload, |runtime| {
+        runtime.state::<Library>().forget_names();
+        Ok(())
+    });
+    api.function("readImage", read_image)
+}
+
+/// The image, region, asset key or name in an argument.
+#[inline]
+pub fn drawable(call: &Call, position: usize) -> Result<Drawable> {
+    if let Some(cutout) = call.as_object::<Cutout>(position) {
+        return Ok(Drawable { bitmap: cutout.bitmap.clone(), region: Some(cutout.region) });
+    }
+    Ok(Drawable { bitmap: bitmap(call, position)?, region: None })
+}
+
+/// The image, asset key or name in an argument.
+#[inline]
+pub fn bitmap(call: &Call, position: usize) -> Result<Rc<Bitmap>> {
+    if let Some(bitmap) = call.as_object(position) {
+        return Ok(bitmap);
+    }
+    if let Some(key) = call.as_object::<assets::AssetKey>(position) {
+        return load_image(call.runtime, &key.0);
+    }
+    let name = call.as_bytes(position).ok_or_else(|| call.expected(position, "image, asset or string"))?;
+    if let Some(bitmap) = call.state::<Library>().names.get(name) {
+        return Ok(bitmap.clone());
+    }
+    let bitmap = load_image(call.runtime, &assets::named_path(call, position)?)?;
+    call.state::<Library>().names.insert(name.into(), bitmap.clone());
+    Ok(bitmap)
+}
+
+/// The shared bitmap of a file, whose extension and `@2x` may be left out.
+pub fn load_image(runtime: &Runtime, path: &GamePath) -> Result<Rc<Bitmap>> {
+    if let Some(bitmap) = runtime.state::<Library>().paths.get(path) {
+        return Ok(bitmap.clone());
+    }
+    let found = find(runtime, path);
+    if found.is_none() && path.root() == Root::Project && !is_codea(runtime) {
+        return Err(runtime.files.missing(path).into());
+    }
+    let file = found.as_ref().unwrap_or(path);
+    let loaded = runtime.state::<Library>().files.get(file).cloned();
+    let bitmap = match loaded {
+        Some(bitmap) => bitmap,
+        None if found.is_none() => Rc::new(stand_in(runtime, file, "is missing")?),
+        None => Rc::new(read(runtime, file)?),
+    };
+    let mut library = runtime.state::<Library>();
+    if library.paths.len() + library.names.len() > MAX_NAMES {
+        library.forget_names();
+    }
+    library.files.insert(file.clone(), bitmap.clone());
+    library.paths.insert(path.clone(), bitmap.clone());
+    Ok(bitmap)
+}
+
+/// Shows a file's new contents wherever it is in use, and says whether it is. A damaged file changes nothing.
+pub fn image_file_changed(runtime: &Runtime, path: &GamePath) -> Result<bool> {
+    let mut library = runtime.state::<Library>();
+    library.forget_names();
+    if !runtime.files.is_file(path) {
+        return Ok(library.files.remove(path).is_some());
+    }
+    let Some(bitmap) = library.files.get(path).cloned() else { return Ok(false) };
+    drop(library);
+    bitmap.replace(read(runtime, path)?);
+    Ok(true)
+}
+
+/// As [`image_file_changed`], for a file that the game has just saved `image` in, which need not be decoded.
+pub fn image_file_saved(runtime: &Runtime, path: &GamePath, image: Image) -> Result<()> {
+    let mut library = runtime.state::<Library>();
+    library.forget_names();
+    let Some(bitmap) = library.files.get(path).cloned() else { return Ok(()) };
+    drop(library);
+    bitmap.replace(Bitmap::new(runtime, image.with_scale(path.density().1))?);
+    Ok(())
+}
+
+impl Library {
+    fn forget_names(&mut self) {
+        self.paths.clear();
+        self.names.clear();
+    }
+}
+
+/// The screen has one pixel to the point, so the file with the fewest is the best.
+fn find(runtime: &Runtime, path: &GamePath) -> Option<GamePath> {
+    let has_extension = EXTENSIONS.contains(&path.extension().as_str());
+    let (stem, extension) =
+        path.name().split_at(path.name().rfind('.').filter(|_| has_extension).unwrap_or(path.name().len()));
+    let denser = DENSITIES.iter().map(|(mark, _)| path.parent().child(&format!("{stem}{mark}{extension}")));
+    let mut candidates =
+        std::iter::once(path.clone()).chain(denser).map(|path| assets::complete(&runtime.files, &path, &EXTENSIONS));
+    candidates.find(|path| runtime.files.is_file(path))
+}
+
+fn read(runtime: &Runtime, file: &GamePath) -> Result<Bitmap> {
+    if file.extension() == "pdf" {
+        return stand_in(runtime, file, "is a PDF, which is not supported");
+    }
+    let (_, scale) = file.density();
+    Bitmap::decode(runtime, &runtime.files.read(file)?, scale, |cause| Fault::from(format!("'{file}': {cause}")))
+}
+
+fn stand_in(runtime: &Runtime, path: &GamePath, reason: &str) -> Result<Bitmap> {
+    runtime.warn(&format!("the image '{path}' {reason}, so a placeholder is drawn"));
+    Bitmap::new(runtime, placeholder::image(path))
+}
+
+fn read_image(call: &Call) -> Result<Option<Handle<Bitmap>>> {
+    let path = assets::named_path(call, 1)?;
+    if path.root() != Root::Packs && find(call.runtime, &path).is_none() {
+        return Ok(None);
+    }
+    let original = load_image(call.runtime, &path)?;
+    let Some(width) = call.opt_integer(2)? else {
+        return Ok(Some(Handle::new(Bitmap::following(original))));
+    };
+    let image = original.image();
+    let in_proportion = (width.saturating_mul(image.height().into()) / i64::from(image.width())).max(1);
+    let height = call.opt_integer(3)?.unwrap_or(in_proportion);
+    let resized = Bitmap::blank(call.runtime, width, height)?;
+    let pen = Pen { smooth: !call.runtime.project().config.pixel_art, ..Pen::default() };
+    resized.canvas().sprite(
+        &pen,
+        &image,
+        &Sprite::new(image.whole(), Rect::new(0.0, 0.0, width as f64, height as f64)),
+    );
+    resized.finish_drawing();
+    Ok(Some(Handle::new(resized)))
+}

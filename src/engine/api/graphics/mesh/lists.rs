@@ -1,0 +1,119 @@
+//! A mesh's four lists of vertex data, and their elements to and from Lua.
+
+use mlua::{IntoLua, Lua, Table, Value};
+
+use crate::engine::script::{Call, Charge, Color, Fast, Fault, Packed, Result, Runtime, Vec2, Vec3, Vec4};
+
+pub const MAX_VERTICES: usize = 3_000_000;
+
+/// One vertex's position, colour, texture coordinate or normal. Unused components are zero.
+pub type Element = [f64; 4];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attribute {
+    Position,
+    Color,
+    TexCoord,
+    Normal,
+}
+
+impl Attribute {
+    pub const ALL: [Self; 4] = [Self::Position, Self::Color, Self::TexCoord, Self::Normal];
+
+    /// The names of its field, its method and its buffer.
+    pub fn names(self) -> [&'static str; 3] {
+        match self {
+            Self::Position => ["vertices", "vertex", "position"],
+            Self::Color => ["colors", "color", "color"],
+            Self::TexCoord => ["texCoords", "texCoord", "texCoord"],
+            Self::Normal => ["normals", "normal", "normal"],
+        }
+    }
+
+    pub fn blank(self) -> Element {
+        if self == Self::Color { [255.0; 4] } else { [0.0; 4] }
+    }
+
+    fn type_name(self) -> &'static str {
+        if self == Self::Color { "color" } else { "vec2 or vec3" }
+    }
+
+    pub fn to_fast(self, [x, y, z, w]: Element) -> Fast {
+        match self {
+            Self::Color => Color([x, y, z, w]).into(),
+            Self::TexCoord => Vec2([x, y]).into(),
+            Self::Position | Self::Normal => Vec3([x, y, z]).into(),
+        }
+    }
+
+    fn to_value(self, lua: &Lua, [x, y, z, w]: Element) -> mlua::Result<Value> {
+        match self {
+            Self::Color => Color([x, y, z, w]).into_lua(lua),
+            Self::TexCoord => Vec2([x, y]).into_lua(lua),
+            Self::Position | Self::Normal => Vec3([x, y, z]).into_lua(lua),
+        }
+    }
+
+    fn element_of(self, lua: &Lua, value: &Value) -> Option<Element> {
+        if self == Self::Color {
+            // A `vec4` has a shader's range, from 0 to 1.
+            let scaled = || Vec4::of(lua, value).map(|vector| vector.0.map(|part| part * 255.0));
+            return Color::of(lua, value).map(|color| color.0).or_else(scaled);
+        }
+        let solid = || Vec3::of(lua, value).map(|Vec3([x, y, z])| [x, y, z, 0.0]);
+        Vec2::of(lua, value).map(|Vec2([x, y])| [x, y, 0.0, 0.0]).or_else(solid)
+    }
+
+    /// An element from this argument on, as one value or as its numbers.
+    pub fn argument(self, call: &Call, position: usize) -> Result<Element> {
+        match (call.as_number(position), self) {
+            (Some(_), Self::Color) => Ok(call.color(position)?.0),
+            (Some(x), _) => Ok([x, call.number(position + 1)?, call.opt_number(position + 2)?.unwrap_or(0.0), 0.0]),
+            (None, _) => self
+                .element_of(call.lua, &call.value(position))
+                .ok_or_else(|| call.expected(position, self.type_name())),
+        }
+    }
+}
+
+/// A list whose allocation is paid for.
+#[derive(Default)]
+pub struct List {
+    pub elements: Vec<Element>,
+    charge: Option<Charge>,
+}
+
+impl List {
+    pub fn resize(&mut self, runtime: &Runtime, len: usize, blank: Element) -> Result<()> {
+        if len > MAX_VERTICES {
+            return Err(format!("a mesh may have at most {MAX_VERTICES} vertices").into());
+        }
+        if len > self.elements.capacity() {
+            let capacity = len.max(2 * self.elements.capacity()).min(MAX_VERTICES);
+            self.charge = Some(runtime.charge(capacity * size_of::<Element>())?);
+            self.elements.reserve_exact(capacity - self.elements.len());
+        }
+        self.elements.resize(len, blank);
+        Ok(())
+    }
+
+    /// Reads a table, or nil for an empty list.
+    pub fn from_argument(call: &Call, position: usize, attribute: Attribute) -> Result<Self> {
+        let mut list = Self::default();
+        let Some(table) = call.opt_table(position)? else { return Ok(list) };
+        list.resize(call.runtime, table.raw_len(), attribute.blank())?;
+        for (element, index) in list.elements.iter_mut().zip(1usize..) {
+            let wrong = || Fault::argument(position, format!("item {index} must be a {}", attribute.type_name()));
+            *element = attribute.element_of(call.lua, &table.raw_get(index)?).ok_or_else(wrong)?;
+        }
+        Ok(list)
+    }
+
+    pub fn to_table(&self, lua: &Lua, attribute: Attribute) -> Result<Table> {
+        let table = lua.create_table_with_capacity(self.elements.len(), 0)?;
+        for &element in &self.elements {
+            table.raw_push(attribute.to_value(lua, element)?)?;
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,89 @@
+//! Drawing: Codea's functions over `render`, a file to each subject.
+
+mod bitmap;
+mod blending;
+mod library;
+mod mesh;
+mod placeholder;
+mod shapes;
+mod sheet;
+mod sprites;
+mod state;
+mod style;
+mod text;
+mod transform;
+
+pub use bitmap::Bitmap;
+pub use library::{drawable, image_file_changed, image_file_saved, load_image};
+pub use sheet::{Cutout, Sheet};
+pub use style::Style;
+
+use crate::engine::render::{Canvas, Color, Pen, Picture};
+use crate::engine::script::{Api, Call, Hook, Result, Runtime};
+use state::Graphics;
+
+pub fn install(api: &Api) -> Result<()> {
+    api.state(Graphics::new(api.runtime)?);
+    api.on(Hook::FrameStart, |runtime| {
+        runtime.state::<Graphics>().start_frame();
+        Ok(())
+    });
+    api.on(Hook::FrameEnd, |runtime| Graphics::end_frame(runtime));
+    style::install(api)?;
+    blending::install(api)?;
+    transform::install(api)?;
+    shapes::install(api)?;
+    library::install(api)?;
+    bitmap::install(api)?;
+    sheet::install(api)?;
+    sprites::install(api)?;
+    text::install(api)?;
+    mesh::install(api)
+}
+
+/// The screen as it is now, not yet rasterised.
+pub fn picture(runtime: &Runtime) -> Picture {
+    runtime.state::<Graphics>().screen.picture()
+}
+
+/// The strings drawn since the last frame began, in order, less those that cannot be seen.
+pub fn texts(runtime: &Runtime) -> Vec<String> {
+    runtime.state::<Graphics>().texts.to_vec()
+}
+
+/// Draws images on the current target. `paint` must not reach a [`Bitmap`], which may be that target.
+pub fn draw<R>(runtime: &Runtime, paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R) -> R {
+    let mut graphics = runtime.state::<Graphics>();
+    let smooth = graphics.style.smooth_images;
+    graphics.draw(smooth, paint)
+}
+
+/// A colour in any of Codea's forms, from this argument on.
+#[inline]
+fn color_at(call: &Call, position: usize) -> Result<Color> {
+    Ok(call.color(position)?.to_bytes().into())
+}
+
+/// A colour as the four numbers that getters give.
+fn channels(color: Color) -> (u8, u8, u8, u8) {
+    (color.r, color.g, color.b, color.a)
+}
+
+/// `N` numbers, from this argument on.
+#[inline(always)]
+fn numbers<const N: usize>(call: &Call, first: usize) -> Result<[f64; N]> {
+    const { assert!(N <= 4) };
+    // Written out, so that they stay in registers.
+    let values = [
+        call.number(first)?,
+        if N > 1 { call.number(first + 1)? } else { 0.0 },
+        if N > 2 { call.number(first + 2)? } else { 0.0 },
+        if N > 3 { call.number(first + 3)? } else { 0.0 },
+    ];
+    Ok(*values.first_chunk().expect("there are four"))
+}
+
+/// Whether to put up with what Codea does, where another game is better served by an error.
+fn is_codea(runtime: &Runtime) -> bool {
+    runtime.project().layout.is_codea()
+}

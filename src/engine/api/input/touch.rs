@@ -1,0 +1,137 @@
+//! The mouse as Codea sees it: `touched`, `CurrentTouch`, `hover` and `scroll`.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::Input;
+use crate::engine::input::{Button, Event};
+use crate::engine::script::{Api, Handle, Object, Result, Runtime, Vec2, Vec3};
+
+const BEGAN: i64 = 0;
+const MOVING: i64 = 1;
+const ENDED: i64 = 2;
+const CANCELLED: i64 = 3;
+const DIRECT: i64 = 0;
+#[rustfmt::skip]
+const CONSTANTS: [(&str, i64); 10] = [
+    ("BEGAN", BEGAN), ("MOVING", MOVING), ("CHANGED", MOVING), ("ENDED", ENDED), ("CANCELLED", CANCELLED),
+    ("STATIONARY", 4), ("DIRECT", DIRECT), ("INDIRECT", 1), ("STYLUS", 2), ("POINTER", 3),
+];
+/// A press this soon after the last touch, and this near it, adds to its `tapCount`.
+const TAP_SECONDS: f64 = 0.35;
+const TAP_DISTANCE: f64 = 20.0;
+/// What an iPad reports for a fingertip.
+const FINGER_RADIUS: f64 = 20.0;
+const POINTS_PER_NOTCH: f64 = 40.0;
+
+#[derive(Clone, Copy)]
+struct Contact {
+    id: i64,
+    state: i64,
+    taps: i64,
+    at: [f64; 2],
+    before: [f64; 2],
+    time: f64,
+}
+
+impl Contact {
+    fn delta(self) -> [f64; 2] {
+        [self.at[0] - self.before[0], self.at[1] - self.before[1]]
+    }
+}
+
+struct Touch(Cell<Contact>);
+
+impl Object for Touch {
+    const NAME: &'static str = "Touch";
+}
+
+struct Touches {
+    last: Contact,
+    /// What `CurrentTouch` was made as. It is updated in place.
+    current: Rc<Touch>,
+}
+
+pub fn install(api: &Api) -> Result<()> {
+    for (name, value) in CONSTANTS {
+        api.value(name, value)?;
+    }
+    let mut class = api.class::<Touch>()?;
+    type Field<T> = (&'static str, fn(Contact) -> T);
+    let integers: [Field<i64>; 4] =
+        [("id", |c| c.id), ("state", |c| c.state), ("tapCount", |c| c.taps), ("type", |_| DIRECT)];
+    #[rustfmt::skip]
+    let numbers: [Field<f64>; 13] = [
+        ("x", |c| c.at[0]), ("y", |c| c.at[1]), ("prevX", |c| c.before[0]), ("prevY", |c| c.before[1]),
+        ("deltaX", |c| c.delta()[0]), ("deltaY", |c| c.delta()[1]), ("timestamp", |c| c.time),
+        ("radius", |_| FINGER_RADIUS), ("radiusTolerance", |_| FINGER_RADIUS / 4.0),
+        ("force", |_| 0.0), ("maxForce", |_| 0.0), ("azimuth", |_| 0.0), ("altitude", |_| std::f64::consts::FRAC_PI_2),
+    ];
+    #[rustfmt::skip]
+    let points: [Field<[f64; 2]>; 6] = [
+        ("pos", |c| c.at), ("precisePos", |c| c.at), ("prevPos", |c| c.before), ("precisePrevPos", |c| c.before),
+        ("delta", Contact::delta), ("azimuthVec", |_| [1.0, 0.0]),
+    ];
+    for (name, field) in integers {
+        class = class.getter(name, move |_, touch| Ok(field(touch.0.get())));
+    }
+    for (name, field) in numbers {
+        class = class.getter(name, move |_, touch| Ok(field(touch.0.get())));
+    }
+    for (name, field) in points {
+        class = class.getter(name, move |_, touch| Ok(Vec2(field(touch.0.get()))));
+    }
+    class.finish()?;
+
+    let last = Contact { id: 0, state: CANCELLED, taps: 0, at: [0.0; 2], before: [0.0; 2], time: 0.0 };
+    let current = Rc::new(Touch(Cell::new(last)));
+    api.value("CurrentTouch", Handle(current.clone()))?;
+    api.state(Touches { last, current });
+    api.on_event(deliver);
+
+    // A device lying at rest on its back.
+    api.value("Gravity", Vec3([0.0, 0.0, -1.0]))?;
+    api.value("UserAcceleration", Vec3([0.0; 3]))?;
+    api.value("RotationRate", Vec3([0.0; 3]))
+}
+
+fn deliver(runtime: &Rc<Runtime>, event: &Event) -> Result<()> {
+    let at = <[f64; 2]>::from(runtime.state::<Input>().state.mouse);
+    let last = runtime.state::<Touches>().last;
+    let time = runtime.elapsed_time();
+    let next = |state| Contact { state, at, before: last.at, time, ..last };
+    let contact = match (event, last.state == BEGAN || last.state == MOVING) {
+        (Event::Down(Button::MOUSE1), false) => {
+            let near = next(BEGAN).delta().iter().all(|offset| offset.abs() <= TAP_DISTANCE);
+            let taps = if near && time - last.time <= TAP_SECONDS { last.taps + 1 } else { 1 };
+            Contact { id: last.id + 1, taps, before: at, ..next(BEGAN) }
+        }
+        (Event::Mouse(..), true) if at != last.at => next(MOVING),
+        (Event::Up(Button::MOUSE1), true) => next(ENDED),
+        (Event::Focus(false), true) => next(CANCELLED),
+        (Event::Mouse(..), false) => return gesture(runtime, "hover", at, [0.0; 2]),
+        (Event::Wheel(x, y), _) => {
+            return gesture(runtime, "scroll", at, [x * POINTS_PER_NOTCH, y * POINTS_PER_NOTCH]);
+        }
+        _ => return Ok(()),
+    };
+    let mut touches = runtime.state::<Touches>();
+    touches.last = contact;
+    touches.current.0.set(Contact { id: 0, ..contact });
+    drop(touches);
+    runtime.callback("touched", Handle::new(Touch(Cell::new(contact))))
+}
+
+fn gesture(runtime: &Runtime, callback: &str, at: [f64; 2], delta: [f64; 2]) -> Result<()> {
+    // These are common words, which only a Codea project is likely to mean as callbacks.
+    if !runtime.project().layout.is_codea() || !runtime.lua.globals().raw_get::<mlua::Value>(callback)?.is_function() {
+        return Ok(());
+    }
+    let gesture = runtime.lua.create_table_from([
+        ("location", Vec2(at)),
+        ("delta", Vec2(delta)),
+        ("translation", Vec2(delta)),
+    ])?;
+    gesture.raw_set("state", MOVING)?;
+    runtime.callback(callback, gesture)
+}

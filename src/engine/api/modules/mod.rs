@@ -1,0 +1,81 @@
+//! `require`, `package`, `dofile` and `loadfile`, on the game's own files.
+
+use crate::engine::api::assets::{self, AssetKey};
+use crate::engine::project::{self, Files, GamePath, Root, strip_extension};
+use crate::engine::script::{Api, Call, Fault, Result, Runtime, loader};
+use crate::engine::suggest;
+
+/// The registry's name for the function that `require.lua` returns.
+const CANDIDATES: &str = "sconce.candidates";
+
+pub fn install(api: &Api) -> Result<()> {
+    let natives = api.lua.create_table()?;
+    natives.raw_set("find", api.native("require", |call| Ok(find(call)?.map(|path| path.absolute())))?)?;
+    natives.raw_set("hint", api.native("require", hint)?)?;
+    natives.raw_set("pop", api.native("require", |call| Ok(call.table(1)?.raw_pop::<mlua::Value>()?))?)?;
+    let compile = |call: &Call| match loader::compile_file(call.runtime, &assets::path_argument(call, 1, &["lua"])?) {
+        Ok(chunk) => Ok((Some(chunk), None)),
+        Err(fault) => Ok((None, Some(fault.to_string()))),
+    };
+    natives.raw_set("compile", api.native("loadfile", compile)?)?;
+    natives.raw_set(
+        "read",
+        api.native("loadfile", |call| {
+            Ok(call.lua.create_string(loader::read_text(call.runtime, &assets::path_argument(call, 1, &["lua"])?)?)?)
+        })?,
+    )?;
+
+    // Lua's own messages, and the reloader, look for modules in the registry.
+    let loaded = api.lua.create_table()?;
+    api.lua.set_named_registry_value("_LOADED", &loaded)?;
+    let candidates = api.script("require.lua", include_str!("require.lua"), (natives, loaded))?;
+    Ok(api.lua.set_named_registry_value(CANDIDATES, candidates)?)
+}
+
+/// Where `require` would look for a module, in order, if `package.path` were `search_path`.
+pub fn places(runtime: &Runtime, module: &str, search_path: &str) -> Result<Vec<GamePath>> {
+    let candidates: mlua::Function = runtime.lua.named_registry_value(CANDIDATES)?;
+    let names: Vec<String> = runtime.call(candidates, (module, search_path))?;
+    Ok(names.iter().filter_map(|name| script_named(&runtime.files, name).ok()).collect())
+}
+
+/// The path of the file that the argument names, if there is one.
+fn find(call: &Call) -> Result<Option<GamePath>> {
+    let files = &call.runtime.files;
+    if call.as_object::<AssetKey>(1).is_some() {
+        return Ok(Some(assets::path_argument(call, 1, &["lua"])?).filter(|path| files.is_file(path)));
+    }
+    let path = script_named(files, &call.string(1)?).map_err(Fault::plain)?;
+    Ok(Some(path).filter(|path| is_script(files, path)))
+}
+
+/// The script that `name` opens, whose extension may be left out or in another case. It may not exist.
+fn script_named(files: &Files, name: &str) -> Result<GamePath, String> {
+    let path = match name.strip_prefix("spec/").filter(|_| files.project().specs.is_some()) {
+        Some(name) => GamePath::top(Root::Specs).join(name),
+        None => GamePath::parse(name),
+    }?;
+    if is_script(files, &path) {
+        return Ok(path);
+    }
+    let stem = strip_extension(path.name(), "lua").map_or(path.clone(), |stem| path.parent().child(stem));
+    Ok(Some(files.complete(&stem, &["lua"])).filter(|file| is_script(files, file)).unwrap_or(path))
+}
+
+fn is_script(files: &Files, path: &GamePath) -> bool {
+    path.extension() == "lua" && files.is_file(path)
+}
+
+/// What to say about the nearest module to one that is missing.
+fn hint(call: &Call) -> Result<String> {
+    let project = call.runtime.project();
+    let specs = project.specs.iter().flat_map(project::searchable_files).map(|file| format!("spec/{file}"));
+    let files = project::searchable_files(&project.source).into_iter().chain(specs);
+    let modules =
+        files.filter_map(|file| Some(strip_extension(&file, "lua")?.trim_end_matches("/init").replace('/', ".")));
+    let modules: Vec<String> = modules.filter(|module| module != "main").collect();
+    let name = call.string(1)?;
+    let moved = modules.iter().find(|module| module.rsplit('.').next() == name.rsplit('.').next());
+    let nearest = moved.or_else(|| suggest::closest(&name, &modules));
+    Ok(nearest.map_or(String::new(), |module| format!(" (the nearest is '{module}')")))
+}

@@ -1,0 +1,79 @@
+//! `viewport`, `animation` and `emitter`. They are Lua; this gives them the clock, and Aseprite's files.
+
+use mlua::{Function, Table};
+
+use super::assets;
+use super::graphics::{self, Cutout};
+use crate::engine::aseprite;
+use crate::engine::project::GamePath;
+use crate::engine::render::Region;
+use crate::engine::script::{Api, Call, Color, Fast, Fault, Handle, Hook, Result, Vec2};
+
+/// The Lua function that reads a changed file again.
+struct Refresh(Function);
+
+pub fn install(api: &Api) -> Result<()> {
+    let (width, height) = api.runtime.settings().size;
+    let host = api.lua.create_table_from([("width", width), ("height", height)])?;
+    host.raw_set("deltaTime", api.runtime.delta_time())?;
+    host.raw_set("time", api.native("time", |call| Ok(Fast::Number(call.runtime.elapsed_time())))?)?;
+    host.raw_set("isColor", api.native("isColor", |call| Ok(call.as_packed::<Color>(1).is_some()))?)?;
+    host.raw_set("isVec2", api.native("isVec2", |call| Ok(call.as_packed::<Vec2>(1).is_some()))?)?;
+    let path_of = |call: &Call| Ok(assets::path_argument(call, 1, &["json"])?.absolute());
+    host.raw_set("pathOf", api.native("animation.load", path_of)?)?;
+    host.raw_set("readAseprite", api.native("animation.load", read_aseprite)?)?;
+
+    let check = api.script("check.lua", include_str!("check.lua"), ())?;
+    let live: Table = api.lua.unpack(api.script("live.lua", include_str!("live.lua"), ())?)?;
+    for (hook, name) in [(Hook::Reload, "beforeReload"), (Hook::Reloaded, "afterReload")] {
+        let action: Function = live.raw_get(name)?;
+        api.on(hook, move |runtime| runtime.call(&action, ()));
+    }
+    let run = |name, source| api.script(name, source, (&check, &host, &live));
+    api.value("viewport", run("viewport.lua", include_str!("viewport.lua"))?)?;
+    api.value("emitter", run("emitter.lua", include_str!("emitter.lua"))?)?;
+    let animation: Table = api.lua.unpack(run("animation.lua", include_str!("animation.lua"))?)?;
+    api.value("animation", animation.raw_get::<Table>("library")?)?;
+    api.state(Refresh(animation.raw_get("refresh")?));
+    api.on_file_changed(|runtime, path| {
+        let refresh = runtime.state::<Refresh>().0.clone();
+        runtime.call(refresh, path.absolute())
+    });
+    Ok(())
+}
+
+/// The `Clip` of animation.lua for a file.
+fn read_aseprite(call: &Call) -> Result<Table> {
+    let (lua, path) = (call.lua, GamePath::parse(&call.string(1)?)?);
+    let in_file = |cause: String| Fault::from(format!("{path}: {cause}"));
+    let sheet = aseprite::parse(&call.runtime.files.read_text(&path)?).map_err(in_file)?;
+    let bitmap = graphics::load_image(call.runtime, &image_path(call, &path, &sheet.image).map_err(in_file)?);
+    let bitmap = bitmap.map_err(|fault| in_file(fault.to_string()))?;
+
+    let image = bitmap.image();
+    let (pictures, trims, tags) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
+    for (number, frame) in (1..).zip(&sheet.frames) {
+        let region = Region::new(frame.frame.x, frame.frame.y, frame.frame.w, frame.frame.h);
+        if image.trim(region) != Some(region) {
+            return Err(in_file(format!("frame {number} is not inside {}", sheet.image)));
+        }
+        pictures.raw_push(Handle::new(Cutout { bitmap: bitmap.clone(), region }))?;
+        trims.raw_set(number, frame.trim())?;
+    }
+    for tag in &sheet.tags {
+        let (from, to) = tag.ends();
+        let fields = lua.create_table_from([("from", from + 1), ("to", to + 1)])?;
+        fields.raw_set("loop", tag.is_ping_pong().then_some("pingpong"))?;
+        fields.raw_set("passes", tag.passes())?;
+        tags.raw_set(tag.name.as_str(), fields)?;
+    }
+    let seconds = lua.create_sequence_from(sheet.frames.iter().map(|frame| f64::from(frame.duration) / 1000.0))?;
+    Ok(lua.create_table_from([("pictures", pictures), ("seconds", seconds), ("trims", trims), ("tags", tags)])?)
+}
+
+/// Older versions of Aseprite wrote the image's whole path on the artist's machine, so one beside the file also counts.
+fn image_path(call: &Call, file: &GamePath, reference: &str) -> Result<GamePath, String> {
+    let name = reference.rsplit(['/', '\\']).next().unwrap_or_default();
+    let beside = || file.parent().join(name).ok().filter(|path| call.runtime.files.is_file(path));
+    file.parent().join(reference).or_else(|problem| beside().ok_or(problem))
+}

@@ -1,0 +1,55 @@
+//! `soundbuffer`: a sound made of a script's own samples.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::engine::audio::Clip;
+use crate::engine::script::{Api, Call, Charge, Fault, Handle, Object, Result};
+
+/// Each format's name and number, which is OpenAL's, and whether it is 16-bit and stereo.
+const FORMATS: [(&str, i64, bool, bool); 4] = [
+    ("FORMAT_MONO8", 0x1100, false, false),
+    ("FORMAT_MONO16", 0x1101, true, false),
+    ("FORMAT_STEREO8", 0x1102, false, true),
+    ("FORMAT_STEREO16", 0x1103, true, true),
+];
+
+pub struct SoundBuffer {
+    pub clip: Arc<Clip>,
+    format: i64,
+    pub charge: Rc<Charge>,
+}
+
+impl Object for SoundBuffer {
+    const NAME: &'static str = "soundbuffer";
+}
+
+pub fn install(api: &Api) -> Result<()> {
+    for (name, number, ..) in FORMATS {
+        api.value(name, number)?;
+    }
+    api.function("soundbuffer", create)?;
+    api.function("soundBufferSize", |_| Ok((0, 0)))?;
+    api.class::<SoundBuffer>()?
+        .getter("format", |_, buffer| Ok(buffer.format))
+        .getter("frequency", |_, buffer| Ok(buffer.clip.rate()))
+        .getter("channels", |_, buffer| Ok(buffer.clip.channels()))
+        .getter("duration", |_, buffer| Ok(buffer.clip.duration()))
+        .finish()?;
+    Ok(())
+}
+
+fn create(call: &Call) -> Result<Handle<SoundBuffer>> {
+    let samples = call.bytes(1)?;
+    let wanted = call.opt_integer(2)?.unwrap_or(FORMATS[0].1);
+    let (_, format, wide, stereo) = FORMATS
+        .into_iter()
+        .find(|(_, number, ..)| *number == wanted)
+        .ok_or_else(|| Fault::argument(2, format!("a format such as FORMAT_MONO16 expected, got {wanted}")))?;
+    let rate = call.opt_integer(3)?.unwrap_or(44_100).clamp(0, u32::MAX.into()) as u32;
+
+    let frames = samples.len() / (1 + usize::from(wide)) / (1 + usize::from(stereo));
+    let charge = call.runtime.charge(frames * size_of::<[f32; 2]>())?;
+    let clip = Clip::from_pcm(&samples, wide, stereo, rate).map_err(|problem| Fault::argument(3, problem))?;
+    Ok(Handle::new(SoundBuffer { clip: Arc::new(clip), format, charge: Rc::new(charge) }))
+}

@@ -1,0 +1,71 @@
+//! The game's sound files: each is read once, and again when it changes.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Request, unplayable};
+use crate::engine::api::assets;
+use crate::engine::audio::{Clip, Player};
+use crate::engine::project::{GamePath, Root};
+use crate::engine::script::{Api, Call, Charge, Result, Runtime};
+
+/// Apple's formats come last, so that the message for one says what it is and not that it is missing.
+const EXTENSIONS: [&str; 6] = ["wav", "ogg", "mp3", "m4a", "caf", "aiff"];
+
+#[derive(Default)]
+struct Library(HashMap<GamePath, (Arc<Clip>, Charge)>);
+
+pub fn install(api: &Api) {
+    api.state(Library::default());
+    api.on_file_changed(|runtime, path| {
+        if !runtime.state::<Library>().0.contains_key(path) {
+            return Ok(false);
+        }
+        match decode(path, runtime.files.read(path)?) {
+            Ok(clip) => {
+                let clip = keep(runtime, path, clip)?;
+                runtime.state::<Player>().replace_clip(&path.to_string(), &clip);
+            }
+            Err(problem) => runtime.warn(&format!("{problem}; keeping the sound as it was")),
+        }
+        Ok(true)
+    });
+}
+
+/// The file that argument 1 names.
+pub fn from_file(call: &Call) -> Result<Request> {
+    let files = &call.runtime.files;
+    let path = assets::path_argument(call, 1, &EXTENSIONS)?;
+    let request = |clip| Request::new(&path.to_string(), clip, 2);
+
+    // What the game has written itself may be different each time, so it is not kept.
+    if let Some(bytes) = files.written(&path) {
+        let clip = decode(&path, bytes)?;
+        let charge = Some(Rc::new(call.runtime.charge(clip.bytes())?));
+        return Ok(Request { charge, ..request(clip) });
+    }
+    if let Some((clip, _)) = call.state::<Library>().0.get(&path) {
+        return Ok(request(Arc::clone(clip)));
+    }
+    let clip = match files.read(&path) {
+        Ok(bytes) => decode(&path, bytes).or_else(|problem| unplayable(call, problem))?,
+        Err(error) if error.is_missing() && path.root() == Root::Packs => {
+            let name = path.relative();
+            call.runtime.warn(&format!("the sound '{name}' is in one of Codea's packs, so it is silent (see --packs)"));
+            return Ok(request(Arc::new(Clip::silence())));
+        }
+        Err(error) => return unplayable(call, error.to_string()).map(request),
+    };
+    keep(call.runtime, &path, clip).map(request)
+}
+
+fn decode(path: &GamePath, bytes: Vec<u8>) -> Result<Arc<Clip>, String> {
+    Clip::decode(bytes).map(Arc::new).map_err(|problem| format!("cannot play '{path}': {problem}"))
+}
+
+fn keep(runtime: &Runtime, path: &GamePath, clip: Arc<Clip>) -> Result<Arc<Clip>> {
+    let charge = runtime.charge(clip.bytes())?;
+    runtime.state::<Library>().0.insert(path.clone(), (Arc::clone(&clip), charge));
+    Ok(clip)
+}

@@ -1,0 +1,58 @@
+//! The object that `sound` returns.
+
+use crate::engine::audio::{self, Control, Player, Source};
+use crate::engine::script::{Api, Call, Object, Result};
+
+pub struct SoundSource {
+    pub handle: audio::Handle,
+}
+
+impl Object for SoundSource {
+    const NAME: &'static str = "soundsource";
+}
+
+impl SoundSource {
+    fn change(&self, call: &Call, change: impl FnOnce(&mut Source)) -> Result<()> {
+        call.state::<Player>().change(&self.handle, change);
+        Ok(())
+    }
+}
+
+const CONTROLS: [(&str, &str, Control); 3] =
+    [("volume", "fadeTo", Control::Volume), ("pitch", "pitchTo", Control::Pitch), ("pan", "panTo", Control::Pan)];
+
+pub fn install(api: &Api) -> Result<()> {
+    let mut class = api.class::<SoundSource>()?;
+    for (field, method, control) in CONTROLS {
+        class = class
+            .getter(field, move |_, this| Ok(this.handle.read(|source| source.get(control))))
+            .setter(field, move |call, this| {
+                let value = call.number(3)?;
+                this.change(call, |source| source.set(control, value))
+            })
+            .method(method, move |call, this| {
+                let (target, seconds) = (call.number(2)?, call.opt_number(3)?.unwrap_or(0.0));
+                this.change(call, |source| source.ramp(control, target, seconds))
+            });
+    }
+    class
+        .getter("looping", |_, this| Ok(this.handle.read(|source| source.looping)))
+        .setter("looping", |call, this| this.change(call, |source| source.looping = call.truthy(3)))
+        .getter("paused", |_, this| Ok(this.handle.read(|source| source.paused)))
+        .setter("paused", |call, this| this.change(call, |source| source.paused = call.truthy(3)))
+        .getter("muted", |_, this| Ok(this.handle.read(|source| source.muted)))
+        .setter("muted", |call, this| this.change(call, |source| source.muted = call.truthy(3)))
+        .getter("currentTime", |_, this| Ok(this.handle.read(Source::position)))
+        .setter("currentTime", |call, this| {
+            let seconds = call.number(3)?;
+            this.change(call, |source| source.seek(seconds))
+        })
+        .getter("duration", |_, this| Ok(this.handle.read(|source| source.clip().duration())))
+        .getter("channels", |_, this| Ok(this.handle.read(|source| source.clip().channels())))
+        .getter("name", |_, this| Ok(this.handle.read(|source| (!source.name.is_empty()).then(|| source.name.clone()))))
+        .getter("playing", |_, this| Ok(this.handle.read(Source::is_playing)))
+        .method("stop", |call, this| this.change(call, Source::stop))
+        .method("rewind", |call, this| this.change(call, |source| source.seek(0.0)))
+        .finish()?;
+    Ok(())
+}

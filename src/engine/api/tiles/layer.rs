@@ -1,0 +1,105 @@
+//! A layer as Lua holds it: a map, and the id of a layer that a reload may move or remove.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::arguments::finite;
+use super::shared::{self, Layers};
+use super::{Tilemap, tables};
+use crate::engine::script::{Api, Call, Color, Fault, Handle, Object, Result};
+use crate::engine::tiles::{Layer, LayerId, Map, Placed, Settings};
+
+pub struct TileLayer {
+    owner: Rc<Tilemap>,
+    id: LayerId,
+}
+
+impl Object for TileLayer {
+    const NAME: &'static str = "tileLayer";
+}
+
+impl Layers for TileLayer {
+    fn owner(&self) -> &Tilemap {
+        &self.owner
+    }
+
+    fn range(&self, map: &Map) -> Result<Range<usize>> {
+        Ok(map.family(self.cell_layer(map)?))
+    }
+
+    #[inline]
+    fn cell_layer(&self, map: &Map) -> Result<usize> {
+        map.index_of(self.id).ok_or_else(|| "the layer has been removed from the map's file".into())
+    }
+}
+
+impl TileLayer {
+    fn read<R>(&self, look: impl FnOnce(&Layer) -> R) -> Result<R> {
+        let map = self.owner.map();
+        Ok(look(&map.layers[self.cell_layer(&map)?]))
+    }
+
+    fn change<V>(&self, field: fn(&mut Settings) -> &mut V, value: V) -> Result<()> {
+        let mut map = self.owner.map_mut()?;
+        let index = self.cell_layer(&map)?;
+        *field(&mut map.layers[index].settings) = value;
+        Ok(())
+    }
+}
+
+pub fn install(api: &Api) -> Result<()> {
+    let metatable = shared::members(api.class::<TileLayer>()?)
+        .getter("name", |_, this| this.read(|layer| layer.name.clone()))
+        .getter("kind", |_, this| this.read(|layer| layer.content.kind()))
+        .getter("class", |_, this| this.read(|layer| layer.class.clone()))
+        .getter("properties", |call, this| this.read(|layer| tables::properties(call.lua, &layer.properties))?)
+        .getter("visible", |_, this| this.read(|layer| layer.settings.visible))
+        .getter("solid", |_, this| this.read(|layer| layer.settings.solid))
+        .getter("opacity", |_, this| this.read(|layer| layer.settings.opacity))
+        .getter("tint", |_, this| this.read(|layer| Color::from_bytes(layer.settings.tint)))
+        .getter("offsetX", |_, this| this.read(|layer| layer.settings.offset[0]))
+        .getter("offsetY", |_, this| this.read(|layer| layer.settings.offset[1]))
+        .setter("visible", |call, this| this.change(|settings| &mut settings.visible, call.truthy(3)))
+        .setter("solid", |call, this| this.change(|settings| &mut settings.solid, call.truthy(3)))
+        .setter("opacity", |call, this| this.change(|settings| &mut settings.opacity, finite(call, 3)?.clamp(0.0, 1.0)))
+        .setter("tint", |call, this| this.change(|settings| &mut settings.tint, call.packed::<Color>(3)?.to_bytes()))
+        .setter("offsetX", |call, this| this.change(|settings| &mut settings.offset[0], finite(call, 3)?))
+        .setter("offsetY", |call, this| this.change(|settings| &mut settings.offset[1], finite(call, 3)?))
+        .finish()?;
+    // Not a method, since either side may be some other userdata.
+    let equal = api.native("==", |call| {
+        let both = call.as_object::<TileLayer>(1).zip(call.as_object::<TileLayer>(2));
+        Ok(both.is_some_and(|(a, b)| Rc::ptr_eq(&a.owner, &b.owner) && a.id == b.id))
+    })?;
+    Ok(metatable.raw_set("__eq", equal)?)
+}
+
+fn handle(owner: &Rc<Tilemap>, id: LayerId) -> Handle<TileLayer> {
+    Handle::new(TileLayer { owner: owner.clone(), id })
+}
+
+pub fn add(call: &Call, owner: &Rc<Tilemap>) -> Result<Handle<TileLayer>> {
+    let name = call.string(2)?;
+    let cells = owner.map().layout.size.count();
+    owner.map().check_room_for_layer()?;
+    owner.reserve(call.runtime, cells * size_of::<Placed>() + size_of::<Layer>() + name.len())?;
+    let id = owner.map_mut()?.add_layer(&name)?;
+    Ok(handle(owner, id))
+}
+
+pub fn all(owner: &Rc<Tilemap>) -> Vec<Handle<TileLayer>> {
+    owner.map().layers.iter().map(|layer| handle(owner, layer.id)).collect()
+}
+
+pub fn find(call: &Call, owner: &Rc<Tilemap>) -> Result<Handle<TileLayer>> {
+    let (name, map) = (call.string(2)?, owner.map());
+    let index = match call.is_number(2) {
+        true => usize::try_from(call.integer(2)?).ok().and_then(|number| number.checked_sub(1)),
+        false => map.find_layer(&name),
+    };
+    index.and_then(|index| map.layers.get(index)).map(|layer| handle(owner, layer.id)).ok_or_else(|| {
+        let asked = if call.is_number(2) { name.to_string() } else { format!("'{name}'") };
+        let names: Vec<&str> = map.layers.iter().map(|layer| layer.name.as_str()).collect();
+        Fault::from(format!("there is no layer {asked}; the map has {}: {}", names.len(), names.join(", ")))
+    })
+}

@@ -1,0 +1,131 @@
+//! `tilemap`: making maps, and the members that only a whole map has.
+
+mod arguments;
+mod drawing;
+mod layer;
+mod loading;
+mod owner;
+mod shared;
+mod tables;
+
+pub use arguments::{cell_argument, cell_from};
+pub use layer::TileLayer;
+pub use owner::Tilemap;
+pub use shared::Layers;
+
+use mlua::Table;
+
+use self::arguments::{finite, tile_argument, tile_number};
+use super::graphics::Cutout;
+use crate::engine::script::{Api, Call, Color, Fault, Handle, Result};
+use crate::engine::tiles::{Animation, Flips, Solidity};
+
+const MAX_ANIMATION_FRAMES: usize = 10_000;
+
+pub fn install(api: &Api) -> Result<()> {
+    let (x, y, diagonal) = (Flips::X.bits(), Flips::Y.bits(), Flips::DIAGONAL.bits());
+    let library = api.lua.create_table_from([
+        ("FLIP_X", x),
+        ("FLIP_Y", y),
+        ("FLIP_DIAGONAL", diagonal),
+        ("TURN_LEFT", diagonal | y),
+        ("TURN_RIGHT", diagonal | x),
+        ("TURN_AROUND", x | y),
+    ])?;
+    // Dropping the table that `__call` passes first keeps the arguments' numbers right in errors.
+    let source = "local new = ...; return { __call = function(_, ...) return new(...) end }";
+    let metatable = api.script("tilemap.lua", source, api.native("tilemap", loading::from_sheet)?)?;
+    library.set_metatable(metatable.as_table().cloned())?;
+    api.value("tilemap", library)?;
+    api.function("tilemap.load", loading::from_file)?;
+    loading::follow_files(api);
+
+    shared::members(api.class::<Tilemap>()?)
+        .getter("tileWidth", |_, this| Ok(this.map().layout.tile[0]))
+        .getter("tileHeight", |_, this| Ok(this.map().layout.tile[1]))
+        .getter("pixelWidth", |_, this| Ok(this.map().extent[0] as i64))
+        .getter("pixelHeight", |_, this| Ok(this.map().extent[1] as i64))
+        .getter("orientation", |_, this| Ok(this.map().layout.orientation.name()))
+        .getter("backgroundColor", |_, this| Ok(this.map().background.map(Color::from_bytes)))
+        .getter("class", |_, this| Ok(this.map().class.clone()))
+        .getter("properties", |call, this| tables::properties(call.lua, &this.map().properties))
+        .method("addLayer", layer::add)
+        .method("layer", layer::find)
+        .method("layers", |_, this| Ok(layer::all(this)))
+        .method("object", |call, this| object(call, this))
+        .method("animate", |call, this| animate(call, this))
+        .method("tileInfo", |call, this| tables::tile_info(call.lua, &this.map(), call.integer(2)?))
+        .method("tileSprite", |call, this| tile_sprite(call, this))
+        .method("setSolid", |call, this| set_solid(call, this))
+        .method("setCost", |call, this| set_cost(call, this))
+        .method("bounds", |_, this| {
+            let bounds = this.map().layout.bounds;
+            Ok((bounds.x as i64, bounds.y as i64, bounds.width as i64, bounds.height as i64))
+        })
+        .method("cellAt", |call, this| {
+            let cell = this.map().layout.cell_at([finite(call, 2)?, finite(call, 3)?]);
+            Ok((cell.x + 1, cell.y + 1))
+        })
+        .method("cellCenter", |call, this| {
+            let [x, y] = this.map().layout.center(cell_argument(call, 2)?);
+            Ok((x, y))
+        })
+        .method("setParallax", |call, this| {
+            let view = if call.is_nil(2) { None } else { Some([finite(call, 2)?, finite(call, 3)?]) };
+            this.map_mut()?.parallax_view = view;
+            Ok(())
+        })
+        .finish()?;
+    layer::install(api)
+}
+
+fn object(call: &Call, this: &Tilemap) -> Result<Option<Table>> {
+    let id = call.is_number(2).then(|| call.integer(2)).transpose()?;
+    let (name, map) = (call.string(2)?, this.map());
+    let mut objects = map.objects(0..map.layers.len());
+    let found = objects.find(|(object, ..)| id.map_or_else(|| object.name == name, |id| id == i64::from(object.id)));
+    found.map(|(object, layer, offset)| tables::object(call.lua, object, &layer.name, offset)).transpose()
+}
+
+fn animate(call: &Call, this: &Tilemap) -> Result<()> {
+    let tile = tile_argument(call, 2, &this.map())?;
+    let list = call.opt_table(3)?;
+    let mut frames = Vec::new();
+    for frame in list.iter().flat_map(Table::sequence_values::<i64>) {
+        let frame = frame.map_err(|_| Fault::argument(3, "every frame must be a tile's number"))?;
+        frames.push(tile_number(frame, 3, &this.map())?);
+        if frames.len() > MAX_ANIMATION_FRAMES {
+            return Err(Fault::argument(3, format!("a tile may have at most {MAX_ANIMATION_FRAMES} frames")));
+        }
+    }
+    let seconds = if frames.is_empty() { 0.0 } else { arguments::positive(call, 4)? };
+    this.map_mut()?.set_animation(tile, Animation::new(frames.into_iter().map(|frame| (frame, seconds))));
+    Ok(())
+}
+
+fn tile_sprite(call: &Call, this: &Tilemap) -> Result<Handle<Cutout>> {
+    let map = this.map();
+    let source = map.tiles.source_at(tile_argument(call, 2, &map)?, call.runtime.elapsed_time());
+    let source = source.ok_or_else(|| Fault::argument(2, "this tile has no picture"))?;
+    let bitmap = this.images.borrow()[source.image as usize].clone();
+    Ok(Handle::new(Cutout { bitmap, region: drawing::region(source) }))
+}
+
+fn set_solid(call: &Call, this: &Tilemap) -> Result<()> {
+    let tile = tile_argument(call, 2, &this.map())?;
+    let solidity = match (call.as_bytes(3), call.value(3).as_boolean()) {
+        (Some(b"top"), _) => Solidity::Platform,
+        (_, Some(false)) => Solidity::Open,
+        (_, Some(true)) => Solidity::Solid,
+        _ if call.is_nil(3) => Solidity::Solid,
+        _ => return Err(call.expected(3, "true, false or \"top\"")),
+    };
+    this.map_mut()?.set_solidity(tile, solidity);
+    Ok(())
+}
+
+fn set_cost(call: &Call, this: &Tilemap) -> Result<()> {
+    let (tile, cost) = (tile_argument(call, 2, &this.map())?, arguments::positive(call, 3)?);
+    this.map_mut()?.set_cost(tile, cost);
+    Ok(())
+}

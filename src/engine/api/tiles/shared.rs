@@ -1,0 +1,132 @@
+//! The members that a map and a layer both have.
+
+use std::ops::Range;
+
+use mlua::Table;
+
+use super::arguments::{cell_argument, finite, flips_argument, length, tile_argument};
+use super::{Tilemap, drawing, tables};
+use crate::engine::grid::{Cell, MAX_SIDE};
+use crate::engine::script::{Call, Class, Color, Fast, Object, Result};
+use crate::engine::tiles::{Flips, Map, Orientation, Placed, Rect, Solidity, TileGrid, WHITE};
+
+/// Some of a map's layers: all of them, or one with whatever is in it.
+pub trait Layers: Object {
+    fn owner(&self) -> &Tilemap;
+
+    fn range(&self, map: &Map) -> Result<Range<usize>>;
+
+    /// The layer whose cells `get` and `set` mean.
+    fn cell_layer(&self, map: &Map) -> Result<usize>;
+}
+
+impl Layers for Tilemap {
+    fn owner(&self) -> &Tilemap {
+        self
+    }
+
+    fn range(&self, map: &Map) -> Result<Range<usize>> {
+        Ok(0..map.layers.len())
+    }
+
+    #[inline]
+    fn cell_layer(&self, map: &Map) -> Result<usize> {
+        map.layers.iter().position(|layer| layer.grid().is_some()).ok_or_else(|| "the map has no tile layer".into())
+    }
+}
+
+pub fn members<T: Layers>(class: Class<'_, T>) -> Class<'_, T> {
+    class
+        .getter("width", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.width().into())))
+        .getter("height", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.height().into())))
+        .method("get", |call, this| Ok(Fast::Integer(placed_at(call, &**this)?.tile().into())))
+        .method("getFlips", |call, this| Ok(Fast::Integer(placed_at(call, &**this)?.flips().bits().into())))
+        .method("set", |call, this| set(call, &**this))
+        .method("fill", |call, this| fill(call, &**this))
+        .method("setTint", |call, this| {
+            let cell = cell_argument(call, 2)?;
+            let tint = if call.is_nil(4) { WHITE } else { call.color(4)?.to_bytes() };
+            write(call, &**this, TileGrid::bytes_to_tint, |grid| grid.set_tint(cell, tint))
+        })
+        .method("getTint", |call, this| {
+            let cell = cell_argument(call, 2)?;
+            Ok(Fast::from(Color::from_bytes(read(&**this, |grid| grid.tint(cell))?)))
+        })
+        .method("draw", |call, this| {
+            let layers = this.range(&this.owner().map())?;
+            drawing::draw(call.runtime, this.owner(), layers);
+            Ok(())
+        })
+        .method("objects", |call, this| objects(call, &**this))
+        .method("isSolid", |call, this| {
+            let map = this.owner().map();
+            Ok(Fast::Boolean(map.terrain(this.range(&map)?).solidity(cell_argument(call, 2)?) == Solidity::Solid))
+        })
+        .method("move", |call, this| slide(call, &**this))
+}
+
+#[inline]
+fn read<R>(this: &impl Layers, look: impl FnOnce(&TileGrid) -> R) -> Result<R> {
+    let map = this.owner().map();
+    let layer = &map.layers[this.cell_layer(&map)?];
+    layer.grid().map(look).ok_or_else(|| format!("'{}' is not a tile layer", layer.name).into())
+}
+
+/// `growth` gives the memory that the change will take.
+#[inline]
+fn write(
+    call: &Call,
+    this: &impl Layers,
+    growth: fn(&TileGrid) -> usize,
+    change: impl FnOnce(&mut TileGrid),
+) -> Result<()> {
+    this.owner().reserve(call.runtime, read(this, growth)?)?;
+    let mut map = this.owner().map_mut()?;
+    let index = this.cell_layer(&map)?;
+    map.layers[index].grid_mut().map(change);
+    Ok(())
+}
+
+#[inline]
+fn placed_at(call: &Call, this: &impl Layers) -> Result<Placed> {
+    let cell = cell_argument(call, 2)?;
+    read(this, |grid| grid.get(cell))
+}
+
+fn set(call: &Call, this: &impl Layers) -> Result<()> {
+    let cell = cell_argument(call, 2)?;
+    let placed = Placed::new(tile_argument(call, 4, &this.owner().map())?, flips_argument(call, 5)?);
+    write(call, this, TileGrid::bytes_to_change, |grid| grid.set(cell, placed))
+}
+
+fn fill(call: &Call, this: &impl Layers) -> Result<()> {
+    let placed = Placed::new(tile_argument(call, 2, &this.owner().map())?, Flips::default());
+    let (mut first, mut end) = (Cell::new(0, 0), Cell::new(MAX_SIDE, MAX_SIDE));
+    if !call.is_nil(3) {
+        first = cell_argument(call, 3)?;
+        let past = |start: i32, length: i64| length.saturating_add(start.into()).clamp(0, MAX_SIDE.into()) as i32;
+        end = Cell::new(past(first.x, call.integer(5)?), past(first.y, call.integer(6)?));
+    }
+    write(call, this, TileGrid::bytes_to_change, |grid| grid.fill(first, end, placed))
+}
+
+fn objects(call: &Call, this: &impl Layers) -> Result<Table> {
+    let (class, list) = (call.opt_string(2)?, call.lua.create_table()?);
+    let map = this.owner().map();
+    for (object, layer, offset) in map.objects(this.range(&map)?) {
+        if class.as_ref().is_none_or(|class| *class == object.class) {
+            list.raw_push(tables::object(call.lua, object, &layer.name, offset)?)?;
+        }
+    }
+    Ok(list)
+}
+
+fn slide(call: &Call, this: &impl Layers) -> Result<(f64, f64, bool, bool)> {
+    let map = this.owner().map();
+    if !matches!(map.layout.orientation, Orientation::Orthogonal { .. }) {
+        return Err(format!("the map must be orthogonal, but it is {}", map.layout.orientation.name()).into());
+    }
+    let body = Rect::new(finite(call, 2)?, finite(call, 3)?, length(call, 4)?, length(call, 5)?);
+    let ([x, y], [hit_x, hit_y]) = map.terrain(this.range(&map)?).slide(body, [finite(call, 6)?, finite(call, 7)?]);
+    Ok((x, y, hit_x, hit_y))
+}

@@ -1,0 +1,139 @@
+//! Applying the files that have changed to a running game.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::Game;
+use crate::engine::error::Error;
+use crate::engine::project::GamePath;
+use crate::engine::script::{Fault, Hook, Result, Runtime, loader, strict};
+use crate::tools::reload::{self, Failure, Source};
+
+/// What [`Game::reload`] did.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Reload {
+    /// The files whose changes the game now has.
+    pub applied: Vec<String>,
+    /// What could not be applied, each with its file and the reason.
+    pub notes: Vec<String>,
+    /// Whether some of the change shows only after [`Game::restart`].
+    pub needs_restart: bool,
+    /// Whether the game had failed to start, and has now started.
+    pub started: bool,
+}
+
+impl fmt::Display for Reload {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.applied.as_slice() {
+            _ if self.started => f.write_str("started the game"),
+            [] => f.write_str("nothing to reload"),
+            files => write!(f, "reloaded {}", files.join(", ")),
+        }?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n  {note}"))
+    }
+}
+
+impl Game {
+    /// Applies every file that has changed, keeping the game's state. `docs/live-coding.md` has the rules.
+    ///
+    /// After an error the old code is still running. A game that failed to start is started again.
+    pub fn reload(&mut self) -> Result<Reload, Error> {
+        if !self.started {
+            return self.restart().map(|()| Reload { started: true, ..Reload::default() });
+        }
+        let mut report = self
+            .guarded("the reload", |runtime| runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime))))?;
+        self.follow_saves();
+        let mut edited = self.project.clone();
+        match edited.read_config() {
+            Err(problem) => report.notes.push(problem),
+            Ok(()) if edited.config == self.project.config => {}
+            Ok(()) => {
+                self.project = edited;
+                report.notes.push("game.toml has changed, which needs a restart".into());
+                report.needs_restart = true;
+            }
+        }
+        if self.error.take().is_some() {
+            self.runtime().forgive_next_frame();
+        }
+        Ok(report)
+    }
+
+    /// The text of a file that an error names.
+    pub(crate) fn source_text(&self, file: &str) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.runtime().files.read_lua(&game_path(self.runtime(), file)?).ok()?).into())
+    }
+}
+
+/// The file that a chunk's name stands for, if it still exists.
+fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
+    let mut paths =
+        [file.into(), format!("/{file}")].into_iter().filter_map(|path: String| GamePath::parse(&path).ok());
+    paths.find(|path| runtime.files.is_file(path))
+}
+
+fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
+    let mut report = Reload::default();
+    let mut changed = runtime.files.take_changed();
+    changed.extend(runtime.files.yield_to_edits());
+    changed.sort();
+    changed.dedup();
+    runtime.run_hooks(Hook::Reload)?;
+    let mut sources = Vec::new();
+    for path in &changed {
+        if path.extension() == "lua" {
+            sources.extend(loader::read(runtime, path)?);
+            continue;
+        }
+        match runtime.file_changed(path) {
+            Ok(true) => report.applied.push(path.to_string()),
+            Ok(false) => report.notes.push(format!("{path} has changed: the game gets it when it next reads the file")),
+            Err(fault) => report.notes.push(format!("{path} was not reloaded: {fault}")),
+        }
+    }
+    let added = run_new_tabs(runtime, &mut report);
+    apply_code(runtime, sources, &mut report)?;
+    runtime.run_hooks(Hook::Reloaded).and(added)?;
+    if !report.applied.is_empty() {
+        runtime.callback("reloaded", ())?;
+    }
+    Ok(report)
+}
+
+fn run_new_tabs(runtime: &Rc<Runtime>, report: &mut Reload) -> Result<()> {
+    if !runtime.project().layout.is_codea() {
+        return Ok(());
+    }
+    // An entry file that cannot be read is halfway through being saved, and the next reload will see it.
+    for source in loader::entry_chunks(runtime).unwrap_or_default() {
+        if !runtime.loader.has_compiled(&source) && !source.text.is_empty() {
+            runtime.call::<()>(loader::compile(runtime, &source)?, ())?;
+            report.applied.push(source.name);
+        }
+    }
+    Ok(())
+}
+
+fn apply_code(runtime: &Rc<Runtime>, sources: Vec<Source>, report: &mut Reload) -> Result<()> {
+    let Some(reloader) = runtime.loader.reloader() else { return Ok(()) };
+    reloader.forget_failed(|file| game_path(runtime, file).is_none());
+    let undone = |fault: Fault| {
+        let mut error = fault.into_script_error();
+        error.message = format!("{}\n{}", error.message, reload::UNDONE);
+        Fault::from(error)
+    };
+    match reloader.apply(&runtime.lua, sources, |function, arguments| runtime.call(function, arguments)) {
+        Ok(done) => {
+            report.applied.extend(done.applied);
+            report.applied.dedup();
+            report.notes.extend(done.notes);
+            report.needs_restart = done.restart;
+            Ok(())
+        }
+        Err(Failure::Syntax(message)) => Err(Fault::plain(message)),
+        Err(Failure::Run(fault)) => Err(undone(fault)),
+        Err(Failure::Internal(error)) => Err(undone(error.into())),
+    }
+}

@@ -1,0 +1,21 @@
+//! The engine: a game, its Lua state and its API. It starts no thread, reads no clock and opens no device.
+
+pub mod api;
+pub mod aseprite;
+pub mod audio;
+pub mod error;
+pub mod game;
+pub mod grid;
+pub mod input;
+pub mod lexer;
+pub mod outputs;
+pub mod project;
+pub mod recording;
+pub mod render;
+pub mod script;
+pub mod storage;
+pub mod stubs;
+pub mod suggest;
+pub mod tiles;
+pub mod time_zone;
+pub mod unrolled;

@@ -1,0 +1,288 @@
+//! The one way that a running game reads and writes files.
+
+mod changes;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use super::listing::Listing;
+use super::open_file::{Access, OpenFile, OpenFiles};
+use super::saved::{self, Saved};
+use super::volume::ReadError;
+use super::{Entry, FileError, GamePath, Project, Root, Volume, strip_extension, tabs, text};
+use crate::engine::storage::Store;
+
+/// A script can ask for any number of folders that do not exist.
+const MAX_EMPTY_LISTINGS: usize = 4096;
+/// A file changed this soon before it was read may change again without its time doing so.
+const CLOCK_GRAIN: Duration = Duration::from_secs(2);
+
+/// What a file was when it was first read, or last found to have changed.
+#[derive(Clone)]
+struct Seen {
+    /// Left out when it is too fresh to rely on.
+    stamp: Option<(SystemTime, u64)>,
+    checksum: u32,
+}
+
+/// A result of [`Files::list`], after its folder and the version of the saved files.
+type Listed = (GamePath, u64, Rc<[Entry]>);
+
+/// A project's files, with what the game has written laid over them.
+pub struct Files {
+    project: Project,
+    saved: RefCell<Rc<Saved>>,
+    /// The folders that may be read under [`Root::Dependencies`].
+    dependencies: Vec<String>,
+    /// Of the originals.
+    listings: RefCell<HashMap<GamePath, Rc<Listing>>>,
+    last_listed: RefCell<Option<Listed>>,
+    seen: RefCell<BTreeMap<GamePath, Seen>>,
+}
+
+impl Files {
+    pub fn new(project: Project, store: Store) -> Files {
+        let (dependencies, saved) = (tabs::dependency_folders(&project), RefCell::new(Saved::new(store).into()));
+        let (listings, last_listed, seen) = Default::default();
+        Files { project, saved, dependencies, listings, last_listed, seen }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn saved(&self) -> Rc<Saved> {
+        self.saved.borrow().clone()
+    }
+
+    pub fn store(&self) -> Store {
+        self.saved().store()
+    }
+
+    /// For a new game. The last one's open files are saved, and then write to nothing.
+    pub fn replace_store(&self, store: Store) {
+        self.end_turn();
+        self.saved.replace(Saved::new(store).into());
+        self.last_listed.take();
+    }
+
+    /// Saves what has been written to the files that are still open.
+    pub fn end_turn(&self) {
+        self.open_files(OpenFiles::end_turn).into_iter().for_each(|problem| self.store().notice(problem));
+    }
+
+    pub fn open_files<T>(&self, act: impl FnOnce(&OpenFiles) -> T) -> T {
+        act(&self.saved().open)
+    }
+
+    /// The file's bytes: what the game last wrote there, or else the original.
+    pub fn read(&self, path: &GamePath) -> Result<Vec<u8>, FileError> {
+        self.written(path).map_or_else(|| self.read_original(path), Ok)
+    }
+
+    /// The file as text, whatever its encoding.
+    pub fn read_text(&self, path: &GamePath) -> Result<String, FileError> {
+        self.read(path).map(|bytes| text::decode(&bytes))
+    }
+
+    /// Lua source: as the game saved it, or else the original as UTF-8. The entry file is always the author's, so that a
+    /// game cannot leave itself unable to start.
+    pub fn read_lua(&self, path: &GamePath) -> Result<Vec<u8>, FileError> {
+        match self.written(path).filter(|_| *path != self.project.entry_file()) {
+            Some(bytes) => Ok(text::skip_preamble(bytes)),
+            None => Ok(text::skip_preamble(text::decode_lines(&self.read_original(path)?).into_bytes())),
+        }
+    }
+
+    /// What the game last wrote at `path`.
+    pub fn written(&self, path: &GamePath) -> Option<Vec<u8>> {
+        self.saved().read(path)
+    }
+
+    /// Writes to the save folder, from where the file reads back under the same path.
+    pub fn write(&self, path: &GamePath, bytes: Vec<u8>) -> Result<(), String> {
+        self.replace(path, |store, name| store.write(name, bytes))
+    }
+
+    /// As [`Files::write`], with the terms of [`Store::write_later`].
+    pub fn write_later(
+        &self,
+        path: &GamePath,
+        most: usize,
+        make: impl FnOnce() -> Vec<u8> + Send + 'static,
+    ) -> Result<(), String> {
+        self.replace(path, |store, name| store.write_later(name, most, make))
+    }
+
+    fn replace(&self, path: &GamePath, write: impl FnOnce(&Store, &str) -> Result<(), String>) -> Result<(), String> {
+        self.saved().change(path, write)?;
+        self.open_files(|open| open.replaced(path));
+        self.note_original(path);
+        Ok(())
+    }
+
+    /// Removes what the game wrote there. An original shows through again.
+    pub fn remove(&self, path: &GamePath) {
+        self.saved().remove(path);
+    }
+
+    /// Moves what the game wrote.
+    pub fn rename(&self, from: &GamePath, to: &GamePath) -> Result<(), String> {
+        self.saved().rename(from, to).map(|()| self.note_original(to))
+    }
+
+    /// `None` if there is no such file, and `access` does not make one.
+    pub fn open(&self, path: &GamePath, access: Access) -> Result<Option<Rc<OpenFile>>, String> {
+        if access.write {
+            saved::key(path)?;
+        }
+        let saved = self.saved();
+        let original = match (!access.truncate && saved.load(path)?.is_none()).then(|| self.read_original(path)) {
+            Some(Err(error)) if !error.is_missing() => return Err(error.to_string()),
+            Some(Err(_)) if !access.append => return Ok(None),
+            read => read.and_then(Result::ok),
+        };
+        let file = OpenFile::open(&saved, path, access, original)?;
+        if access.write {
+            self.note_original(path);
+        }
+        Ok(Some(file))
+    }
+
+    pub fn is_file(&self, path: &GamePath) -> bool {
+        self.saved().has(path) || self.has_original(path)
+    }
+
+    pub fn is_folder(&self, path: &GamePath) -> bool {
+        let named = || self.find(&path.parent(), |listing| listing.get(path.name()).cloned().into_iter().collect());
+        path.relative().is_empty() || named().iter().any(|entry| entry.is_folder)
+    }
+
+    /// A folder's entries, by name.
+    pub fn list(&self, folder: &GamePath) -> Rc<[Entry]> {
+        let version = self.saved().version();
+        if let Some((_, _, entries)) =
+            self.last_listed.borrow().as_ref().filter(|last| last.0 == *folder && last.1 == version)
+        {
+            return entries.clone();
+        }
+        let entries: Rc<[Entry]> = self.find(folder, |listing| listing.entries().to_vec()).into();
+        self.last_listed.replace(Some((folder.clone(), version, entries.clone())));
+        entries
+    }
+
+    /// As [`Listing::named`], by name.
+    pub fn named(&self, folder: &GamePath, stem: &str) -> Vec<Entry> {
+        self.find(folder, |listing| listing.named(stem).cloned().collect())
+    }
+
+    /// As [`Listing::members`], by name.
+    pub fn members(&self, folder: &GamePath, member: &str) -> Vec<Entry> {
+        self.find(folder, |listing| listing.members(member).cloned().collect())
+    }
+
+    /// `path` if it is a file; otherwise the file that it names once one of `extensions` is added, if there is one.
+    pub fn complete(&self, path: &GamePath, extensions: &[&str]) -> GamePath {
+        let folder = path.parent();
+        let alike = self.named(&folder, path.name());
+        let files = || alike.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
+        let with = |extension: &&str| files().find(|name| strip_extension(name, extension) == Some(path.name()));
+        let found = files().find(|name| *name == path.name()).or_else(|| extensions.iter().find_map(with));
+        found.map_or_else(|| path.clone(), |name| folder.child(name))
+    }
+
+    /// What `pick` takes from a folder's originals and from its saved files, sorted.
+    fn find(&self, folder: &GamePath, pick: impl Fn(&Listing) -> Vec<Entry>) -> Vec<Entry> {
+        let mut entries = pick(&self.originals(folder));
+        entries.extend(self.saved().listing(folder).iter().flat_map(|listing| pick(listing)));
+        entries.sort();
+        entries.dedup();
+        entries
+    }
+
+    fn originals(&self, folder: &GamePath) -> Rc<Listing> {
+        if let Some(listing) = self.listings.borrow().get(folder) {
+            return listing.clone();
+        }
+        let entries = self.locate(folder).map(|(volume, folder)| volume.list(&folder)).unwrap_or_default();
+        let (listing, mut listings) = (Rc::new(Listing::new(entries)), self.listings.borrow_mut());
+        if !listing.entries().is_empty() || listings.len() < MAX_EMPTY_LISTINGS {
+            listings.insert(folder.clone(), listing.clone());
+        }
+        listing
+    }
+
+    fn has_original(&self, path: &GamePath) -> bool {
+        self.originals(&path.parent()).get(path.name()).is_some_and(|entry| !entry.is_folder)
+    }
+
+    /// The error for a file that is not there, which names the nearest that is.
+    pub fn missing(&self, path: &GamePath) -> FileError {
+        // Listing the folder is what lets `would_notice` tell when the file arrives.
+        self.originals(&path.parent());
+        FileError::Missing(
+            path.clone(),
+            self.locate(path).filter(|_| path.root() != Root::Dependencies).map(|(volume, _)| volume.clone()),
+        )
+    }
+
+    fn read_original(&self, path: &GamePath) -> Result<Vec<u8>, FileError> {
+        let fetched = self.fetch(path);
+        let seen = match &fetched {
+            Ok((_, seen)) => seen.clone(),
+            Err(FileError::Unreadable(..)) => Seen { stamp: None, checksum: 0 },
+            Err(FileError::Missing(..)) => return fetched.map(|(bytes, _)| bytes),
+        };
+        // Only the first read counts: a later one must not hide a change from those who read it before.
+        self.seen.borrow_mut().entry(path.clone()).or_insert(seen);
+        fetched.map(|(bytes, _)| bytes)
+    }
+
+    fn fetch(&self, path: &GamePath) -> Result<(Vec<u8>, Seen), FileError> {
+        let (volume, file) = self.locate(path).ok_or_else(|| self.missing(path))?;
+        let stamp = volume.stamp(&file);
+        let stamp = stamp.filter(|(modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_GRAIN));
+        let bytes = volume.read(&file).map_err(|error| match error {
+            ReadError::Missing => self.missing(path),
+            other => FileError::Unreadable(path.clone(), other),
+        })?;
+        let checksum = crc32fast::hash(&bytes);
+        Ok((bytes, Seen { stamp, checksum }))
+    }
+
+    /// The volume that holds the original, and its path there.
+    fn locate(&self, path: &GamePath) -> Option<(&Volume, String)> {
+        let (project, relative) = (&self.project, path.relative());
+        let volume = match path.root() {
+            Root::Project => &project.source,
+            Root::Documents => return None,
+            Root::Specs => project.specs.as_ref()?,
+            Root::Packs if relative.is_empty() => project.packs.as_ref()?,
+            Root::Packs => return self.locate_in_pack(relative),
+            Root::Dependencies => {
+                let is_listed = self.dependencies.iter().any(|name| Some(name.as_str()) == relative.split('/').next());
+                project.dependencies.as_ref().filter(|_| is_listed)?
+            }
+        };
+        Some((volume, relative.into()))
+    }
+
+    /// A pack's folder is `Name`, `Name.assets` or `Name.spritepack`. The last two may also lie in the project.
+    fn locate_in_pack(&self, relative: &str) -> Option<(&Volume, String)> {
+        let (pack, rest) = relative.split_once('/').unwrap_or((relative, ""));
+        let letters = |name: &str| name.replace(|c: char| !c.is_alphanumeric(), "");
+        let is_pack = |name: &str, bare: bool| {
+            let stem = strip_extension(name, "assets").or(strip_extension(name, "spritepack"));
+            stem.or(bare.then_some(name)).is_some_and(|stem| name == pack || letters(stem) == letters(pack))
+        };
+        [Root::Packs, Root::Project].into_iter().find_map(|root| {
+            let top = GamePath::top(root);
+            let listing = self.originals(&top);
+            let folder =
+                listing.entries().iter().find(|entry| entry.is_folder && is_pack(&entry.name, root == Root::Packs))?;
+            Some((self.locate(&top)?.0, format!("{}/{rest}", folder.name).trim_end_matches('/').into()))
+        })
+    }
+}

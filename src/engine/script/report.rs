@@ -1,0 +1,132 @@
+//! Turning a Lua error into a report that speaks of the game's own code.
+
+use mlua::{Lua, Value};
+
+use super::raw::{self, ENGINE_CHUNK, RawFrame, Stack};
+use super::{Runtime, inspect};
+use crate::engine::error::{ScriptError, StackFrame};
+use crate::engine::project::strip_extension;
+
+/// What Lua says when an allocation is refused.
+pub const OUT_OF_MEMORY: &str = "not enough memory";
+/// What Lua says when the watchdog has stopped it.
+const INTERRUPTED: &str = "interrupted";
+const MAX_FRAMES: usize = 24;
+const TOO_DEEP: &str = "calls are nested too deeply. Does a function call itself without end?";
+/// With more calls than this running, they are the likely cause of running out of memory.
+const RUNAWAY_DEPTH: i32 = 10_000;
+
+/// The report for the error `value`, made while the stack that raised it is still there.
+pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
+    let text = match value {
+        Value::String(text) => text.to_string_lossy(),
+        other => inspect::readable(runtime, other),
+    };
+    let mut error = capture(&runtime.lua, stack, &text);
+    // A binding or a coroutine passes an error on as text, but its first report knows the failing function.
+    let passed_on = runtime.passed_on.take().map(|error| (error.headline(), error));
+    if let Some((_, inner)) = passed_on.filter(|(headline, _)| *headline == text) {
+        error = ScriptError {
+            traceback: if inner.traceback.is_empty() { error.traceback } else { inner.traceback },
+            ..inner
+        };
+    } else if let Some((_, mut inner)) = raw::take_failed_coroutine().filter(|(cause, _)| text.ends_with(cause)) {
+        inner.traceback.append(&mut error.traceback);
+        error = inner;
+    }
+    explain_limits(runtime, error)
+}
+
+/// Replaces Lua's terse words for a limit with ones that name it.
+pub fn explain_limits(runtime: &Runtime, mut error: ScriptError) -> ScriptError {
+    if let Some(reason) = runtime.watchdog.reason().filter(|_| error.message.ends_with(INTERRUPTED)) {
+        error.message = reason;
+    } else if error.message == OUT_OF_MEMORY {
+        error.message = runtime.budget.exceeded();
+        if let Some((file, line, depth)) = super::vm::take_out_of_memory_place(&runtime.lua) {
+            if error.file.is_none() {
+                (error.file, error.line) = (Some(file), Some(line));
+            }
+            if depth > RUNAWAY_DEPTH {
+                error.message = format!("{}: {TOO_DEEP}", error.message);
+            }
+        }
+    } else if error.message.ends_with("stack overflow") {
+        // Each coroutine that the error has left has put its place in front.
+        while let Some((.., rest)) = split_place(&error.message) {
+            error.message = rest.into();
+        }
+        error.message = format!("{}: {TOO_DEEP}", error.message);
+    } else if let Some(explanation) = crate::engine::api::codea::explain_nil(&error.message) {
+        error.message = explanation;
+    }
+    error
+}
+
+/// The report for the message `text`, with the traceback and locals of `stack`.
+pub fn capture(lua: &Lua, stack: Stack, text: &str) -> ScriptError {
+    let mut traceback: Vec<StackFrame> = Vec::new();
+    let mut locals = None;
+    for mut frame in stack.frames() {
+        let Some(place) = frame.place() else { continue };
+        // Runaway recursion would fill the report with one line.
+        if traceback.last().is_some_and(|last| last.file == place.file && last.line == place.line) {
+            continue;
+        }
+        locals.get_or_insert_with(|| visible_locals(lua, &frame));
+        traceback.push(StackFrame { function: describe(lua, &mut frame), file: place.file, line: place.line });
+        if traceback.len() == MAX_FRAMES {
+            break;
+        }
+    }
+    ScriptError { locals: locals.unwrap_or_default(), ..from_text(text, &traceback) }
+}
+
+/// Takes the file and line from the start of `text`, or else from the innermost frame.
+pub fn from_text(text: &str, traceback: &[StackFrame]) -> ScriptError {
+    let mut place = traceback.first().map(|frame| (frame.file.clone(), frame.line));
+    let mut message = text;
+    if let Some((chunk, line, rest)) = split_place(text) {
+        // Lua shortens a long name to "...end/of/it.lua".
+        let named = |frame: &&StackFrame| {
+            chunk.strip_prefix("...").map_or(frame.file == chunk, |end| frame.file.ends_with(end))
+        };
+        let file = traceback.iter().find(named).map(|frame| frame.file.as_str());
+        if chunk.starts_with(ENGINE_CHUNK) {
+            message = rest;
+        } else if let Some(file) = file.or(strip_extension(chunk, "lua").and(Some(chunk))) {
+            (place, message) = (Some((file.into(), line)), rest);
+        }
+    }
+    let (file, line) = place.unzip();
+    ScriptError { message: message.into(), file, line, traceback: traceback.to_vec(), locals: Vec::new() }
+}
+
+/// Splits `chunk:line: message`.
+fn split_place(text: &str) -> Option<(&str, u32, &str)> {
+    let first_line = text.lines().next()?;
+    first_line.match_indices(": ").find_map(|(end, _)| {
+        let (chunk, line) = first_line[..end].rsplit_once(':')?;
+        Some((chunk, line.parse().ok()?, &text[end + 2..])).filter(|_| !chunk.contains(": "))
+    })
+}
+
+fn visible_locals(lua: &Lua, frame: &RawFrame) -> Vec<(String, String)> {
+    let named =
+        frame.locals(lua).into_iter().filter(|(name, _)| !name.starts_with('(') && !name.starts_with("__sconce"));
+    named.map(|(name, value)| (name, inspect::brief(lua, &value))).collect()
+}
+
+fn describe(lua: &Lua, frame: &mut RawFrame) -> String {
+    if frame.line_defined() == 0 {
+        return "main chunk".into();
+    }
+    // The engine calls `draw` and its kin from native code, where they have no name but their global's.
+    let name = frame.name().or_else(|| {
+        let function = frame.function(lua);
+        let globals = lua.globals();
+        let holders = globals.pairs::<Value, Value>().flatten().filter(|(_, value)| *value == function);
+        holders.filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy())).min()
+    });
+    name.map_or_else(|| format!("the function at line {}", frame.line_defined()), |name| format!("function '{name}'"))
+}

@@ -1,0 +1,96 @@
+//! `strict = true`: after `setup`, reading or creating a global that was never declared is an error.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use mlua::Value;
+
+use super::{Api, Call, Fault, Result, Runtime};
+use crate::engine::lexer;
+use crate::engine::project::GamePath;
+use crate::engine::suggest;
+
+/// A game may set these, or ask whether it has, at any time.
+const CALLBACKS: [&str; 7] = ["setup", "draw", "touched", "keyboard", "reloaded", "focusChanged", "willClose"];
+
+#[derive(Default)]
+struct Strict {
+    enforced: bool,
+    /// A global stays declared while it is nil.
+    declared: BTreeSet<String>,
+}
+
+/// Starts noting declarations, if the game is strict.
+pub fn install(api: &Api) -> Result<()> {
+    api.state(Strict { enforced: false, declared: CALLBACKS.map(String::from).into() });
+    if !api.runtime.project().config.strict {
+        return Ok(());
+    }
+    let read = api.native("_G", |call| check(call, "is not declared", ""))?;
+    let write = api.native("_G", |call| {
+        check(call, "cannot be created after setup", ": use a local, or declare it at the top of a file")?;
+        if let Some(name) = call.as_bytes(2) {
+            call.state::<Strict>().declared.insert(String::from_utf8_lossy(name).into());
+        }
+        Ok(call.table(1)?.raw_set(call.value(2), call.value(3))?)
+    })?;
+    Ok(api.lua.globals().set_metatable(Some(api.lua.create_table_from([("__index", read), ("__newindex", write)])?))?)
+}
+
+/// Declares every global that exists now, and refuses any others from here on.
+pub fn enforce(runtime: &Rc<Runtime>) {
+    if runtime.project().config.strict {
+        let globals = runtime.lua.globals();
+        let names =
+            globals.pairs::<Value, Value>().flatten().filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy()));
+        let names: Vec<String> = names.collect();
+        let mut strict = runtime.state::<Strict>();
+        strict.declared.extend(names);
+        strict.enforced = true;
+    }
+}
+
+/// Runs `work`, which may declare globals.
+pub fn relaxed<T>(runtime: &Rc<Runtime>, work: impl FnOnce() -> T) -> T {
+    let was_enforced = std::mem::take(&mut runtime.state::<Strict>().enforced);
+    let result = work();
+    if was_enforced {
+        enforce(runtime);
+    }
+    result
+}
+
+/// Whether a file is the game's own code, and not a spec or someone else's library.
+pub fn is_game_code(file: &str) -> bool {
+    !file.starts_with("spec/")
+        && !file.starts_with("dependencies/")
+        && !file.starts_with("lib/")
+        && !file.contains("/lib/")
+}
+
+fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
+    let strict = call.state::<Strict>();
+    let Some(name) = call.as_bytes(2).filter(|_| strict.enforced).map(String::from_utf8_lossy) else {
+        return Ok(());
+    };
+    if strict.declared.contains(&*name) {
+        return Ok(());
+    }
+    let Some(place) = call.caller().filter(|place| place.is_file && is_game_code(&place.file)) else { return Ok(()) };
+    // The slip may be for a local, and one that the function never used is known only from the source.
+    let source = GamePath::parse(&place.file).ok().and_then(|path| call.runtime.files.read_lua(&path).ok());
+    let source = source.as_deref().map(String::from_utf8_lossy);
+    let hint = suggest::hint(
+        &name,
+        strict.declared.iter().map(String::as_str).chain(source.iter().flat_map(|text| new_names(text))),
+    );
+    Err(Fault::plain(format!("global '{name}' {problem}{}", if hint.is_empty() { advice } else { &hint })))
+}
+
+/// Roughly the names that `source` declares: those after `local`, `function` or `for`, or in a list.
+fn new_names(source: &str) -> impl Iterator<Item = &str> {
+    let words = || lexer::pieces(source).map(|(_, token)| token);
+    let declared =
+        words().zip(words().skip(1)).filter(|(before, _)| ["local", "function", "for", "(", ","].contains(before));
+    declared.map(|(_, name)| name).filter(|name| lexer::is_identifier(name.as_bytes()))
+}

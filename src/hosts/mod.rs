@@ -1,0 +1,5 @@
+//! The hosts, which give the engine a clock, threads and devices. They hold none of a game's state.
+
+pub mod crash_report;
+pub mod signals;
+pub mod window;

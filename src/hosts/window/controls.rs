@@ -1,0 +1,232 @@
+//! Shares the keyboard and the mouse between the overlays and the game.
+//!
+//! The overlays have first refusal of every press. The game sees a release exactly when it saw the press.
+
+use winit::event::{ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::keyboard::{ModifiersState, PhysicalKey};
+
+use super::keys;
+use super::layout::Layout;
+use super::overlay::{Edit, Overlay, Stroke};
+use crate::engine::input::{Button, Event};
+
+/// How far a touchpad scrolls, in points, for one notch of a wheel.
+const POINTS_PER_NOTCH: f64 = 40.0;
+
+/// How an accent and a letter become one character.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum DeadKeys {
+    /// winit puts it in the letter's key press.
+    #[cfg_attr(not(target_os = "macos"), default)]
+    InKeyPress,
+    /// macOS composes only for a window that allows input methods. It then sends the text in place of both presses.
+    #[cfg_attr(target_os = "macos", default)]
+    ThroughIme,
+    /// An input method, such as one for Japanese, would take every letter key. It is shut out until the focus returns.
+    Suspended,
+}
+
+#[derive(Default)]
+pub struct Controls {
+    modifiers: ModifiersState,
+    dead_keys: DeadKeys,
+    /// The buttons that the game believes to be down.
+    held: Vec<Button>,
+    /// The finger that stands in for the mouse.
+    finger: Option<u64>,
+    /// Unknown until the focus first arrives. X11 reports a new window as unfocused, which is no loss to tell a game of.
+    focused: Option<bool>,
+    events: Vec<Event>,
+}
+
+impl Controls {
+    /// Whether the window must allow input methods.
+    pub fn needs_ime(&self) -> bool {
+        self.dead_keys == DeadKeys::ThroughIme
+    }
+
+    /// Gives the game's share of a window event. `scale` is the display's pixels to the point.
+    pub fn route(&mut self, event: &WindowEvent, overlay: &mut Overlay, layout: &Layout, scale: f64) -> Vec<Event> {
+        let had_keyboard = overlay.has_keyboard();
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            // winit invents presses for the keys that are down when the focus arrives, such as the Tab of Alt+Tab.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(event, overlay),
+            WindowEvent::Ime(event) if self.needs_ime() => self.compose(event, overlay),
+            WindowEvent::CursorMoved { position, .. } => self.point((*position).into(), overlay, layout, scale),
+            WindowEvent::MouseInput { state, button, .. } => self.click(*button, *state, overlay),
+            WindowEvent::MouseWheel { delta, .. } => {
+                // winit's x says which way the content moves, which is against the wheel.
+                let (left, up) = match *delta {
+                    MouseScrollDelta::LineDelta(x, y) => (x.into(), y.into()),
+                    MouseScrollDelta::PixelDelta(by) => {
+                        (by.x / scale / POINTS_PER_NOTCH, by.y / scale / POINTS_PER_NOTCH)
+                    }
+                };
+                if !overlay.scroll(up as f32) {
+                    self.events.push(Event::Wheel(0.0 - left, up));
+                }
+            }
+            WindowEvent::Touch(touch) if *self.finger.get_or_insert(touch.id) == touch.id => {
+                self.point(touch.location.into(), overlay, layout, scale);
+                match touch.phase {
+                    TouchPhase::Started => self.click(MouseButton::Left, ElementState::Pressed, overlay),
+                    TouchPhase::Moved => {}
+                    TouchPhase::Ended | TouchPhase::Cancelled => {
+                        self.finger = None;
+                        self.click(MouseButton::Left, ElementState::Released, overlay);
+                    }
+                }
+            }
+            WindowEvent::Focused(true) if self.focused.is_none() => self.focused = Some(true),
+            WindowEvent::Focused(focused) if self.focused == Some(!focused) => {
+                self.focused = Some(*focused);
+                self.finger = None;
+                if self.dead_keys == DeadKeys::Suspended {
+                    self.dead_keys = DeadKeys::ThroughIme;
+                }
+                overlay.release();
+                self.release_all();
+                self.events.push(Event::Focus(*focused));
+            }
+            _ => {}
+        }
+        if overlay.has_keyboard() && !had_keyboard {
+            self.release_all();
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    fn key(&mut self, event: &KeyEvent, overlay: &mut Overlay) {
+        let button = match event.physical_key {
+            PhysicalKey::Code(position) => keys::button_at(position),
+            PhysicalKey::Unidentified(_) => None,
+        };
+        if !event.state.is_pressed() {
+            return self.release(button);
+        }
+        let text = event.text.as_deref();
+        if overlay.stroke(&keys::stroke(&event.logical_key, text, self.modifiers), event.repeat) {
+            return;
+        }
+        // The game counts its own repeats, in frames, so that they are the same in a replay.
+        if !event.repeat {
+            self.press(button);
+        }
+        self.events.extend(keys::typed(text, self.modifiers).map(Event::Text));
+    }
+
+    fn compose(&mut self, event: &Ime, overlay: &mut Overlay) {
+        match event {
+            Ime::Preedit(text, _) if !text.is_empty() => {
+                // winit drops the release of any key that comes up before the text is complete.
+                let is_key = |button: &mut Button| keys::is_key(*button);
+                self.events.extend(self.held.extract_if(.., is_key).map(Event::Up));
+                if !keys::is_accent(text) {
+                    self.dead_keys = DeadKeys::Suspended;
+                }
+            }
+            Ime::Commit(text) => {
+                if let Some(text) = keys::typed(Some(text), ModifiersState::empty())
+                    && !overlay.stroke(&Stroke::Edit(Edit::Insert(text.clone())), false)
+                {
+                    self.events.push(Event::Text(text));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn point(&mut self, (x, y): (f64, f64), overlay: &mut Overlay, layout: &Layout, scale: f64) {
+        overlay.point_at((x / scale) as f32, (y / scale) as f32);
+        let (x, y) = layout.game_position(x, y);
+        self.events.push(Event::Mouse(x, y));
+    }
+
+    fn click(&mut self, button: MouseButton, state: ElementState, overlay: &mut Overlay) {
+        if !state.is_pressed() {
+            overlay.release();
+            self.release(keys::mouse_button(button));
+        } else if !overlay.press(button == MouseButton::Left) {
+            self.press(keys::mouse_button(button));
+        }
+    }
+
+    fn press(&mut self, button: Option<Button>) {
+        if let Some(button) = button.filter(|button| !self.held.contains(button)) {
+            self.held.push(button);
+            self.events.push(Event::Down(button));
+        }
+    }
+
+    fn release(&mut self, button: Option<Button>) {
+        self.events.extend(self.held.extract_if(.., |held| Some(*held) == button).map(Event::Up));
+    }
+
+    fn release_all(&mut self) {
+        self.events.extend(self.held.drain(..).map(Event::Up));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn preedit(text: &str) -> WindowEvent {
+        WindowEvent::Ime(Ime::Preedit(text.into(), None))
+    }
+
+    /// What winit sends on macOS for Option+E and then E.
+    fn acute_e() -> [WindowEvent; 4] {
+        [WindowEvent::Ime(Ime::Enabled), preedit("´"), preedit(""), WindowEvent::Ime(Ime::Commit("é".into()))]
+    }
+
+    fn route(controls: &mut Controls, overlay: &mut Overlay, events: &[WindowEvent]) -> Vec<Event> {
+        let layout = Layout::fit((100, 100), (100, 100), false);
+        events.iter().flat_map(|event| controls.route(event, overlay, &layout, 1.0)).collect()
+    }
+
+    fn on_macos() -> (Controls, Overlay) {
+        let controls = Controls { dead_keys: DeadKeys::ThroughIme, focused: Some(true), ..Controls::default() };
+        (controls, Overlay::new(true, 60.0))
+    }
+
+    #[test]
+    fn a_dead_key_types_one_character_and_leaves_no_key_stuck() {
+        let (mut controls, mut overlay) = on_macos();
+        let [w, click] = ["w", "mouse1"].map(|name| Button::named(name).unwrap());
+        controls.held = vec![w, click];
+        assert_eq!(route(&mut controls, &mut overlay, &acute_e()), [Event::Up(w), Event::Text("é".into())]);
+        assert!(controls.needs_ime());
+    }
+
+    #[test]
+    fn the_console_keeps_what_is_composed_in_it() {
+        let (mut controls, mut overlay) = on_macos();
+        overlay.stroke(&Stroke::Function(2), false);
+        assert_eq!(route(&mut controls, &mut overlay, &acute_e()), []);
+        overlay.stroke(&Stroke::Enter, false);
+        let entered =
+            crate::hosts::window::link::Command::Evaluate("é".into(), crate::hosts::window::link::Origin::Window);
+        assert!(overlay.take_commands().into_iter().any(|command| command == entered));
+    }
+
+    #[test]
+    fn where_key_presses_carry_the_text_it_is_not_typed_again() {
+        let (mut controls, mut overlay) = on_macos();
+        controls.dead_keys = DeadKeys::InKeyPress;
+        assert_eq!(route(&mut controls, &mut overlay, &acute_e()), []);
+    }
+
+    #[test]
+    fn an_input_method_is_shut_out_until_the_focus_returns() {
+        let (mut controls, mut overlay) = on_macos();
+        route(&mut controls, &mut overlay, &["ˆ", "¨", "~", "`"].map(preedit));
+        for letter in ["w", "あ", "ㅈ"] {
+            assert!(controls.needs_ime());
+            route(&mut controls, &mut overlay, &[preedit(letter)]);
+            assert!(!controls.needs_ime(), "{letter}");
+            route(&mut controls, &mut overlay, &[false, true].map(WindowEvent::Focused));
+        }
+    }
+}

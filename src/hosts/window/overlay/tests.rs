@@ -1,0 +1,129 @@
+//! The overlays worked as a user works them.
+
+use std::time::Duration;
+
+use super::panel::Control;
+use super::*;
+use crate::engine::api::parameter::{Parameter, Setting};
+use crate::engine::input::ParameterValue;
+use crate::hosts::window::link::Failure;
+
+fn overlay_with(settings: Vec<Setting>) -> Overlay {
+    let mut overlay = Overlay::new(true, 60.0);
+    let named = settings.into_iter().enumerate().map(|(n, setting)| Parameter { name: format!("p{n}"), setting });
+    overlay.report(Report::Parameters(named.collect()), Instant::now());
+    overlay
+}
+
+fn click(overlay: &mut Overlay, control: Control, fraction: f32) {
+    let rect = overlay.sketch(800.0, 600.0).place_of(Target::Panel(control));
+    overlay.point_at(rect.x + fraction * rect.width, rect.y + 2.0);
+    assert!(overlay.press(true));
+}
+
+fn changes(overlay: &mut Overlay) -> Vec<ParameterValue> {
+    let value = |command| match command {
+        Command::Input(Event::Parameter(_, value)) => value,
+        other => panic!("{other:?} is not a change of a parameter"),
+    };
+    overlay.take_commands().into_iter().map(value).collect()
+}
+
+fn letter(text: &str) -> Stroke {
+    Stroke::Edit(Edit::Insert(text.into()))
+}
+
+#[test]
+fn the_game_keeps_escape_and_the_letters_until_the_console_opens() {
+    let mut overlay = Overlay::new(true, 60.0);
+    assert!(!overlay.stroke(&Stroke::Escape, false) && !overlay.stroke(&letter("w"), false));
+    assert!(!overlay.stroke(&Stroke::Function(9), false));
+    assert!(overlay.stroke(&Stroke::Function(2), false));
+    assert!(overlay.stroke(&letter("w"), false) && overlay.stroke(&Stroke::Escape, false));
+    assert!(!overlay.stroke(&letter("w"), false));
+}
+
+#[test]
+fn only_stepping_repeats() {
+    let mut overlay = Overlay::new(true, 60.0);
+    assert!(overlay.stroke(&Stroke::Function(5), true) && overlay.stroke(&Stroke::Function(8), true));
+    assert_eq!(overlay.take_commands(), [Command::Step]);
+}
+
+#[test]
+fn a_shipped_game_has_only_the_fullscreen_key() {
+    let mut overlay = Overlay::new(false, 60.0);
+    let taken: Vec<u8> = (1..=12).filter(|number| overlay.stroke(&Stroke::Function(*number), false)).collect();
+    assert_eq!(taken, [11]);
+    overlay.report(Report::Paused(true), Instant::now());
+    assert!(overlay.sketch(800.0, 600.0).marks.is_empty());
+}
+
+#[test]
+fn a_slider_follows_a_drag_beyond_the_panel_until_released() {
+    let mut overlay = overlay_with(vec![Setting::Number { value: 0.0, min: -1.0, max: 9.0, whole: false }]);
+    click(&mut overlay, Control::Slider(0, 0), 0.5);
+    overlay.point_at(700.0, 500.0);
+    overlay.point_at(710.0, 500.0);
+    overlay.release();
+    overlay.point_at(0.0, 500.0);
+    assert_eq!(changes(&mut overlay), [ParameterValue::Number(4.0), ParameterValue::Number(9.0)]);
+    assert!(!overlay.press(true), "a click beside the panel is the game's");
+}
+
+#[test]
+fn switches_buttons_and_colours_send_their_values() {
+    let mut overlay =
+        overlay_with(vec![Setting::Boolean(false), Setting::Action, Setting::Color([1.0, 2.0, 3.0, 4.0])]);
+    for index in 0..3 {
+        click(&mut overlay, Control::Button(index), 0.5);
+    }
+    click(&mut overlay, Control::Slider(2, 1), 0.99);
+    let colour = ParameterValue::Color([1.0, 255.0, 3.0, 4.0]);
+    assert_eq!(changes(&mut overlay), [ParameterValue::Boolean(true), ParameterValue::Action, colour]);
+}
+
+#[test]
+fn a_text_parameter_takes_the_keyboard_until_enter() {
+    let mut overlay = overlay_with(vec![Setting::Text("a".into())]);
+    click(&mut overlay, Control::Button(0), 0.5);
+    assert!(overlay.stroke(&letter("b"), false) && overlay.stroke(&Stroke::Enter, false));
+    assert!(!overlay.stroke(&letter("c"), false));
+    assert_eq!(changes(&mut overlay), [ParameterValue::Text("ab".into())]);
+}
+
+#[test]
+fn a_long_panel_scrolls_to_its_last_control() {
+    let mut overlay = overlay_with(vec![Setting::Action; 50]);
+    assert!(!overlay.sketch(800.0, 600.0).texts().contains(&"p49"));
+    overlay.point_at(50.0, 100.0);
+    assert!((0..80).all(|_| overlay.scroll(-1.0)));
+    assert!(overlay.sketch(800.0, 600.0).texts().contains(&"p49"));
+}
+
+#[test]
+fn a_notice_goes_away_by_itself() {
+    let (mut overlay, now) = (Overlay::new(true, 60.0), Instant::now());
+    overlay.report(Report::Notice(Message::new(Tone::Good, "Reloaded")), now);
+    overlay.expire(now + Duration::from_secs(1));
+    assert_eq!(overlay.sketch(800.0, 600.0).texts(), ["Reloaded"]);
+    overlay.expire(overlay.next_expiry().unwrap());
+    assert!(overlay.sketch(800.0, 600.0).marks.is_empty());
+}
+
+#[test]
+fn odd_values_and_tiny_windows_give_finite_marks() {
+    let number = |value, min, max| Setting::Number { value, min, max, whole: false };
+    let odd = vec![number(f64::NAN, 0.0, 1.0), number(1.0, 1.0, 1.0), number(f64::INFINITY, f64::MAX, f64::MIN)];
+    let mut overlay = overlay_with(odd);
+    (1..=3).for_each(|number| assert!(overlay.stroke(&Stroke::Function(number), false)));
+    overlay.report(Report::Banner(Some("x\n".repeat(100))), Instant::now());
+    overlay.report(Report::Tests(vec![Message::new(Tone::Error, "failed")]), Instant::now());
+    for failure in [None, Some(Failure { message: "m".repeat(1000), ..Failure::default() })] {
+        overlay.report(Report::Failure(failure), Instant::now());
+        for side in [0.0, 1.0, 30.0, 5000.0] {
+            let marks = format!("{:?}", overlay.sketch(side, side).marks);
+            assert!(!marks.contains(": NaN") && !marks.contains(": inf"), "{marks}");
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! `sconce run`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::{GameFlags, INTERRUPTED, Stop, new_game, on_game_thread};
+use crate::engine::game::{Game, Options, TIME_TO_CLOSE};
+use crate::engine::outputs::Kind;
+use crate::engine::project::{Project, text};
+use crate::engine::recording::Recording;
+use crate::hosts::crash_report;
+
+#[derive(Args, Default)]
+pub struct Flags {
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    playback: Playback,
+    /// Rasterise every frame, and show it if there is a window, as fast as possible
+    #[arg(long)]
+    uncapped: bool,
+    /// Write the seed, saves and input to this file, for --replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Play a recording, on a copy of the saves that it began with
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "size"])]
+    replay: Option<PathBuf>,
+}
+
+/// The flags that a shipped game has too.
+#[derive(Args, Clone, Default)]
+pub struct Playback {
+    /// Use no display, and do not wait between frames
+    #[arg(long)]
+    pub headless: bool,
+    /// Stop after this many calls of draw
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u64>,
+    /// Save the last frame as a PNG
+    #[arg(long, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+}
+
+pub fn run(flags: Flags) -> Result<(), Stop> {
+    let project = flags.game.project_or_dungeon()?;
+    let replay = flags.replay.as_deref().map(read_recording).transpose()?;
+    if let (Some(record), Some(replay)) = (&flags.record, &flags.replay)
+        && same_file::is_same_file(record, replay).unwrap_or(false)
+    {
+        return Err(Stop::CouldNotStart(Kind::Recording.refusal(record, "is being replayed")));
+    }
+    let has_window = !flags.playback.headless;
+    let reloadable = has_window && project.source.location().is_some();
+    let options = Options { reloadable, has_window, record: flags.record, replay, ..flags.game.options() };
+    play(project, options, &flags.playback, flags.uncapped)
+}
+
+/// Plays a game to its end, with or without a window.
+pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
+    let folder = playback.screenshot.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+    if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
+        return Err(Stop::CouldNotStart(format!("--screenshot: there is no folder {}", folder.display())));
+    }
+    playback
+        .screenshot
+        .iter()
+        .try_for_each(|file| Kind::Screenshot.check(file, &project))
+        .map_err(Stop::CouldNotStart)?;
+    if playback.headless {
+        on_game_thread(|| headless(project, options, playback, uncapped))
+    } else {
+        super::window::play(project, options, playback, uncapped)
+    }
+}
+
+fn headless(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
+    let frames = playback.frames.or(options.replay.as_ref().map(|replay| replay.frames)).unwrap_or(u64::MAX);
+    let mut game = new_game(project, options)?;
+    close_on_interrupt(&game);
+
+    let mut result = game.start();
+    for _ in 0..frames {
+        if result.is_err() || game.wants_to_close() {
+            break;
+        }
+        result = game.step();
+        if uncapped {
+            game.picture().image();
+        }
+    }
+    // The picture of a failed frame helps to find the fault.
+    let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.screenshot(file));
+    let result = result.and_then(|()| game.finish()).map_err(|error| match crash_report::leave(&game, &error) {
+        Some(advice) => crash_report::apology(&error, &advice),
+        None => error.to_string(),
+    });
+    result.and(saved.map_err(|error| error.to_string())).map_err(Stop::Failed)?;
+    if game.remote().is_closing() {
+        std::process::exit(INTERRUPTED);
+    }
+    Ok(())
+}
+
+/// Makes Ctrl-C end the run as closing a window does, and a second one end it at once. Either way the saves are written.
+fn close_on_interrupt(game: &Game) {
+    let remote = game.remote();
+    // This fails only if there is a handler already.
+    let _ = crate::hosts::signals::on_interrupt(move || {
+        let remote = remote.clone();
+        let patience = if remote.ask_to_close() { Duration::ZERO } else { TIME_TO_CLOSE };
+        std::thread::spawn(move || {
+            remote.flush_saves();
+            std::thread::sleep(patience);
+            remote.flush_saves();
+            std::process::exit(INTERRUPTED);
+        });
+    });
+}
+
+fn read_recording(file: &Path) -> Result<Recording, Stop> {
+    let name = file.display().to_string();
+    let bytes = std::fs::read(file).map_err(|error| format!("cannot read the recording {name}: {error}"));
+    bytes.and_then(|bytes| Recording::parse(&name, &text::decode_lines(&bytes))).map_err(Stop::CouldNotStart)
+}

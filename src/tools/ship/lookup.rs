@@ -1,0 +1,202 @@
+//! Which files a name in a game's code stands for. The game's own API is asked wherever it can be.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use mlua::Table;
+
+use super::mentions::{Mention, Spelling, Use};
+use crate::engine::api::assets::{self, AssetKey};
+use crate::engine::api::modules;
+use crate::engine::aseprite;
+use crate::engine::game::lifecycle;
+use crate::engine::project::{Files, GamePath, Project, Root};
+use crate::engine::render::Image;
+use crate::engine::script::{self, Handle, Mode, Output, Runtime, Settings, Watchdog};
+use crate::engine::storage::Store;
+use crate::engine::tiles::tiled;
+
+/// The kinds of file that a string may name without its extension.
+const MEDIA: [&str; 12] = ["png", "jpg", "jpeg", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff", "tmx", "tmj"];
+
+/// What a mention turned out to mean.
+pub enum Target {
+    /// A file or a folder, which may not exist.
+    Path(GamePath),
+    /// Those entries of a folder whose names start so.
+    Prefix(GamePath, String),
+    Module(String),
+}
+
+/// The API of a game that has run none of its own code.
+pub struct Lookup {
+    pub runtime: Rc<Runtime>,
+}
+
+impl Lookup {
+    pub fn new(project: &Project) -> script::Result<Lookup> {
+        let mut project = project.clone();
+        project.specs = None;
+        let size = project.config.size;
+        let settings = Settings { mode: Mode::Shipped, seed: 1, date: 0, size, reloadable: false, has_window: false };
+        let files = Files::new(project, Store::in_memory(Default::default()));
+        let runtime = Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start())?;
+        lifecycle::install(&runtime)?;
+        Ok(Lookup { runtime })
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.runtime.files
+    }
+
+    /// An error is for a name that leads out of the game.
+    pub fn target(&self, mention: &Mention) -> Result<Target, String> {
+        let (path, last_piece) = match &mention.spelling {
+            Spelling::Text(name) if mention.used == Use::Module && !mention.is_prefix => {
+                return Ok(Target::Module(name.clone()));
+            }
+            Spelling::Text(name) if mention.used == Use::Module => {
+                (GamePath::parse(&name.replace('.', "/"))?, name.replace('.', "/"))
+            }
+            Spelling::Text(text) => (assets::parse(text)?, text.clone()),
+            Spelling::Key { members, joined } => match (self.key(members)?, joined) {
+                ((key, true), Some(joined)) => (key.join(joined.trim_start_matches('/'))?, joined.clone()),
+                ((key, true), None) => (key, String::new()),
+                ((key, false), Some(joined))
+                    if members.last().is_some_and(|last| last == "path") && joined.starts_with('/') =>
+                {
+                    (key.join(joined.trim_start_matches('/'))?, joined.clone())
+                }
+                ((key, false), _) => return Ok(Target::Path(key)),
+            },
+        };
+        Ok(match mention.is_prefix {
+            false => Target::Path(path),
+            true if last_piece.is_empty() || last_piece.ends_with(['/', '\\', ':']) => {
+                Target::Prefix(path, String::new())
+            }
+            true => Target::Prefix(path.parent(), path.name().into()),
+        })
+    }
+
+    /// The path of `asset.a.b`, and whether every member was a name and none a field such as `path`.
+    fn key(&self, members: &[String]) -> Result<(GamePath, bool), String> {
+        let mut path = GamePath::top(Root::Project);
+        for member in members {
+            let next = self.runtime.index(assets::new_key(path.clone()), member);
+            match Handle::<AssetKey>::of(&self.runtime.lua, &next.map_err(|fault| fault.into_script_error().message)?) {
+                Some(key) => path = key.0.clone(),
+                None => return Ok((path, false)),
+            }
+        }
+        Ok((path, true))
+    }
+
+    /// The files that `path` may open: itself, or with an extension added, at any of Codea's densities. With
+    /// `media_only`, only the extension of a picture, sound or map is added.
+    pub fn files_named(&self, path: &GamePath, media_only: bool) -> Vec<GamePath> {
+        let is_named = |file: &GamePath| {
+            let (plain, ending) = (file.density().0, &file.name()[file.stem().len()..]);
+            let may_complete = || !media_only || MEDIA.contains(&file.extension().as_str());
+            let is_stem = |stem: &str| {
+                path.name().strip_prefix(stem).is_some_and(|rest| rest == ending || rest.is_empty() && may_complete())
+            };
+            is_stem(file.stem()) || is_stem(plain)
+        };
+        let folder = path.parent();
+        let alike = [path.name(), path.stem()].map(|stem| self.files().named(&folder, stem)).concat();
+        let files = alike.iter().filter(|entry| !entry.is_folder).map(|entry| folder.child(&entry.name));
+        let mut found: Vec<GamePath> = files.filter(is_named).collect::<BTreeSet<_>>().into_iter().collect();
+        if found.is_empty() {
+            found.extend(Some(assets::complete(self.files(), path, &MEDIA)).filter(|file| self.files().is_file(file)));
+        }
+        found
+    }
+
+    /// The folders in a folder, or else its files.
+    pub fn entries(&self, folder: &GamePath, folders: bool) -> impl Iterator<Item = GamePath> + use<> {
+        let entries = self.files().list(folder);
+        let wanted = entries.iter().filter(|entry| entry.is_folder == folders);
+        wanted.map(|entry| folder.child(&entry.name)).collect::<Vec<_>>().into_iter()
+    }
+
+    /// The entry that `path` would be if letter case did not count.
+    pub fn in_another_case(&self, path: &GamePath) -> Option<GamePath> {
+        path.relative().split('/').try_fold(GamePath::top(path.root()), |folder, name| {
+            let name = name.to_lowercase();
+            let mut entries = self.entries(&folder, true).chain(self.entries(&folder, false));
+            entries.find(|entry| [entry.name(), entry.stem()].iter().any(|own| own.to_lowercase() == name))
+        })
+    }
+
+    /// `package.path` as a game starts with it.
+    pub fn search_path(&self) -> script::Result<String> {
+        Ok(self.package()?.get("path")?)
+    }
+
+    /// Where `require` would look for a module.
+    pub fn module_paths(&self, name: &str, search_path: &str) -> Vec<GamePath> {
+        modules::places(&self.runtime, name, search_path).unwrap_or_default()
+    }
+
+    /// Whether the engine itself provides the module, as it does `string`.
+    pub fn is_built_in(&self, module: &str) -> bool {
+        let has = |list: &str| self.package()?.get::<Table>(list)?.contains_key(module);
+        ["loaded", "preload"].into_iter().any(|list| has(list).unwrap_or(false))
+    }
+
+    fn package(&self) -> mlua::Result<Table> {
+        self.runtime.lua.globals().get("package")
+    }
+
+    /// The files that a Tiled map or an Aseprite sheet refers to, and what is wrong with a map.
+    pub fn parts_of(&self, file: &GamePath) -> (Vec<GamePath>, Result<(), String>) {
+        let extension = file.extension();
+        if !["tmx", "tmj", "json"].contains(&extension.as_str()) {
+            return (Vec::new(), Ok(()));
+        }
+        let text = self.files().read_text(file).unwrap_or_default();
+        if let Ok(sheet) = aseprite::parse(&text) {
+            let beside = || file.parent().child(sheet.image.rsplit(['/', '\\']).next().unwrap_or_default());
+            let image = file.parent().join(&sheet.image).unwrap_or_else(|_| beside());
+            let found = self.files_named(&image, true);
+            let result =
+                if found.is_empty() { Err(format!("{file}: {}", self.files().missing(&image))) } else { Ok(()) };
+            return (found, result);
+        }
+        if extension == "json" && !(text.contains("\"tilesets\"") && text.contains("\"orientation\"")) {
+            return (Vec::new(), Ok(()));
+        }
+        let mut reader = MapReader { lookup: self, top: GamePath::top(file.root()), read: Vec::new() };
+        let result = tiled::load(file.relative(), &mut reader).map(drop);
+        (reader.read, result)
+    }
+}
+
+/// Notes each file that loading a map asks for.
+struct MapReader<'a> {
+    lookup: &'a Lookup,
+    top: GamePath,
+    read: Vec<GamePath>,
+}
+
+impl MapReader<'_> {
+    fn bytes(&mut self, path: &str) -> Result<Vec<u8>, String> {
+        let path = self.top.join(path)?;
+        let file = self.lookup.files_named(&path, true).into_iter().next().unwrap_or(path);
+        let bytes = self.lookup.files().read(&file).map_err(|error| error.to_string())?;
+        self.read.push(file);
+        Ok(bytes)
+    }
+}
+
+impl tiled::Files for MapReader<'_> {
+    fn text(&mut self, path: &str) -> Result<String, String> {
+        self.bytes(path).map(|bytes| crate::engine::project::text::decode(&bytes))
+    }
+
+    fn image(&mut self, path: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {
+        let image = Image::decode(&self.bytes(path)?).map_err(|cause| format!("'{path}': {cause}"))?;
+        Ok([image.width(), image.height()])
+    }
+}
