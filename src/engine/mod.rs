@@ -16,6 +16,7 @@ pub mod script;
 pub mod storage;
 pub mod stubs;
 pub mod suggest;
+pub mod text;
 pub mod tiles;
 pub mod time_zone;
 pub mod unrolled;

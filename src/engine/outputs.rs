@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::engine::project::{Project, text};
-use crate::engine::recording;
+use crate::engine::project::Project;
 use crate::engine::render::{self, Image};
+use crate::engine::{recording, text};
 
 /// The PNG text chunk that tells a screenshot from a game's art.
 const SCREENSHOT_MARK: &str = "sconce:screenshot";
@@ -34,7 +34,7 @@ impl Kind {
         if head.starts_with(render::PNG_SIGNATURE) {
             return render::png_text(head, SCREENSHOT_MARK).map(|_| Kind::Screenshot);
         }
-        let text = text::decode_lines(head);
+        let text = text::lossy_lines(head);
         let first_element = || text.split('<').skip(1).find(|tag| !tag.starts_with(['?', '!']));
         match text.trim_start() {
             _ if recording::version_of(&text).is_some() => Some(Kind::Recording),

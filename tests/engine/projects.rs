@@ -65,10 +65,78 @@ pub fn encodings(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        text.chars().map(|c| c as u8).collect(),
         marked.into(),
     ]
+}
+
+pub fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|letter| u8::try_from(letter).unwrap()).collect()
+}
+
+fn unmarked_utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_by_name() {
+    let cyrillic = b"\n\xcf\xf0\xe8\xe2\xe5\xf2".to_vec();
+    for (bytes, cause) in [(cyrillic, "line 2 is in some other encoding"), (unmarked_utf16("{}"), "no byte-order mark")]
+    {
+        for (file, main, status) in [
+            ("words.txt", "readText('words.txt')", 1),
+            ("map.tmx", "tilemap.load('map.tmx')", 1),
+            ("hero.json", "animation.load('hero.json')", 1),
+            ("game.toml", "", 2),
+        ] {
+            let game = Scratch::main(main);
+            game.write(file, &bytes);
+            game.run(0).fails(status, &[file, "is not UTF-8 text", cause, "save it as UTF-8"]);
+        }
+    }
+}
+
+#[test]
+fn lua_in_utf16_with_no_mark_is_refused_by_name() {
+    for (main, file) in [("main.lua", "main.lua"), ("main.lua", "words.lua"), ("Main.lua", "Words.lua")] {
+        let game = Scratch::with(&[(main, "require 'words'")]);
+        game.write(file, unmarked_utf16("return 1"));
+        game.run(0).fails(1, &[file, "UTF-16 with no byte-order mark", "save it as UTF-8"]);
+    }
+}
+
+#[test]
+fn bytes_in_lua_that_are_not_utf8_stay_as_they_are() {
+    let source = |word: &str| latin1(&format!("-- café\r\nfunction word() return ('{word}'):byte(1, -1) end\r\n"));
+    for (main, file) in [("main.lua", "words.lua"), ("Main.lua", "Words.lua")] {
+        let game = Scratch::with(&[(main, "if not word then require 'words' end")]);
+        game.write(file, source("é"));
+        let mut repl = game.repl();
+        assert_eq!(repl.ask("word()"), "233", "{}", repl.errors());
+        game.write(file, source("è"));
+        repl.ask(":reload");
+        assert_eq!(repl.ask("word()"), "232", "{}", repl.errors());
+    }
+}
+
+#[test]
+fn a_codea_project_in_latin1_is_split_and_mended_like_any_other() {
+    let source = "--# A\nlocal hidden = 1 -- é\nfunction count(...) return arg.n end\n--# Main\n\
+                  if not grid then grid = 5 end\n\
+                  print(hidden, count(1, 2), grid, readProjectTab('A'):byte(21), ('\\é'):byte(1, -1))";
+    let game = Scratch::with(&[]);
+    game.write("Main.lua", latin1(source));
+    assert_eq!(game.sconce("run game/Main.lua --headless --frames 0").ok(), "nil\t2\t5\t233\t233\n");
+
+    game.write("Main.lua", latin1("print(readProjectTab('Main'):byte(-1)) -- é"));
+    assert_eq!(game.run(0).ok(), "233\n");
+}
+
+#[test]
+fn a_spec_in_latin1_keeps_its_bytes() {
+    let game = Scratch::main("");
+    let spec = "_:describe('text', function() _:test('is bytes', function() _:expect(('é'):byte()).is(233) end) end)";
+    game.write("spec/text_spec.lua", latin1(spec));
+    assert!(game.test(&[]).ok().contains("1 passed"));
 }
 
 #[test]

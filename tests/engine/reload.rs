@@ -71,9 +71,8 @@ fn a_change_of_encoding_or_line_endings_is_no_edit() {
     let mut repl = game.repl();
     repl.ask("name = 'played'");
     let utf16 = "\u{feff}".encode_utf16().chain(source.encode_utf16()).flat_map(u16::to_le_bytes);
-    let latin1 = source.chars().map(|character| character as u8);
     let crlf = format!("\u{feff}{}", source.replace('\n', "\r\n"));
-    for bytes in [crlf.into_bytes(), utf16.collect(), latin1.collect()] {
+    for bytes in [crlf.into_bytes(), utf16.collect()] {
         game.write("main.lua", bytes);
         repl.ask(":reload");
         assert_eq!(repl.ask("name, select(2, pcall(boom))"), "played\tmain.lua:5: x");

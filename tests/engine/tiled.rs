@@ -110,9 +110,8 @@ fn a_map_reads_the_same_in_any_text_encoding() {
         let scratch = game_with(file);
         let text = fs::read_to_string(scratch.game().join(file)).unwrap().replace("\\u00e9", "é");
         let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let latin1 = text.chars().map(|letter| letter as u8).collect();
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes();
-        for bytes in [utf16, latin1, windows] {
+        for bytes in [utf16, windows] {
             scratch.write(file, bytes);
             let answer = scratch.repl().ask("map.properties.title, map.properties.story == 'one\\ntwo', map:get(2, 1)");
             assert_eq!(answer, "Café\ttrue\t7", "{file}");

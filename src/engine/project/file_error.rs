@@ -6,6 +6,7 @@ use std::fmt;
 use super::volume::ReadError;
 use super::{Entry, GamePath, Volume, strip_extension};
 use crate::engine::suggest;
+use crate::engine::text::NotText;
 
 /// A single file's source folder may be a whole home folder.
 const MAX_SEARCHED: usize = 5000;
@@ -14,6 +15,7 @@ pub enum FileError {
     /// Holds where to look for the nearest name, which is done only if the error is shown.
     Missing(GamePath, Option<Volume>),
     Unreadable(GamePath, ReadError),
+    NotText(GamePath, NotText),
 }
 
 impl FileError {
@@ -26,6 +28,7 @@ impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (path, volume) = match self {
             FileError::Unreadable(path, error) => return write!(f, "'{path}' {error}"),
+            FileError::NotText(path, cause) => return write!(f, "'{path}' {cause}"),
             FileError::Missing(path, volume) => (path, volume),
         };
         write!(f, "there is no file '{path}'")?;

@@ -107,7 +107,8 @@ impl Project {
     fn open_file(file: &Path) -> Option<Result<Project, String>> {
         let (folder, name) = (file.parent()?, file.file_name()?.to_string_lossy());
         let (stem, beside) = (path::strip_extension(&name, "lua")?, Volume::shared_folder(folder));
-        let has_tabs = || beside.read(&name).is_ok_and(|source| tabs::split(&text::decode_lines(&source)).len() > 1);
+        let source = || crate::engine::text::lua_source(&beside.read(&name).ok()?).ok();
+        let has_tabs = || source().is_some_and(|source| tabs::split(&source).len() > 1);
         let is_alone = || [config::FILE, "Info.plist"].iter().all(|other| !folder.join(other).exists());
         if !matches!(&*name, "main.lua" | "Main.lua") || is_alone() && has_tabs() {
             return Some(Project::new(stem, Layout::Single(name.to_string()), beside));
@@ -167,7 +168,7 @@ impl Project {
     /// The text of [`Project::config_file`], which is empty if there is none.
     pub fn config_text(&self) -> Result<String, String> {
         match self.source.read(&self.config_file()) {
-            Ok(bytes) => Ok(text::decode(&bytes)),
+            Ok(bytes) => crate::engine::text::decode(&bytes).map_err(|cause| format!("{} {cause}", self.config_file())),
             Err(volume::ReadError::Missing) => Ok(String::new()),
             Err(error) => Err(format!("{} {error}", self.config_file())),
         }
@@ -175,7 +176,7 @@ impl Project {
 
     /// Reads `game.toml` again.
     pub fn read_config(&mut self) -> Result<(), String> {
-        let config = Config::parse(&self.config_file(), &text::decode_lines(self.config_text()?.as_bytes()))?;
+        let config = Config::parse(&self.config_file(), &crate::engine::text::plain_lines(self.config_text()?))?;
         self.name = config.name.clone().unwrap_or_else(|| config::usable_name(&self.base_name));
         self.config = Arc::new(config);
         Ok(())

@@ -2,52 +2,56 @@
 //!
 //! No line break is added or removed, so errors keep their line numbers.
 
-use crate::engine::lexer;
+use crate::engine::lexer::{self, Token};
 
 /// What an iPad's keyboard and web forums put in place of a space.
-const ODD_SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{200b}', '\u{feff}'];
+const ODD_SPACES: [&str; 4] = ["\u{a0}", "\u{202f}", "\u{200b}", "\u{feff}"];
 const DECLARE_ARG: &str = " local arg = {n = select('#', ...), ...};";
 
 /// Makes odd spaces in code plain, drops the backslash of an unknown escape, and gives a vararg function its `arg`.
-pub fn modernise(source: &str) -> String {
-    let tokens: Vec<(usize, &str)> = lexer::pieces(source).collect();
-    let declarations = implicit_args(&tokens);
-    let mut mended = String::with_capacity(source.len());
+pub fn modernise(source: &[u8]) -> Vec<u8> {
+    let tokens: Vec<Token> = lexer::tokens(source).collect();
+    // A token that is not UTF-8 is a string or a stray byte, and so none of the words that are looked for.
+    let words: Vec<&str> = tokens.iter().map(|token| str::from_utf8(&source[token.bytes()]).unwrap_or("")).collect();
+    let declarations = implicit_args(&words);
+    let mut mended = Vec::with_capacity(source.len());
     let mut copied = 0;
-    for (index, (start, token)) in tokens.into_iter().enumerate() {
-        mended.push_str(&source[copied..start]);
-        copied = start + token.len();
-        match token {
-            _ if token.starts_with(ODD_SPACES) => mended.push(' '),
-            _ if token.starts_with(['"', '\'']) => mended.push_str(&without_unknown_escapes(token)),
-            _ => mended.push_str(token),
+    for (index, token) in tokens.iter().map(Token::bytes).enumerate() {
+        mended.extend(&source[copied..token.start]);
+        copied = token.end;
+        match &source[token] {
+            _ if ODD_SPACES.contains(&words[index]) => mended.push(b' '),
+            literal @ [b'"' | b'\'', ..] => mended.extend(without_unknown_escapes(literal)),
+            other => mended.extend(other),
         }
         if declarations.binary_search(&index).is_ok() {
-            mended.push_str(DECLARE_ARG);
+            mended.extend(DECLARE_ARG.as_bytes());
         }
     }
-    mended + &source[copied..]
+    mended
 }
 
-fn without_unknown_escapes(literal: &str) -> String {
-    let mut mended = String::new();
+fn without_unknown_escapes(literal: &[u8]) -> Vec<u8> {
+    let mut mended = Vec::new();
     let mut rest = literal;
-    while let Some((before, after)) = rest.split_once('\\') {
-        let known = match after.as_bytes() {
+    while let Some(backslash) = rest.iter().position(|byte| *byte == b'\\') {
+        let after = &rest[backslash + 1..];
+        let known = match after {
             [b'x', digits @ ..] => digits.get(..2).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)),
             [b'u', next, ..] => *next == b'{',
             [letter, ..] => b"abfnrtvz\\\"'\n0123456789".contains(letter),
             [] => true,
         };
-        let length = after.chars().next().map_or(0, char::len_utf8);
-        mended.extend([before, if known { "\\" } else { "" }, &after[..length]]);
-        rest = &after[length..];
+        mended.extend(&rest[..backslash + usize::from(known)]);
+        mended.extend(after.first());
+        rest = after.get(1..).unwrap_or_default();
     }
-    mended + rest
+    mended.extend(rest);
+    mended
 }
 
 /// The positions, in order, of the `)` after the `...` of each function that uses an `arg` that nothing declares.
-fn implicit_args(tokens: &[(usize, &str)]) -> Vec<usize> {
+fn implicit_args(tokens: &[&str]) -> Vec<usize> {
     #[derive(Clone, Copy, PartialEq)]
     enum Arg {
         Unbound,
@@ -55,7 +59,7 @@ fn implicit_args(tokens: &[(usize, &str)]) -> Vec<usize> {
         /// A vararg function's, with the position of its `)`.
         Implicit(usize),
     }
-    let word = |index: usize| tokens.get(index).map_or("", |(_, token)| *token);
+    let word = |index: usize| tokens.get(index).copied().unwrap_or("");
     let mut found = Vec::new();
     // What `arg` means in each open block, outermost first.
     let mut blocks = vec![Arg::Unbound];
@@ -94,8 +98,8 @@ fn implicit_args(tokens: &[(usize, &str)]) -> Vec<usize> {
 }
 
 /// Whether the `(` at `index` opens a function's parameters.
-fn is_header(tokens: &[(usize, &str)], index: usize) -> bool {
-    let mut before = tokens[..index].iter().rev().map(|(_, token)| *token);
+fn is_header(tokens: &[&str], index: usize) -> bool {
+    let mut before = tokens[..index].iter().rev().copied();
     loop {
         match (before.next(), before.next()) {
             (Some("function"), _) | (_, Some("function")) => return true,

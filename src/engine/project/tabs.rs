@@ -1,9 +1,13 @@
 //! Which tabs a Codea project has, and in what order they load.
 
 use super::path::strip_extension;
-use super::{Files, GamePath, Layout, Project, Root, Volume, text};
+use super::{Files, GamePath, Layout, Project, Root, Volume};
+use crate::engine::text;
 
 const ORDER: &str = "Buffer Order";
+
+/// A name and its source.
+pub type Tab = (String, Vec<u8>);
 
 /// The files to run, in order: each dependency's tabs but its Main, then the project's own.
 pub fn load_order(files: &Files) -> Vec<GamePath> {
@@ -41,7 +45,7 @@ pub fn dependency_folders(project: &Project) -> Vec<String> {
 
 /// The names under `Dependencies`, less any collection such as `Documents:`.
 pub fn dependency_names(project: &Project) -> Vec<String> {
-    let plist = |source: &Volume| source.read("Info.plist").map(|bytes| text::decode(&bytes)).unwrap_or_default();
+    let plist = |source: &Volume| source.read("Info.plist").map(|bytes| text::lossy_lines(&bytes)).unwrap_or_default();
     let listed = if project.layout == Layout::Tabs {
         strings_under(&plist(&project.source), "Dependencies")
     } else {
@@ -51,13 +55,14 @@ pub fn dependency_names(project: &Project) -> Vec<String> {
 }
 
 /// Splits a single file at its `--# Name` lines. Each piece is padded with empty lines to keep its line numbers.
-pub fn split(source: &str) -> Vec<(String, String)> {
-    let mut tabs = vec![(String::new(), String::new())];
-    for (number, line) in source.split_inclusive('\n').enumerate() {
-        match line.strip_prefix("--# ").map(str::trim).filter(|name| !name.is_empty()) {
-            Some(name) => tabs.push((name.into(), "\n".repeat(number) + line)),
-            None => tabs.last_mut().expect("starts with one").1.push_str(line),
+pub fn split(source: &[u8]) -> Vec<Tab> {
+    let mut tabs = vec![(String::new(), Vec::new())];
+    for (number, line) in source.split_inclusive(|byte| *byte == b'\n').enumerate() {
+        let name = line.strip_prefix(b"--# ").map(|name| String::from_utf8_lossy(name).trim().to_owned());
+        if let Some(name) = name.filter(|name| !name.is_empty()) {
+            tabs.push((name, vec![b'\n'; number]));
         }
+        tabs.last_mut().expect("starts with one").1.extend(line);
     }
     tabs
 }
@@ -65,7 +70,10 @@ pub fn split(source: &str) -> Vec<(String, String)> {
 /// What to tell the author if the project's `Info.plist` may hold an order of tabs that cannot be read.
 pub fn order_problem(files: &Files) -> Option<String> {
     let top = GamePath::top(Root::Project);
-    let plist = without_comments(&files.read_text(&top.child("Info.plist")).ok()?);
+    let plist = match files.read_text(&top.child("Info.plist")) {
+        Ok(plist) => without_comments(&plist),
+        Err(error) => return (!error.is_missing()).then(|| error.to_string()),
+    };
     let is_whole = match array_under(&plist, ORDER) {
         Some(rest) => rest.contains("</array>"),
         None => plist.contains("</dict>") || plist.contains("</plist>"),

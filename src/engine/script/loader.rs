@@ -62,8 +62,7 @@ impl Loader {
 /// A file's source, as the Lua that the project was written for would read it.
 pub fn read_text(runtime: &Runtime, path: &GamePath) -> Result<Vec<u8>> {
     let source = runtime.files.read_lua(path)?;
-    let old = str::from_utf8(&source).ok().filter(|_| runtime.project().layout.is_codea());
-    Ok(old.map(old_lua::modernise).map_or(source, String::into_bytes))
+    Ok(if runtime.project().layout.is_codea() { old_lua::modernise(&source) } else { source })
 }
 
 /// A file's chunks: the tabs of a single-file project, or else the whole file.
@@ -76,12 +75,12 @@ pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
         return Ok(vec![Source { id: name.clone(), name, text }]);
     }
     let mut sources: Vec<Source> = Vec::new();
-    for (tab, text) in tabs::split(&String::from_utf8_lossy(&text)) {
+    for (tab, text) in tabs::split(&text) {
         let mut id = format!("{name}#{tab}");
         while sources.iter().any(|source| source.id == id) {
             id.push('+');
         }
-        sources.push(Source { id, name: name.clone(), text: text.into_bytes() });
+        sources.push(Source { id, name: name.clone(), text });
     }
     Ok(sources)
 }

@@ -14,6 +14,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use std::sync::Arc;
 
 use super::{Value, parse};
+use crate::engine::text;
 
 const MAGIC: &str = "sconce save ";
 const CHECKSUM: &str = "checksum ";
@@ -53,8 +54,9 @@ pub fn encode(entries: &Entries) -> Vec<u8> {
 
 pub fn decode(bytes: &[u8]) -> Result<Entries, Unreadable> {
     let damaged = |cause: &str| Unreadable::Damaged(cause.to_owned());
-    let text = crate::engine::project::text::decode(bytes);
-    let lines: Vec<&str> = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    // The checksum finds whatever is not text.
+    let text = text::lossy_lines(bytes);
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
 
     let first = lines.first().ok_or_else(|| damaged("it is empty"))?;
     match first.strip_prefix(MAGIC).and_then(|version| version.parse().ok()) {

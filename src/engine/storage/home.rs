@@ -151,7 +151,7 @@ fn was_renamed(place: &Path, born: &Option<String>) -> bool {
 }
 
 fn read_owner(folder: &Path) -> Option<Owner> {
-    toml::from_str(&crate::engine::project::text::decode(&fs::read(folder.join(OWNER)).ok()?)).ok()
+    toml::from_str(&crate::engine::text::decode(&fs::read(folder.join(OWNER)).ok()?).ok()?).ok()
 }
 
 /// Copies a file with its time, or a folder. Links, which a store never follows, are left out.

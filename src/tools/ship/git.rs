@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::engine::project::text;
+use crate::engine::text;
 
 /// The rules for the files under one folder.
 pub struct Ignored {
@@ -50,7 +50,7 @@ impl Ignored {
 /// As in git, a pattern that is malformed matches nothing.
 fn rules(folder: &Path, file: &Path) -> Gitignore {
     let mut builder = GitignoreBuilder::new(folder);
-    for line in text::decode_lines(&std::fs::read(file).unwrap_or_default()).lines() {
+    for line in text::lossy_lines(&std::fs::read(file).unwrap_or_default()).lines() {
         let _ = builder.add_line(None, line);
     }
     builder.build().unwrap_or_else(|_| Gitignore::empty())

@@ -52,7 +52,8 @@ pub fn explain_nil(message: &str) -> Option<String> {
 pub fn yield_names(runtime: &Runtime, chunks: &[Source]) -> Result<()> {
     let (mut tested, mut assigned, mut members) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
     let is_unsupported = |name: &str| UNSUPPORTED.iter().any(|(global, _)| *global == name);
-    for text in chunks.iter().filter_map(|chunk| str::from_utf8(&chunk.text).ok()) {
+    let texts: Vec<_> = chunks.iter().map(|chunk| String::from_utf8_lossy(&chunk.text)).collect();
+    for text in &texts {
         let words: Vec<&str> =
             [""].into_iter().chain(lexer::pieces(text).map(|(_, token)| token)).chain(["", ""]).collect();
         for &[before, name, after, member] in words.array_windows() {

@@ -82,11 +82,9 @@ fn initial(call: &Call, shelf: Shelf) -> Option<Rc<Entries>> {
     };
     let files = &call.runtime.files;
     let load = || {
-        let text = files.read_text(&GamePath::top(Root::Project).child(file)).unwrap_or_default();
-        if text.starts_with("bplist") {
-            call.runtime.warn(&format!("{file} is a binary plist, which is not read: convert it to XML"));
-        }
-        Rc::new(plist::entries(&text))
+        let (entries, problem) = plist::entries(files, &GamePath::top(Root::Project).child(file));
+        problem.inspect(|problem| call.runtime.warn(problem));
+        Rc::new(entries)
     };
     (!files.store().has_shelf(shelf)).then(|| Rc::clone(call.state::<Initial>().0.entry(shelf).or_insert_with(load)))
 }

@@ -4,12 +4,14 @@ use mlua::{IntoLuaMulti, MultiValue};
 
 use crate::engine::api::assets;
 use crate::engine::api::graphics::{self, Bitmap};
-use crate::engine::project::{Files, GamePath, text};
+use crate::engine::project::{FileError, Files, GamePath};
 use crate::engine::script::{Api, Call, Result};
+use crate::engine::text::{self, NotText};
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("readText", |call| {
-        let text = read_text(&call.runtime.files, &locate(call, "txt")?)?;
+        let decode = |bytes: &[u8]| text::decode_lines(bytes).map(String::into_bytes);
+        let text = read_text(&call.runtime.files, &locate(call, "txt")?, decode)?;
         Ok(text.map(|text| call.lua.create_string(text)).transpose()?)
     })?;
     api.function("saveText", |call| {
@@ -40,13 +42,17 @@ fn save_image(call: &Call) -> Result<()> {
     graphics::image_file_saved(call.runtime, &path, image)
 }
 
-/// What the game saved, exactly; or else one of its own files, as UTF-8 with plain line ends.
-pub fn read_text(files: &Files, path: &GamePath) -> Result<Option<Vec<u8>>> {
+/// What the game saved, exactly; or else one of its own files, decoded.
+pub fn read_text(
+    files: &Files,
+    path: &GamePath,
+    decode: fn(&[u8]) -> Result<Vec<u8>, NotText>,
+) -> Result<Option<Vec<u8>>> {
     if let Some(bytes) = files.written(path) {
         return Ok(Some(bytes));
     }
     match files.read(path) {
-        Ok(bytes) => Ok(Some(text::decode_lines(&bytes).into_bytes())),
+        Ok(bytes) => Ok(Some(decode(&bytes).map_err(|cause| FileError::NotText(path.clone(), cause))?)),
         Err(error) if error.is_missing() => Ok(None),
         Err(error) => Err(error.into()),
     }

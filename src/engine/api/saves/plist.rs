@@ -5,10 +5,19 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use roxmltree::{Document, Node};
 
+use crate::engine::project::{Files, GamePath};
 use crate::engine::storage::{MAX_DEPTH, Value};
 
+/// The entries of a file, which need not exist, and what to tell the author if it cannot be read.
+pub fn entries(files: &Files, path: &GamePath) -> (BTreeMap<Vec<u8>, Value>, Option<String>) {
+    match files.read_text(path) {
+        Ok(text) => (entries_in(&text), None),
+        Err(error) => (BTreeMap::new(), (!error.is_missing()).then(|| error.to_string())),
+    }
+}
+
 /// Real plists are often broken somewhere; then each key is read alone, and only the broken ones are lost.
-pub fn entries(text: &str) -> BTreeMap<Vec<u8>, Value> {
+fn entries_in(text: &str) -> BTreeMap<Vec<u8>, Value> {
     let body = text.split_once("<dict>").map_or("", |(_, rest)| rest);
     let body = body.rsplit_once("</dict>").map_or(body, |(body, _)| body);
     let one_by_one = || body.split("<key>").filter_map(|entry| parse(&format!("<key>{entry}"))).flatten().collect();

@@ -5,6 +5,7 @@
 use super::files::{read_text, save};
 use crate::engine::project::{Files, GamePath, Layout, Root, strip_extension, tabs};
 use crate::engine::script::{Api, Call, Fault, Result};
+use crate::engine::text;
 
 const SUFFIX: &str = "codea";
 
@@ -63,25 +64,25 @@ fn read_tab(call: &Call) -> Result<mlua::Value> {
     let source = match single_file_tabs(files, &path.parent())? {
         Some(pieces) => files.written(&path).or_else(|| {
             let piece = pieces.into_iter().find(|(name, _)| strip_extension(path.name(), "lua") == Some(name));
-            piece.map(|(_, source)| source.into_bytes())
+            piece.map(|(_, source)| source)
         }),
-        None => read_text(files, &path)?,
+        None => read_text(files, &path, text::lua_source)?,
     };
     Ok(mlua::Value::String(call.lua.create_string(source.ok_or_else(|| format!("there is no tab '{key}'"))?)?))
 }
 
 /// The names and sources of the tabs, if `folder` is this game's and the game is a single file.
-fn single_file_tabs(files: &Files, folder: &GamePath) -> Result<Option<Vec<(String, String)>>> {
+fn single_file_tabs(files: &Files, folder: &GamePath) -> Result<Option<Vec<tabs::Tab>>> {
     let (Layout::Single(file), Root::Project) = (&files.project().layout, folder.root()) else {
         return Ok(None);
     };
-    let mut pieces = tabs::split(&String::from_utf8_lossy(&files.read_lua(&folder.child(file))?));
+    let mut pieces = tabs::split(&files.read_lua(&folder.child(file))?);
     if let [(name, _)] = pieces.as_mut_slice() {
         *name = "Main".into();
     } else {
         pieces.remove(0);
         for (_, source) in &mut pieces {
-            *source = source.trim_start().split_once('\n').map_or("", |(_, after_marker)| after_marker).into();
+            *source = source.trim_ascii_start().splitn(2, |byte| *byte == b'\n').nth(1).unwrap_or_default().into();
         }
     }
     Ok(Some(pieces))

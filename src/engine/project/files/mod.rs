@@ -11,8 +11,9 @@ use super::listing::Listing;
 use super::open_file::{Access, OpenFile, OpenFiles};
 use super::saved::{self, Saved};
 use super::volume::ReadError;
-use super::{Entry, FileError, GamePath, Project, Root, Volume, strip_extension, tabs, text};
+use super::{Entry, FileError, GamePath, Project, Root, Volume, strip_extension, tabs};
 use crate::engine::storage::Store;
+use crate::engine::text;
 
 /// A script can ask for any number of folders that do not exist.
 const MAX_EMPTY_LISTINGS: usize = 4096;
@@ -82,18 +83,19 @@ impl Files {
         self.written(path).map_or_else(|| self.read_original(path), Ok)
     }
 
-    /// The file as text, whatever its encoding.
+    /// The file as text, with its line ends as they are.
     pub fn read_text(&self, path: &GamePath) -> Result<String, FileError> {
-        self.read(path).map(|bytes| text::decode(&bytes))
+        text::decode(&self.read(path)?).map_err(|cause| FileError::NotText(path.clone(), cause))
     }
 
-    /// Lua source: as the game saved it, or else the original as UTF-8. The entry file is always the author's, so that a
-    /// game cannot leave itself unable to start.
+    /// Lua source: as the game saved it, or else the original as [`text::lua_source`] gives it. The entry file is always
+    /// the author's, so that a game cannot leave itself unable to start.
     pub fn read_lua(&self, path: &GamePath) -> Result<Vec<u8>, FileError> {
-        match self.written(path).filter(|_| *path != self.project.entry_file()) {
-            Some(bytes) => Ok(text::skip_preamble(bytes)),
-            None => Ok(text::skip_preamble(text::decode_lines(&self.read_original(path)?).into_bytes())),
-        }
+        let source = match self.written(path).filter(|_| *path != self.project.entry_file()) {
+            Some(bytes) => Ok(bytes),
+            None => text::lua_source(&self.read_original(path)?),
+        };
+        source.map(text::skip_preamble).map_err(|cause| FileError::NotText(path.clone(), cause))
     }
 
     /// What the game last wrote at `path`.
@@ -232,7 +234,7 @@ impl Files {
         let fetched = self.fetch(path);
         let seen = match &fetched {
             Ok((_, seen)) => seen.clone(),
-            Err(FileError::Unreadable(..)) => Seen { stamp: None, checksum: 0 },
+            Err(FileError::Unreadable(..) | FileError::NotText(..)) => Seen { stamp: None, checksum: 0 },
             Err(FileError::Missing(..)) => return fetched.map(|(bytes, _)| bytes),
         };
         // Only the first read counts: a later one must not hide a change from those who read it before.
