@@ -25,9 +25,9 @@ fn tabs() -> Scratch {
 #[test]
 fn tabs_load_as_separate_chunks_in_the_plists_order_with_unlisted_ones_last() {
     let text = plist(&["Z", "Gone", "Main", "A &amp; é "], &[]);
-    let damaged =
-        text.replace("<dict>", "<dict><key>Description</key><string>a < b & c</strin>").replace("</plist>", "");
-    for bytes in crate::projects::encodings(&text).into_iter().chain([damaged.into()]) {
+    let mut binary = Vec::new();
+    ::plist::Value::from_reader_xml(text.as_bytes()).unwrap().to_writer_binary(&mut binary).unwrap();
+    for bytes in crate::projects::encodings(&text).into_iter().chain([binary]) {
         let game = tabs();
         game.write("Info.plist", bytes);
         assert_eq!(game.run(0).ok(), "Z\tnil\nMain\tnil\nA\tnil\nB\tnil\n");
@@ -40,6 +40,21 @@ fn with_no_usable_plist_tabs_load_by_name_and_main_last() {
     assert_eq!(game.run(0).ok(), "A\tnil\nB\tnil\nZ\tnil\nMain\tnil\n");
     game.write("Info.plist", "\0\0garbage");
     assert_eq!(game.run(0).ok(), "A\tnil\nB\tnil\nZ\tnil\nMain\tnil\n");
+}
+
+#[test]
+fn a_plist_in_another_encoding_is_reported() {
+    let game = tabs();
+    game.write("Info.plist", crate::projects::latin1(&plist(&["Z", "A &amp; é "], &[])));
+    game.run(0).fails(0, &["'Info.plist'", "is not UTF-8 text (line 7", "save it as UTF-8"]);
+}
+
+#[test]
+fn a_dependencys_damaged_plist_is_reported() {
+    let game = codea("");
+    game.write("Info.plist", plist(&["Main"], &["Tools"]));
+    game.write("../Tools/Info.plist", "<plist><dict><key>a</key><string>b & c</string></dict></plist>");
+    game.run(0).fails(0, &["Tools/Info.plist' is a damaged plist", "offset"]);
 }
 
 #[test]

@@ -105,9 +105,9 @@ fn plist(body: &str) -> String {
 }
 
 #[test]
-fn project_data_starts_from_the_plist_even_a_broken_one() {
+fn project_data_starts_from_the_plist() {
     let data = plist(
-        "<key>best</key><real>12</real><key>broken</key><string>a < b</string>
+        "<key>best</key><real>12</real>
          <key>name</key><string>R &amp; é</string><key>on</key><string>§</string>",
     );
     let main = r#"
@@ -120,6 +120,41 @@ fn project_data_starts_from_the_plist_even_a_broken_one() {
     assert_eq!(game.run(1).ok(), "A\tMain\tbest name on\n12\tR & é\ttrue\n");
     assert_eq!(game.run(1).ok(), "A\tMain\tbest name\n13\tR & é\tnil\n");
     assert_eq!(fs::read_to_string(game.game().join("Data.plist")).unwrap(), data);
+}
+
+#[test]
+fn every_kind_of_value_reads_the_same_from_xml_and_from_a_binary_plist() {
+    let xml = plist(
+        "<key>all</key><array><integer>-3</integer><real>0.5</real><false/><data>AP8=</data>
+         <date>2012-03-04T05:06:07Z</date><dict><key>a</key><string>one\r\ntwo</string></dict></array>",
+    );
+    let mut binary = Vec::new();
+    let value = ::plist::Value::from_reader_xml(xml.replace('\r', "").as_bytes()).unwrap();
+    value.to_writer_binary(&mut binary).unwrap();
+    let main =
+        r"local all = readProjectData('all') print(all[1], all[2], all[3], all[4] == '\0\255', all[5], #all[6].a)";
+    for bytes in [xml.into_bytes(), binary] {
+        let game = Scratch::with(&[("Main.lua", main)]);
+        game.write("Data.plist", bytes);
+        assert_eq!(game.run(0).ok(), "-3\t0.5\tfalse\ttrue\t2012-03-04T05:06:07Z\t7\n");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_date_before_the_calendar_is_left_out() {
+    let far = std::time::UNIX_EPOCH - std::time::Duration::from_secs(100_000_000_000);
+    let top = ::plist::Dictionary::from_iter([("far", ::plist::Value::Date(far.into())), ("near", 1.into())]);
+    let game = Scratch::with(&[("Main.lua", "print(table.unpack(listProjectData()))")]);
+    ::plist::Value::from(top).to_file_binary(game.game().join("Data.plist")).unwrap();
+    assert_eq!(game.run(0).ok(), "near\n");
+}
+
+#[test]
+fn a_damaged_data_plist_is_reported() {
+    let data = plist("<key>best</key><real>12</real><key>broken</key><string>a < b</string>");
+    let game = Scratch::with(&[("Main.lua", "print(readProjectData('best', 0))"), ("Data.plist", &data)]);
+    assert_eq!(game.run(0).fails(0, &["'Data.plist' is a damaged plist", "offset"]).out, "0\n");
 }
 
 #[test]

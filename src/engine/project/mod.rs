@@ -8,6 +8,7 @@ mod listing;
 pub mod old_lua;
 mod open_file;
 mod path;
+pub mod plist;
 mod saved;
 pub mod tabs;
 pub mod text;
