@@ -5,6 +5,7 @@ use std::io::Cursor;
 use ::image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use ::image::metadata::Orientation;
 use ::image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
+use png::text_metadata::{EncodableTextChunk, TEXtChunk};
 
 use super::{Color, Image, ImageError};
 
@@ -14,18 +15,19 @@ const PNG_HEADER: usize = 33;
 
 /// Adds a text chunk to what [`Image::to_png`] gave.
 pub fn with_png_text(mut png: Vec<u8>, keyword: &str, text: &str) -> Vec<u8> {
-    let body = format!("tEXt{keyword}\0{text}").into_bytes();
-    let chunk =
-        [&(body.len() as u32 - 4).to_be_bytes(), body.as_slice(), &crc32fast::hash(&body).to_be_bytes()].concat();
+    let mut chunk = Vec::new();
+    TEXtChunk::new(keyword, text).encode(&mut chunk).expect("the engine's keywords and texts are short and in ASCII");
     png.splice(PNG_HEADER..PNG_HEADER, chunk);
     png
 }
 
-pub fn png_text<'a>(png: &'a [u8], keyword: &str) -> Option<&'a str> {
-    let opening = format!("tEXt{keyword}\0").into_bytes();
-    let start = png.windows(opening.len()).position(|window| window == opening)?;
-    let length = u32::from_be_bytes(png.get(start.checked_sub(4)?..start)?.try_into().ok()?) as usize;
-    str::from_utf8(png.get(start + opening.len()..start + 4 + length)?).ok()
+/// The text under a keyword. The file may be cut short anywhere after its pixels start.
+pub fn png_text(png: &[u8], keyword: &str) -> Option<String> {
+    let mut reader = png::Decoder::new(Cursor::new(png)).read_info().ok()?;
+    // Some editors move text to after the pixels.
+    let _ = reader.finish();
+    let mut chunks = reader.info().uncompressed_latin1_text.iter();
+    chunks.find(|chunk| chunk.keyword == keyword).map(|chunk| chunk.text.clone())
 }
 
 fn damaged(error: ::image::ImageError) -> ImageError {

@@ -127,6 +127,20 @@ fn every_translucent_pixel_survives_a_png() {
 }
 
 #[test]
+fn a_pngs_text_is_found_before_or_after_its_pixels_and_in_a_file_cut_short() {
+    let plain = solid(9, 5, MAGENTA).to_png();
+    let marked = super::with_png_text(plain.clone(), "mark", "12");
+    let (chunk, (body, end)) = (&marked[33..52], plain.split_at(plain.len() - 12));
+    assert!(chunk.starts_with(b"\0\0\0\x07tEXtmark\x0012"));
+    for png in [&marked[..], &marked[..62], &[body, chunk, end].concat()] {
+        assert_eq!(super::png_text(png, "mark").as_deref(), Some("12"));
+        assert_eq!(super::png_text(png, "other"), None);
+    }
+    assert_eq!(super::png_text(&plain, "mark"), None);
+    assert!(Image::decode(&marked).unwrap() == solid(9, 5, MAGENTA));
+}
+
+#[test]
 fn a_cut_or_altered_png_is_an_error_or_an_image_and_never_a_panic() {
     let png = solid(9, 5, MAGENTA).to_png();
     assert_eq!(Image::decode(b"GIF89a"), Err(ImageError::Format));
