@@ -46,8 +46,10 @@ fn a_missing_pack_sound_is_silent_with_one_warning() {
 #[test]
 fn a_file_that_cannot_be_played_is_an_error_except_in_a_codea_project() {
     let files = |main| [(main, "\nsound(asset.voice)"), ("voice.m4a", "....ftypM4A ")];
-    Scratch::with(&files("main.lua")).run(1).fails(1, &["main.lua:2", "'voice.m4a': it is AAC"]);
-    Scratch::with(&files("Main.lua")).run(1).fails(0, &["'voice.m4a': it is AAC", "playing silence"]);
+    Scratch::with(&files("main.lua"))
+        .run(1)
+        .fails(1, &["main.lua:2", "'voice.m4a': it is not a WAV, Ogg Vorbis or MP3 file"]);
+    Scratch::with(&files("Main.lua")).run(1).fails(0, &["'voice.m4a': it is not a WAV", "playing silence"]);
 }
 
 #[test]

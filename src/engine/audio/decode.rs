@@ -30,8 +30,8 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn open(bytes: Arc<[u8]>) -> Result<Decoder, String> {
-        let opened = guarded(|| Decoder::probe(Arc::clone(&bytes)));
-        opened.unwrap_or(Err(Error::DecodeError("bad header"))).map_err(|error| explain(&bytes, &error))
+        let opened = guarded(|| Decoder::probe(bytes)).unwrap_or(Err(Error::DecodeError("bad header")));
+        opened.map_err(|error| format!("it is not a WAV, Ogg Vorbis or MP3 file that can be played ({error})"))
     }
 
     fn probe(bytes: Arc<[u8]>) -> Result<Decoder, Error> {
@@ -128,25 +128,4 @@ fn to_stereo(samples: &[f32]) -> Frame {
 /// A hostile file can trip an assertion in a decoder; that must not end the game.
 fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     catch_unwind(AssertUnwindSafe(work)).ok()
-}
-
-fn explain(bytes: &[u8], error: &Error) -> String {
-    let head = &bytes[..bytes.len().min(64)];
-    let marks: [(&[u8], &str); 6] = [
-        (b"OpusHead", "Opus"),
-        (b"fLaC", "FLAC"),
-        (b"ftyp", "AAC (M4A)"),
-        (b"caff", "CAF"),
-        (b"AIF", "AIFF"),
-        (b"MThd", "MIDI"),
-    ];
-    let other = marks.iter().find(|(mark, _)| head.windows(mark.len()).any(|window| window == *mark));
-    match other {
-        _ if bytes.is_empty() => "the file is empty".to_owned(),
-        Some((_, name)) => format!("it is {name}; convert it to WAV, Ogg Vorbis or MP3"),
-        None if [&b"RIFF"[..], b"OggS", b"ID3"].iter().any(|mark| head.starts_with(mark)) => {
-            format!("it is damaged or uses an unsupported encoding ({error})")
-        }
-        None => "it is not a WAV, Ogg Vorbis or MP3 file".to_owned(),
-    }
 }

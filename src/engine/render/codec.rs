@@ -3,8 +3,9 @@
 use std::io::Cursor;
 
 use ::image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use ::image::error::UnsupportedErrorKind;
 use ::image::metadata::Orientation;
-use ::image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader};
+use ::image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 use png::text_metadata::{EncodableTextChunk, TEXtChunk};
 
 use super::{Color, Image, ImageError};
@@ -30,16 +31,19 @@ pub fn png_text(png: &[u8], keyword: &str) -> Option<String> {
     chunks.find(|chunk| chunk.keyword == keyword).map(|chunk| chunk.text.clone())
 }
 
-fn damaged(error: ::image::ImageError) -> ImageError {
-    ImageError::Damaged(error.to_string().trim().to_owned())
+fn unreadable(error: ::image::ImageError) -> ImageError {
+    match error {
+        ::image::ImageError::Unsupported(what) if matches!(what.kind(), UnsupportedErrorKind::Format(_)) => {
+            ImageError::Format
+        }
+        other => ImageError::Damaged(other.to_string().trim().to_owned()),
+    }
 }
 
 /// Reads the header, and refuses a size over the limits before any pixel is allocated.
 fn open(data: &[u8]) -> Result<(impl ImageDecoder, usize), ImageError> {
-    let Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) = ::image::guess_format(data) else {
-        return Err(ImageError::Format);
-    };
-    let decoder = ImageReader::with_format(Cursor::new(data), format).into_decoder().map_err(damaged)?;
+    let reader = ImageReader::new(Cursor::new(data)).with_guessed_format().expect("reading from memory cannot fail");
+    let decoder = reader.into_decoder().map_err(unreadable)?;
     let (width, height) = decoder.dimensions();
     Ok((decoder, Image::check_size(width.into(), height.into())?))
 }
@@ -54,7 +58,7 @@ impl Image {
     pub fn decode(data: &[u8]) -> Result<Self, ImageError> {
         let (mut decoder, _) = open(data)?;
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
-        let mut decoded = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+        let mut decoded = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
         decoded.apply_orientation(orientation);
         let decoded = decoded.into_rgba8();
         let mut image = Self::new(decoded.width(), decoded.height())?;

@@ -57,17 +57,15 @@ impl Loader<'_> {
     /// Reads a map, tileset or template. Its first character says which format it is in, whatever it is named.
     fn read<T: DeserializeOwned>(&mut self, path: &str, kind: &str) -> Result<T, String> {
         let text = self.files.text(path)?;
-        let text = text.trim_start_matches('\u{feff}');
-        let document = match text.trim_start().chars().next() {
-            Some('<') => xml::to_json(text.trim_start(), kind).and_then(|json| {
+        let document = if text.trim_start().starts_with('<') {
+            xml::to_json(text.trim_start(), kind).and_then(|json| {
                 serde_json::from_value(json).map_err(|error| format!("this is not a Tiled {kind}: {error}"))
-            }),
-            Some('{') => serde_json::from_str(text).map_err(|error| match error.is_data() {
+            })
+        } else {
+            serde_json::from_str(&text).map_err(|error| match error.is_data() {
                 true => format!("this is not a Tiled {kind}: {error}"),
-                false => format!("the JSON is damaged: {error}"),
-            }),
-            Some(_) => Err(format!("this is not a Tiled {kind}: it is neither XML nor JSON")),
-            None => Err("the file is empty".to_owned()),
+                false => format!("it is neither XML nor valid JSON: {error}"),
+            })
         };
         document.map_err(|cause| format!("{path}: {cause}"))
     }

@@ -38,10 +38,10 @@ fn assert_refused(text: &str, cause: &str) {
 #[test]
 fn an_error_names_the_file_and_the_cause() {
     let csv = r#"encoding="csv""#;
-    assert_refused("", "the file is empty");
-    assert_refused("hello", "neither XML nor JSON");
+    assert_refused("", "neither XML nor valid JSON: EOF");
+    assert_refused("hello", "neither XML nor valid JSON");
     assert_refused("<map", "the XML is damaged");
-    assert_refused("{\"layers\": [", "the JSON is damaged");
+    assert_refused("{\"layers\": [", "valid JSON: EOF while parsing a list at line 1");
     assert_refused("{\"frames\": []}", "not a Tiled map: missing field `layers`");
     assert_refused(TILESET, "not a Tiled map: it holds <tileset>");
     assert_refused(&map_of("").replace("orthogonal", "round"), "the orientation \"round\"");
