@@ -1,8 +1,84 @@
 //! The description of the Lua API, as LuaCATS annotations.
+//!
+//! What the engine needs to know besides is in notes, which are plain comments that an editor does not show. A note
+//! `-- @tag value` is about the declaration above it, and `-- name @tag value` about a name that is not declared.
+//!
+//! | Note | Says |
+//! |---|---|
+//! | `@file module`, `needed`, `tried` or `written` | The first argument is a file, and this is its [`FileUse`] |
+//! | `@added` | The global is Sconce's own, and a Codea project may use its name for something else |
+//! | `@unsupported feature` | The global belongs to a feature of Codea's that Sconce does not have |
+//! | `@unsupported-in-codea feature` | The same, but outside a Codea project the name is more likely the game's own |
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
 static STUBS: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/engine/stubs");
+static NOTES: LazyLock<Notes> = LazyLock::new(Notes::read);
+
+/// What a function does with the file that its first argument names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileUse {
+    Module,
+    /// The call fails without the file.
+    Needed,
+    /// The call says whether the file is there.
+    Tried,
+    Written,
+}
+
+/// One of Codea's globals that Sconce does not have.
+pub struct Unsupported {
+    pub global: &'static str,
+    feature: &'static str,
+    in_any_game: bool,
+}
+
+impl Unsupported {
+    pub fn sentence(&self) -> String {
+        format!("{} is unsupported: it is a part of Codea that Sconce does not have", self.feature)
+    }
+}
+
+#[derive(Default)]
+struct Notes {
+    file_uses: BTreeMap<&'static str, FileUse>,
+    added: BTreeSet<&'static str>,
+    unsupported: Vec<Unsupported>,
+}
+
+impl Notes {
+    fn read() -> Notes {
+        let (mut notes, mut code) = (Notes::default(), "");
+        for line in files().flat_map(|(_, text)| text.lines()) {
+            if !line.starts_with("--") {
+                code = line;
+            } else if let Some((name, note)) = line.strip_prefix("-- ").and_then(|comment| comment.split_once('@')) {
+                let named = if name.is_empty() { code.trim_start_matches("function ") } else { name };
+                let name = named.split([' ', '(']).next().filter(|name| !name.is_empty());
+                name.and_then(|name| notes.add(name, note)).unwrap_or_else(|| panic!("cannot read the note {line}"));
+            }
+        }
+        notes
+    }
+
+    fn add(&mut self, name: &'static str, note: &'static str) -> Option<()> {
+        let unsupported = |feature, in_any_game| Unsupported { global: name, feature, in_any_game };
+        match note.split_once(' ').unwrap_or((note, "")) {
+            ("file", "module") => _ = self.file_uses.insert(name, FileUse::Module),
+            ("file", "needed") => _ = self.file_uses.insert(name, FileUse::Needed),
+            ("file", "tried") => _ = self.file_uses.insert(name, FileUse::Tried),
+            ("file", "written") => _ = self.file_uses.insert(name, FileUse::Written),
+            ("added", "") => _ = self.added.insert(name),
+            ("unsupported", feature) => self.unsupported.push(unsupported(feature, true)),
+            ("unsupported-in-codea", feature) => self.unsupported.push(unsupported(feature, false)),
+            _ => return None,
+        }
+        Some(())
+    }
+}
 
 /// Each file's name and text.
 pub fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -17,4 +93,56 @@ pub fn parameter_name(function: &str, position: usize) -> Option<&'static str> {
     };
     let parameters = files().flat_map(|(_, text)| text.lines()).find_map(parameters)?;
     parameters.split(',').map(str::trim).nth(position.checked_sub(1)?).filter(|name| !["", "..."].contains(name))
+}
+
+/// What a function such as `sprite` or `io.open` does with its first argument, if that is a file.
+pub fn file_use(function: &str) -> Option<FileUse> {
+    NOTES.file_uses.get(function).copied()
+}
+
+/// Whether a global is one of Sconce's own, which a Codea project knows nothing of.
+pub fn is_added(global: &str) -> bool {
+    NOTES.added.contains(global)
+}
+
+/// All that a Codea project may look for in vain.
+pub fn unsupported_globals() -> &'static [Unsupported] {
+    &NOTES.unsupported
+}
+
+/// What to tell any game that finds this global nil, if it is one of Codea's best-known features.
+pub fn unsupported(global: &str) -> Option<String> {
+    NOTES.unsupported.iter().find(|missing| missing.in_any_game && missing.global == global).map(Unsupported::sentence)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_note_is_about_the_declaration_above_it_or_the_name_before_it() {
+        for (function, used) in [
+            ("spritesheet", Some(FileUse::Needed)),
+            ("tilemap.load", Some(FileUse::Needed)),
+            ("music", Some(FileUse::Needed)),
+            ("saveText", Some(FileUse::Written)),
+            ("io.open", Some(FileUse::Tried)),
+            ("require", Some(FileUse::Module)),
+            ("tilemap", None),
+            ("text", None),
+        ] {
+            assert_eq!(file_use(function), used, "{function}");
+        }
+        assert_eq!(["spritesheet", "grid", "sprite"].map(is_added), [true, true, false]);
+    }
+
+    #[test]
+    fn only_a_name_that_is_plainly_codeas_is_explained_in_any_game() {
+        assert_eq!(
+            unsupported("perspective").unwrap(),
+            "3D drawing (perspective) is unsupported: it is a part of Codea that Sconce does not have"
+        );
+        assert_eq!(["camera", "sprite"].map(unsupported), [None, None]);
+        assert!(unsupported_globals().iter().any(|missing| missing.global == "camera"));
+    }
 }

@@ -2,7 +2,7 @@
 
 use toml::{Spanned, Value};
 
-use crate::engine::suggest;
+use crate::engine::{storage, suggest};
 
 pub const FILE: &str = "game.toml";
 /// The newest `format` that this engine reads. A file without the key is format 1.
@@ -163,10 +163,25 @@ pub fn usable_name(name: &str) -> String {
     let plain = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
     let name: String = name.chars().take(60).map(plain).collect();
     let name = name.trim_matches([' ', '.']);
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
-    let numbered_device = matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
-    if name.is_empty() || numbered_device || ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) {
+    // `COM0` and `CON .x` are the names of games' save folders as they stand.
+    let is_exempt = name.split('.').next().is_some_and(|stem| stem.ends_with(|c: char| c == '0' || c.is_whitespace()));
+    if name.is_empty() || storage::is_device(name) && !is_exempt {
         return format!("game{name}");
     }
     name.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::usable_name;
+
+    #[test]
+    fn a_name_that_windows_keeps_for_a_device_gets_a_prefix() {
+        for name in ["CON", "nul.txt", "Aux", "prn", "com1", "LPT9.a.b"] {
+            assert_eq!(usable_name(name), format!("game{name}"));
+        }
+        for name in ["console", "COM0", "lpt0.x", "CON .x", "COM10"] {
+            assert_eq!(usable_name(name), name);
+        }
+    }
 }

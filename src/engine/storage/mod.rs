@@ -14,5 +14,6 @@ mod value;
 mod writer;
 
 pub use contents::{Bytes, MAX_FILE_BYTES, Shelf};
+pub use names::is_device;
 pub use store::{Snapshot, Store, overwrite};
 pub use value::{MAX_DEPTH, Value};

@@ -70,7 +70,8 @@ pub fn unescape(escaped: &str) -> Option<String> {
     (escape(&part) == escaped && !part.contains('/')).then_some(part)
 }
 
-fn is_device(part: &str) -> bool {
+/// Whether Windows keeps the name for a device, with or without an extension.
+pub fn is_device(part: &str) -> bool {
     let stem = part.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     matches!(
         stem.as_bytes(),

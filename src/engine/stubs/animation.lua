@@ -28,6 +28,7 @@
 ---@class animation
 ---@overload fun(frames: any[]|spritesheet, options?: AnimationOptions): Animation
 animation = {}
+-- @added
 
 ---Reads the JSON that Aseprite exports with a sprite sheet, as a hash or an array, with its durations, trimmed frames and
 ---tags. It plays every frame until `play` picks a tag.
@@ -35,6 +36,7 @@ animation = {}
 ---@param options? AnimationOptions
 ---@return Animation
 function animation.load(file, options) end
+-- @file needed
 
 ---@class Animation
 ---@field finished boolean Whether it has played to its end and stopped on its last frame.
@@ -102,6 +104,7 @@ function Animation:restart() end
 ---@param options? EmitterOptions
 ---@return Emitter
 function emitter(options) end
+-- @added
 
 ---@class Emitter: EmitterOptions
 ---@field count integer The particles now alive.

@@ -101,6 +101,7 @@ function point(x, y) end
 ---@param points vec2[]|number[]|number A list of `vec2`, a list of x and y in turn, or the first x.
 ---@param ... number The remaining coordinates.
 function polygon(points, ...) end
+-- @added
 
 ---Sets the colour of shapes and text, which starts as mid grey. Like every style function, with no arguments it
 ---gives the current value. Style lasts from frame to frame.

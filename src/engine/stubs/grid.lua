@@ -3,6 +3,7 @@
 
 ---Sight and paths on square cells, counted from (1, 1).
 grid = {}
+-- @added
 
 ---Cells described by functions, each called at most once for a cell in one search.
 ---@class GridCells

@@ -19,12 +19,14 @@
 ---@param width? number The image's own unless given.
 ---@param height? number In proportion to the width unless given.
 function sprite(source, x, y, width, height) end
+-- @file needed
 
 ---The size of a sprite, in points.
 ---@param source Drawable
 ---@return integer width
 ---@return integer height
 function spriteSize(source) end
+-- @file needed
 
 ---@param mode integer `CORNER`, `CORNERS`, `CENTER` (at the start) or `RADIUS`.
 ---@overload fun(): integer
@@ -65,6 +67,7 @@ function noSpriteFlash() end
 ---@param height? integer In proportion to the width unless given.
 ---@return image
 function readImage(file, width, height) end
+-- @file needed
 
 ---Sends drawing to an image, until it is called with no argument or the frame ends. The model matrix and the style
 ---stay as they are.
@@ -187,3 +190,5 @@ function Image:region(x, y, width, height) end
 ---@param options? { margin: integer?, spacing: integer? } The border around all the cells, and the gap between them.
 ---@return spritesheet
 function spritesheet(source, cellWidth, cellHeight, options) end
+-- @file needed
+-- @added

@@ -29,6 +29,7 @@
 ---```
 ---@class input
 input = {}
+-- @added
 
 ---Whether it is held.
 ---@param name string

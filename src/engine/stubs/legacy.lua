@@ -63,3 +63,18 @@ ANY = 6
 
 ---The one backing mode.
 RETAINED = 1
+
+-- The parts of Codea that Sconce does not have.
+-- physics @unsupported physics
+-- shader @unsupported shader
+-- craft @unsupported craft
+-- http @unsupported http
+-- objc @unsupported objc
+-- perspective @unsupported 3D drawing (perspective)
+-- camera @unsupported-in-codea 3D drawing (camera)
+-- quat @unsupported-in-codea 3D (quat)
+-- bounds @unsupported-in-codea 3D (bounds)
+-- speech @unsupported-in-codea speech
+-- location @unsupported-in-codea location
+-- mic @unsupported-in-codea the microphone (mic)
+-- cameraSource @unsupported-in-codea the device's camera (cameraSource)

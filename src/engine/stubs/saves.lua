@@ -69,6 +69,7 @@ function readProjectInfo(key, default) end
 ---@param file any An asset or a path.
 ---@return string?
 function readText(file) end
+-- @file tried
 
 ---Saves a file, or deletes the saved one if `text` is nil. It is read in place of the game's own.
 ---
@@ -79,11 +80,13 @@ function readText(file) end
 ---@param file any An asset or a path.
 ---@param text string?
 function saveText(file, text) end
+-- @file written
 
 ---Saves an image as a PNG, or deletes it if `picture` is nil.
 ---@param file any An asset or a path.
 ---@param picture any
 function saveImage(file, picture) end
+-- @file written
 
 ---The names of the game's tabs, in order.
 ---@param project? string
@@ -125,3 +128,13 @@ pasteboard = {}
 ---Replaces the pasteboard's contents with a string or an image.
 ---@param value any
 function pasteboard.copy(value) end
+
+-- Lua's own functions that take a file, which an editor knows already.
+-- require @file module
+-- dofile @file needed
+-- io.lines @file needed
+-- loadfile @file tried
+-- io.open @file tried
+-- os.remove @file tried
+-- os.rename @file tried
+-- io.output @file written

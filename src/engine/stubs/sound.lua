@@ -76,6 +76,7 @@ DECODE = "decode"
 ---@class sound
 ---@overload fun(what: any, ...: any): SoundSource
 sound = {}
+-- @file needed
 
 ---Pauses the music and the sounds that are playing now. Later ones, such as a pause menu's, play as usual.
 function sound.pauseAll() end
@@ -146,6 +147,7 @@ function SoundSource:panTo(pan, seconds) end
 ---@field playing boolean Read only.
 ---@overload fun(track: any, loop?: boolean, volume?: number, pan?: number)
 music = {}
+-- @file needed
 
 ---Ends the track.
 function music.stop() end

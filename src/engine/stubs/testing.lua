@@ -73,6 +73,7 @@ function CodeaUnit.executeToString() end
 ---Drives the real game from a test. It exists only under `sconce test`.
 ---@class play
 play = {}
+-- @added
 
 ---@class PlayOptions
 ---@field seed? integer the run's seed if left out

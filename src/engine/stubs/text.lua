@@ -34,6 +34,7 @@ function textSize(content) end
 ---@param face asset|string
 ---@overload fun(): string
 function font(face) end
+-- @file needed
 
 ---Sets the font's size in points, which starts at 17.
 ---@param size number

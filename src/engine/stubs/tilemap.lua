@@ -19,12 +19,14 @@
 ---@field TURN_AROUND integer The flips that make a half turn.
 ---@overload fun(width: integer, height: integer, sheet: spritesheet): Tilemap
 tilemap = {}
+-- @added
 
 ---Reads a map saved by Tiled as `.tmx`, `.tmj` or `.json`, with its tilesets, templates and images. Tiles are numbered
 ---by Tiled's global ids. Each call gives a new map, which follows later saves of its files.
 ---@param file asset|string
 ---@return Tilemap
 function tilemap.load(file) end
+-- @file needed
 
 ---@alias TileProperties table<string, any> A copy of Tiled's custom properties. Classes are tables, and objects are ids.
 

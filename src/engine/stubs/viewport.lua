@@ -24,6 +24,7 @@
 ---@param options? ViewportOptions
 ---@return Viewport
 function viewport(options) end
+-- @added
 
 ---@class Viewport: ViewportOptions
 ---@field x number

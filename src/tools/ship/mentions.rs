@@ -4,37 +4,13 @@ use std::collections::BTreeSet;
 
 use super::scopes::Scopes;
 use crate::engine::lexer::{self, Kind, Token};
+use crate::engine::stubs::{self, FileUse};
 
-/// The functions whose first argument is a file, and what they do with it.
-const FILE_FUNCTIONS: [(&str, Use); 20] = [
-    ("require", Use::Module),
-    ("sprite", Use::Needed),
-    ("spriteSize", Use::Needed),
-    ("spritesheet", Use::Needed),
-    ("readImage", Use::Needed),
-    ("tilemap.load", Use::Needed),
-    ("animation.load", Use::Needed),
-    ("dofile", Use::Needed),
-    ("io.lines", Use::Needed),
-    ("sound", Use::Needed),
-    ("music", Use::Needed),
-    ("font", Use::Needed),
-    ("readText", Use::Tried),
-    ("loadfile", Use::Tried),
-    ("io.open", Use::Tried),
-    ("os.remove", Use::Tried),
-    ("os.rename", Use::Tried),
-    ("saveText", Use::Written),
-    ("saveImage", Use::Written),
-    ("io.output", Use::Written),
-];
-
+/// A [`FileUse`], or none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Use {
     Module,
-    /// The call fails without the file.
     Needed,
-    /// The call says whether the file is there.
     Tried,
     Written,
     /// Not the first argument of a function that takes a file.
@@ -130,8 +106,12 @@ impl<'a> Scanner<'a> {
     fn call(&mut self, at: usize, global: &'a str) {
         let field = self.scopes.name(at + 2).filter(|_| self.scopes.fixed(at + 1) == ".");
         let (name, after) = field.map_or((global.into(), at + 1), |field| (format!("{global}.{field}"), at + 3));
-        let Some(&(_, mut used)) = FILE_FUNCTIONS.iter().find(|(known, _)| *known == name) else {
-            return;
+        let mut used = match stubs::file_use(&name) {
+            Some(FileUse::Module) => Use::Module,
+            Some(FileUse::Needed) => Use::Needed,
+            Some(FileUse::Tried) => Use::Tried,
+            Some(FileUse::Written) => Use::Written,
+            None => return,
         };
         let argument = if self.scopes.fixed(after) == "(" { after + 1 } else { after };
         if name == "io.open" && self.opens_to_write(argument) {

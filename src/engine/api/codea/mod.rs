@@ -4,21 +4,10 @@ use std::collections::BTreeSet;
 
 use mlua::Value;
 
-use crate::engine::lexer;
 use crate::engine::script::{Api, Fault, Result, Runtime};
+use crate::engine::{lexer, stubs};
 use crate::tools::reload::Source;
 
-/// Codea's globals that Sconce does not have, with the feature that each belongs to.
-#[rustfmt::skip]
-const UNSUPPORTED: [(&str, &str); 13] = [
-    ("physics", "physics"), ("shader", "shader"), ("craft", "craft"), ("http", "http"), ("objc", "objc"),
-    ("perspective", "3D drawing (perspective)"), ("camera", "3D drawing (camera)"), ("quat", "3D (quat)"),
-    ("bounds", "3D (bounds)"), ("speech", "speech"), ("location", "location"), ("mic", "the microphone (mic)"),
-    ("cameraSource", "the device's camera (cameraSource)"),
-];
-/// Sconce's own globals, which a Codea project knows nothing of.
-const ADDED: [&str; 9] =
-    ["input", "grid", "animation", "emitter", "viewport", "play", "polygon", "tilemap", "spritesheet"];
 /// What Lua 5.4 dropped from `math`. The build has them, for Codea's sake.
 const OLD_MATH: [&str; 8] = ["atan2", "cosh", "frexp", "ldexp", "log10", "pow", "sinh", "tanh"];
 
@@ -26,38 +15,33 @@ pub fn install(api: &Api) -> Result<()> {
     if !api.runtime.project().layout.is_codea() {
         return OLD_MATH.iter().try_for_each(|name| api.value(&format!("math.{name}"), Value::Nil));
     }
-    for (name, feature) in UNSUPPORTED {
-        let refuse = api.native(name, move |_| Err::<(), _>(Fault::plain(unsupported(feature))))?;
+    for missing in stubs::unsupported_globals() {
+        let refuse = api.native(missing.global, move |_| Err::<(), _>(Fault::plain(missing.sentence())))?;
         let stand_in = api.lua.create_table()?;
         let events = ["__call", "__index", "__newindex"].map(|event| (event, &refuse));
         stand_in.set_metatable(Some(api.lua.create_table_from(events)?))?;
-        api.value(name, stand_in)?;
+        api.value(missing.global, stand_in)?;
     }
     api.script("codea.lua", include_str!("codea.lua"), ())?;
     Ok(())
 }
 
-fn unsupported(feature: &str) -> String {
-    format!("{feature} is unsupported: it is a part of Codea that Sconce does not have")
-}
-
 /// A better message for Lua's complaint about a nil global, if it is one of Codea's best-known features.
 pub fn explain_nil(message: &str) -> Option<String> {
     let name = message.strip_suffix("')")?.split_once(" a nil value (global '")?.1;
-    let (_, feature) = UNSUPPORTED[..6].iter().find(|(global, _)| *global == name)?;
-    Some(unsupported(feature))
+    stubs::unsupported(name)
 }
 
 /// Removes each global that a Codea project expects to start as nil, as in `if grid == nil then grid = {} end`.
 pub fn yield_names(runtime: &Runtime, chunks: &[Source]) -> Result<()> {
     let (mut tested, mut assigned, mut members) = (BTreeSet::new(), BTreeSet::new(), Vec::new());
-    let is_unsupported = |name: &str| UNSUPPORTED.iter().any(|(global, _)| *global == name);
+    let is_unsupported = |name: &str| stubs::unsupported_globals().iter().any(|missing| missing.global == name);
     let texts: Vec<_> = chunks.iter().map(|chunk| String::from_utf8_lossy(&chunk.text)).collect();
     for text in &texts {
         let words: Vec<&str> =
             [""].into_iter().chain(lexer::pieces(text).map(|(_, token)| token)).chain(["", ""]).collect();
         for &[before, name, after, member] in words.array_windows() {
-            if [".", ":", "local"].contains(&before) || !(ADDED.contains(&name) || is_unsupported(name)) {
+            if [".", ":", "local"].contains(&before) || !(stubs::is_added(name) || is_unsupported(name)) {
                 continue;
             }
             match after {
