@@ -1,39 +1,43 @@
 //! The matrix calls. Matrices are 4×4, as in Codea, and are flattened to two dimensions for drawing.
 
+use glam::{DMat4, DVec4};
+
 use super::numbers;
 use super::state::{Graphics, Saved};
 use super::style::{Got, action};
 use crate::engine::render::Affine;
 use crate::engine::script::{Api, Call, Fault, Matrix, Result};
-use crate::engine::unrolled::Each;
 
-/// Column-major: the translation is at 12, 13 and 14.
-type Mat4 = [f64; 16];
-
-const IDENTITY: Mat4 = [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.];
 /// The near and far planes of the default projection.
 const DEPTH_RANGE: [f64; 2] = [-10.0, 10.0];
 
 pub struct Transform {
-    model: Mat4,
-    saved: Saved<Mat4>,
-    view: Mat4,
+    model: DMat4,
+    saved: Saved<DMat4>,
+    view: DMat4,
     /// `None` is the default, which shows the target in points.
-    projection: Option<Mat4>,
+    projection: Option<DMat4>,
     /// From after the model matrix to the target's points, unless that changes nothing.
-    lens: Option<Mat4>,
+    lens: Option<DMat4>,
     /// The target's, in points.
     size: [f64; 2],
 }
 
 impl Transform {
     pub fn new(size: [f64; 2]) -> Self {
-        Self { model: IDENTITY, saved: Saved::default(), view: IDENTITY, projection: None, lens: None, size }
+        Self {
+            model: DMat4::IDENTITY,
+            saved: Saved::default(),
+            view: DMat4::IDENTITY,
+            projection: None,
+            lens: None,
+            size,
+        }
     }
 
     pub fn reset(&mut self) {
         self.saved.unwind(&mut self.model);
-        (self.model, self.view, self.projection, self.lens) = (IDENTITY, IDENTITY, None, None);
+        (self.model, self.view, self.projection, self.lens) = (DMat4::IDENTITY, DMat4::IDENTITY, None, None);
     }
 
     /// Goes back to the default projection, for a target of this size.
@@ -45,59 +49,53 @@ impl Transform {
     /// The whole transform of the plane z = 0, and the depth of its origin.
     #[inline]
     pub fn flattened(&self) -> (Affine, f32) {
-        let flatten = |m: &Mat4| (Affine { a: m[0], b: m[1], c: m[4], d: m[5], tx: m[12], ty: m[13] }, m[14] as f32);
+        let flatten = |DMat4 { x_axis: x, y_axis: y, w_axis: origin, .. }: DMat4| {
+            (Affine { a: x.x, b: x.y, c: y.x, d: y.y, tx: origin.x, ty: origin.y }, origin.z as f32)
+        };
         match &self.lens {
-            None => flatten(&self.model),
-            Some(lens) => flatten(&product(lens, &self.model)),
+            None => flatten(self.model),
+            Some(lens) => flatten(*lens * self.model),
         }
     }
 
-    fn set_projection(&mut self, projection: Option<Mat4>) {
+    fn set_projection(&mut self, projection: Option<DMat4>) {
         self.projection = projection;
         let [x, y] = self.size.map(|side| side / 2.0);
-        let to_points = [x, 0., 0., 0., 0., y, 0., 0., 0., 0., DEPTH_RANGE[0], 0., x, y, 0., 1.];
+        let to_points = stretch([x, y, DEPTH_RANGE[0]], [x, y, 0.0]);
         self.lens = match projection {
-            Some(projection) => Some(product(&product(&to_points, &projection), &self.view)),
-            None => (self.view != IDENTITY).then_some(self.view),
+            Some(projection) => Some(to_points * projection * self.view),
+            None => (self.view != DMat4::IDENTITY).then_some(self.view),
         };
     }
 
     #[inline]
     fn translate(&mut self, [x, y, z]: [f64; 3]) {
         let m = &mut self.model;
-        [0, 1, 2, 3].each(|row| m[12 + row] += m[row] * x + m[4 + row] * y + m[8 + row] * z);
+        m.w_axis += m.x_axis * x + m.y_axis * y + m.z_axis * z;
     }
 
-    fn scale(&mut self, factors: [f64; 3]) {
-        for (column, factor) in self.model.as_chunks_mut::<4>().0.iter_mut().zip(factors) {
-            *column = column.each(|value| value * factor);
-        }
+    fn scale(&mut self, [x, y, z]: [f64; 3]) {
+        self.model.x_axis *= x;
+        self.model.y_axis *= y;
+        self.model.z_axis *= z;
     }
 
     fn rotate(&mut self, degrees: f64, axis: [f64; 3]) {
-        self.model = product(&self.model, &Matrix::rotation(degrees, axis).0);
+        self.model *= DMat4::from(Matrix::rotation(degrees, axis));
     }
 }
 
-/// `second` applied after `first`.
-fn product(second: &Mat4, first: &Mat4) -> Mat4 {
-    let mut result = [0.0; 16];
-    for (to, from) in result.as_chunks_mut::<4>().0.iter_mut().zip(first.as_chunks::<4>().0) {
-        *to = [0, 1, 2, 3].each(|row| {
-            second[row] * from[0] + second[4 + row] * from[1] + second[8 + row] * from[2] + second[12 + row] * from[3]
-        });
-    }
-    result
+/// Scales each axis, and then moves.
+fn stretch([x, y, z]: [f64; 3], [right, up, out]: [f64; 3]) -> DMat4 {
+    DMat4 { w_axis: DVec4::new(right, up, out, 1.0), ..DMat4::from_diagonal(DVec4::new(x, y, z, 1.0)) }
 }
 
-fn orthographic([left, right, bottom, top]: [f64; 4], [near, far]: [f64; 2]) -> Mat4 {
-    let mut matrix = IDENTITY;
-    (matrix[0], matrix[12]) = (2.0 / (right - left), (right + left) / (left - right));
-    (matrix[5], matrix[13]) = (2.0 / (top - bottom), (top + bottom) / (bottom - top));
-    if near != far {
-        (matrix[10], matrix[14]) = (2.0 / (near - far), (far + near) / (near - far));
-    }
-    matrix
+fn orthographic([left, right, bottom, top]: [f64; 4], [near, far]: [f64; 2]) -> DMat4 {
+    let (depth, out) = if near == far { (1.0, 0.0) } else { (2.0 / (near - far), (far + near) / (near - far)) };
+    stretch(
+        [2.0 / (right - left), 2.0 / (top - bottom), depth],
+        [(right + left) / (left - right), (top + bottom) / (bottom - top), out],
+    )
 }
 
 pub fn install(api: &Api) -> Result<()> {
@@ -117,7 +115,7 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(())
     })?;
     change(api, "applyMatrix", 1, |transform, call| {
-        transform.model = product(&transform.model, &call.packed::<Matrix>(1)?.0);
+        transform.model *= DMat4::from(call.packed::<Matrix>(1)?);
         Ok(())
     })?;
     change(api, "ortho", 0, |transform, call| {
@@ -128,7 +126,7 @@ pub fn install(api: &Api) -> Result<()> {
     })?;
     action(api, "pushMatrix", |Graphics { transform, .. }, _| transform.saved.push(&transform.model))?;
     action(api, "popMatrix", |Graphics { transform, .. }, _| transform.saved.pop(&mut transform.model))?;
-    action(api, "resetMatrix", |graphics, _| graphics.transform.model = IDENTITY)?;
+    action(api, "resetMatrix", |graphics, _| graphics.transform.model = DMat4::IDENTITY)?;
     install_properties(api)
 }
 
@@ -155,14 +153,14 @@ fn change(api: &Api, name: &str, needed: usize, act: fn(&mut Transform, &Call) -
     )
 }
 
-fn property(api: &Api, name: &str, get: fn(&Transform) -> Mat4, set: fn(&mut Transform, Mat4)) -> Result<()> {
+fn property(api: &Api, name: &str, get: fn(&Transform) -> DMat4, set: fn(&mut Transform, DMat4)) -> Result<()> {
     api.function(name, move |call| {
         let transform = &mut call.state::<Graphics>().transform;
         if call.count() == 0 {
-            return Ok(Got(Some(Matrix(get(transform)))));
+            return Ok(Got(Some(Matrix::from(get(transform)))));
         }
-        let Matrix(matrix) = call.packed(1)?;
-        if [3, 7, 11].iter().any(|&index| matrix[index].abs() > 1e-9) {
+        let matrix = DMat4::from(call.packed::<Matrix>(1)?);
+        if matrix.row(3).truncate().to_array().iter().any(|entry| entry.abs() > 1e-9) {
             return Err(Fault::argument(1, "3D perspective is not supported"));
         }
         set(transform, matrix);

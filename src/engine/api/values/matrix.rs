@@ -1,11 +1,16 @@
 //! `matrix`: 4×4, in column-major order.
+//!
+//! glam's `f64` products and sums are plain arithmetic in a fixed order, so they are the same on every machine. Its
+//! rotations take the system's sine, and its inverse multiplies by a rounded reciprocal, so those two are made here.
+
+use glam::{DMat4, DVec3, DVec4};
 
 use super::{Members, cannot, map, operands, value_and_number, zip};
 use crate::engine::script::{Api, Call, Matrix, Packed, Result, Vec2, Vec3, Vec4};
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("matrix", |call| {
-        let mut matrix = call.as_packed(1).unwrap_or(Matrix::IDENTITY);
+        let mut matrix = call.as_packed::<Matrix>(1).unwrap_or(DMat4::IDENTITY.into());
         if call.count() > 1 {
             for (index, entry) in matrix.0.iter_mut().enumerate() {
                 *entry = call.number(index + 1)?;
@@ -29,7 +34,8 @@ pub fn install(api: &Api) -> Result<()> {
     })?;
 
     members.method("translate", |call, matrix: Matrix| {
-        Ok(Matrix::translation(call.number(2)?, call.number(3)?, call.opt_number(4)?.unwrap_or(0.0)).then(matrix))
+        let by = DVec3::new(call.number(2)?, call.number(3)?, call.opt_number(4)?.unwrap_or(0.0));
+        Ok(matrix.after(DMat4::from_translation(by)))
     })?;
     members.method("scale", |call, matrix: Matrix| {
         let x = call.number(2)?;
@@ -37,13 +43,13 @@ pub fn install(api: &Api) -> Result<()> {
             Some(y) => (y, call.opt_number(4)?.unwrap_or(1.0)),
             None => (x, x),
         };
-        Ok(Matrix::scaling(x, y, z).then(matrix))
+        Ok(matrix.after(DMat4::from_scale(DVec3::new(x, y, z))))
     })?;
     members.method("rotate", |call, matrix: Matrix| {
         let axis = if call.is_nil(3) { [0.0, 0.0, 1.0] } else { [call.number(3)?, call.number(4)?, call.number(5)?] };
-        Ok(Matrix::rotation(call.number(2)?, axis).then(matrix))
+        Ok(matrix.after(Matrix::rotation(call.number(2)?, axis).into()))
     })?;
-    members.method("transpose", |_, matrix: Matrix| Ok(Matrix::from_fn(|at| matrix.0[at % 4 * 4 + at / 4])))?;
+    members.method("transpose", |_, matrix: Matrix| Ok(Matrix::from(DMat4::from(matrix).transpose())))?;
     members.method("determinant", |_, matrix: Matrix| Ok(matrix.determinant()))?;
     members.method("inverse", |_, matrix: Matrix| {
         let determinant = matrix.determinant();
@@ -54,8 +60,8 @@ pub fn install(api: &Api) -> Result<()> {
 fn multiply(call: &Call) -> Result<mlua::Value> {
     let product = if let Some((matrix, factor)) = value_and_number::<Matrix>(call) {
         call.lua.pack(map(matrix, |a| a * factor))
-    } else if let Some((first, second)) = call.as_packed::<Matrix>(1).zip(call.as_packed(2)) {
-        call.lua.pack(first.then(second))
+    } else if let Some((first, second)) = call.as_packed::<Matrix>(1).zip(call.as_packed::<Matrix>(2)) {
+        call.lua.pack(second.after(first.into()))
     } else {
         let matrix: Matrix = call.as_packed(1).ok_or_else(|| cannot(call, "multiply"))?;
         match (call.as_packed(2), call.as_packed(2), call.as_packed(2)) {
@@ -68,23 +74,27 @@ fn multiply(call: &Call) -> Result<mlua::Value> {
     Ok(product?)
 }
 
+impl From<Matrix> for DMat4 {
+    #[inline]
+    fn from(matrix: Matrix) -> DMat4 {
+        DMat4::from_cols_array(&matrix.0)
+    }
+}
+
+impl From<DMat4> for Matrix {
+    #[inline]
+    fn from(matrix: DMat4) -> Matrix {
+        Matrix(matrix.to_cols_array())
+    }
+}
+
 impl Matrix {
-    pub const IDENTITY: Matrix = Matrix::scaling(1.0, 1.0, 1.0);
-
-    pub const fn scaling(x: f64, y: f64, z: f64) -> Matrix {
-        Matrix([x, 0.0, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, 0.0, z, 0.0, 0.0, 0.0, 0.0, 1.0])
-    }
-
-    pub const fn translation(x: f64, y: f64, z: f64) -> Matrix {
-        Matrix([1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, y, z, 1.0])
-    }
-
     /// Anticlockwise about `axis`. One of no length turns nothing.
     #[inline]
     pub fn rotation(degrees: f64, axis: [f64; 3]) -> Matrix {
-        let length = axis.iter().map(|part| part * part).sum::<f64>().sqrt();
+        let length = DVec3::from(axis).length();
         if length == 0.0 {
-            return Matrix::IDENTITY;
+            return DMat4::IDENTITY.into();
         }
         let ([x, y, z], (sin, cos)) = (axis.map(|part| part / length), sin_cos(degrees));
         let rest = 1.0 - cos;
@@ -98,24 +108,25 @@ impl Matrix {
         Matrix(bytemuck::cast(rotation))
     }
 
-    /// The matrix that applies this one and then `next`: Codea's `self * next`.
-    pub fn then(self, next: Matrix) -> Matrix {
-        Matrix::from_fn(|at| (0..4).fold(0.0, |sum, k| sum + next.0[k * 4 + at % 4] * self.0[at / 4 * 4 + k]))
+    /// The matrix that applies `first` and then this one: Codea's `first * self`. Adding zero turns -0 into 0, which is
+    /// how a zero should print.
+    fn after(self, first: DMat4) -> Matrix {
+        (DMat4::from(self) * first + DMat4::ZERO).into()
     }
 
     fn apply<T: Packed>(self, point: [f64; 4]) -> T {
-        T::from_fn(|row| (0..4).fold(0.0, |sum, column| sum + self.0[column * 4 + row] * point[column]))
+        let moved = DMat4::from(self) * DVec4::from(point) + DVec4::ZERO;
+        T::from_fn(|row| moved[row])
     }
 
     fn determinant(self) -> f64 {
-        (0..4).map(|column| self.0[column * 4] * self.cofactor(column, 0)).sum()
+        DMat4::from(self).row(0).dot([0, 1, 2, 3].map(|column| self.cofactor(column, 0)).into())
     }
 
     fn cofactor(self, column: usize, row: usize) -> f64 {
-        let at = |c: usize, r: usize| self.0[(c + usize::from(c >= column)) * 4 + r + usize::from(r >= row)];
-        let term =
-            |c: usize| at(c, 0) * (at((c + 1) % 3, 1) * at((c + 2) % 3, 2) - at((c + 2) % 3, 1) * at((c + 1) % 3, 2));
-        let minor = term(0) + term(1) + term(2);
+        let others = |left_out: usize| [0, 1, 2].map(|index| index + usize::from(index >= left_out));
+        let [top, middle, bottom] = others(row).map(|r| DVec3::from(others(column).map(|c| self.0[c * 4 + r])));
+        let minor = top.dot(middle.cross(bottom));
         if (column + row).is_multiple_of(2) { minor } else { -minor }
     }
 }
