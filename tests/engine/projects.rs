@@ -219,11 +219,9 @@ fn a_tab_order_that_cannot_be_read_is_reported() {
     let clean = run(whole);
     assert_eq!((clean.out.as_str(), clean.err.as_str()), ("main\nzoo\n", ""));
     assert_eq!(run("<plist><dict></dict></plist>").err, "");
-    for (plist, cause) in [
-        ("", "is a damaged plist"),
-        (&whole[..60], "is a damaged plist"),
-        ("<plist><true/></plist>", "keys and values"),
-    ] {
+    for (plist, cause) in
+        [("", "it is cut short"), (&whole[..60], "is a damaged plist"), ("<plist><true/></plist>", "keys and values")]
+    {
         run(plist).fails(0, &["'Info.plist'", cause, "the tabs load as: Zoo.lua, Main.lua"]);
     }
 }

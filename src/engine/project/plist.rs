@@ -25,11 +25,13 @@ pub fn parse(bytes: &[u8]) -> Result<Dictionary, String> {
     let text = text::decode_lines(bytes);
     let input = text.as_ref().map_or(bytes, String::as_bytes);
     let mut metered = Metered { input: Cursor::new(input), left: 2 * input.len() + SPARE_BYTES };
-    match (Value::from_reader(&mut metered), &text) {
+    // Reading from memory fails only past the end.
+    let fault = |error: plist::Error| if error.is_io() { "it is cut short".into() } else { error.to_string() };
+    match (Value::from_reader(&mut metered).map_err(fault), &text) {
         (Ok(value), _) => value.into_dictionary().ok_or_else(|| "is not a plist of keys and values".into()),
         (Err(_), _) if metered.left == 0 => Err("repeats its values too many times".into()),
         (Err(error), Ok(_)) => Err(format!("is a damaged plist: {error}")),
-        (Err(error), Err(cause)) => Err(format!("is no sound binary plist ({error}), and {cause}")),
+        (Err(error), Err(cause)) => Err(format!("is not a valid binary plist ({error}), and {cause}")),
     }
 }
 
