@@ -1,5 +1,6 @@
 //! The hosts, which give the engine a clock, threads and devices. They hold none of a game's state.
 
 pub mod crash_report;
+pub mod session;
 pub mod signals;
 pub mod window;

@@ -55,10 +55,11 @@ fn away_from_any_game_run_plays_the_built_in_dungeon() {
 #[test]
 fn the_repl_prints_values_reports_errors_and_reads_on() {
     let game = Scratch::main("n = 0 function setup() ready = true end function draw() n = n + 1 end");
-    let script = "ready, n, nil\n:step 3\nn\nerror('oops')\nn = = 1\n:setp\n:step x\nstray = 'é'\nstray\n:restart\nstray, n\n:screenshot a.png";
+    let script = "ready, n, nil\n:step 3\nn\nerror('oops')\nn = = 1\n:setp\n:pause\n:help\n:step x\nstray = 'é'\nstray\n:restart\nstray, n\n:screenshot a.png";
     fs::write(game.path("input"), script).unwrap();
     let run = Finished::of(game.command("repl").stdin(fs::File::open(game.path("input")).unwrap()));
     let run = run.fails(0, &["console:1: oops", "did you mean ':step'?", "needs a number of frames"]);
+    assert!(run.err.contains(":pause needs a window") && run.err.contains("  :screenshot FILE   save"), "{}", run.err);
     assert_eq!(run.out, "true\t0\tnil\n3\né\nnil\t0\n");
     assert!(game.path("a.png").exists());
 }

@@ -175,6 +175,24 @@ fn an_error_in_will_close_fails_the_run_even_after_ctrl_c() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn a_shipped_game_keeps_the_tools_keys_and_its_error_page_closes_on_escape() {
+    let desktop = desktop_with("function draw() background(0, 0, 255) assert(not input.pressed('f5')) end");
+    desktop.scratch.sconce("ship game --out dist").ok();
+    let mut command = desktop.scratch.at_home(std::process::Command::new(desktop.scratch.path("dist/game")));
+    command.envs(desktop.command().get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let window = desktop.play_with(command.args(["--save-dir", "saves"]));
+    window.xdotool("key F11");
+    window.shows("the whole screen", |shot| shot.height == 1024 && shot.at(640, 10) == 0xFF);
+    window.xdotool("key F5");
+    window.shows("the error page", |shot| shot.at(640, 10) != 0xFF);
+    window.reports("Sorry, the game has stopped");
+    window.xdotool("key Escape");
+    assert_eq!(window.status(), Some(1));
+    assert!(desktop.scratch.path("saves/error.log").is_file());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn with_a_frame_count_an_error_ends_the_run() {
     let desktop = desktop_with("function draw() error('oh no') end");
     Finished::of(desktop.command().args(["--frames", "1000000"])).fails(1, &["main.lua:1: oh no"]);

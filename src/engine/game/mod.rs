@@ -4,7 +4,6 @@ mod builder;
 mod console;
 mod frame;
 pub(crate) mod lifecycle;
-mod reloading;
 mod remote;
 mod saves;
 mod value;
@@ -15,7 +14,6 @@ use std::rc::Rc;
 pub use builder::GameBuilder;
 pub(crate) use builder::Options;
 pub use frame::Frame;
-pub use reloading::Reload;
 pub(crate) use remote::{Remote, TIME_TO_CLOSE};
 pub use value::Value;
 
@@ -31,6 +29,7 @@ use crate::engine::render::Picture;
 use crate::engine::script::{self, Api, FRAME_LIMIT, Fault, Hook, Output, Runtime, Settings};
 use crate::engine::storage::Store;
 use crate::engine::time_zone::TimeZone;
+pub use crate::tools::reload::game::Reload;
 
 /// A game that runs one frame at a time, at its caller's pace.
 ///
@@ -51,7 +50,7 @@ use crate::engine::time_zone::TimeZone;
 pub struct Game {
     /// Empty only while one is being replaced, since the watchdog watches one at a time.
     runtime: Option<Rc<Runtime>>,
-    project: Project,
+    pub(crate) project: Project,
     options: Options,
     functions: Vec<(String, builder::HostFunction)>,
     output: Rc<Output>,
@@ -324,7 +323,7 @@ impl Game {
     }
 
     /// Keeps the outcome of running the game.
-    fn settle(&mut self, result: script::Result<()>) -> Result<(), Error> {
+    pub(crate) fn settle(&mut self, result: script::Result<()>) -> Result<(), Error> {
         self.record_zones();
         self.follow_saves();
         // A player who closes the game in the middle of slow work has met no error.

@@ -9,7 +9,13 @@ use std::io::Write;
 const MAX_CAPTURED: usize = 64 << 10;
 const MAX_WARNINGS: usize = 200;
 
-type Listener = Box<dyn FnMut(Option<&str>)>;
+type Listener = Box<dyn FnMut(Option<Written>)>;
+
+/// Something that the game has printed, or a warning of the engine's.
+pub struct Written<'a> {
+    pub text: &'a str,
+    pub is_warning: bool,
+}
 
 /// Writes to standard output and standard error, unless it is capturing.
 #[derive(Default)]
@@ -32,7 +38,7 @@ impl Output {
     }
 
     /// Gives `listener` a copy of everything printed and of each warning, and `None` for [`Output::clear`].
-    pub fn listen(&self, listener: impl FnMut(Option<&str>) + 'static) {
+    pub fn listen(&self, listener: impl FnMut(Option<Written>) + 'static) {
         self.listener.replace(Some(Box::new(listener)));
     }
 
@@ -42,7 +48,7 @@ impl Output {
     }
 
     pub fn print(&self, bytes: &[u8]) {
-        self.write(bytes, &mut std::io::stdout());
+        self.write(bytes, false);
     }
 
     /// Gives each warning once.
@@ -50,13 +56,13 @@ impl Output {
         let mut warned = self.warned.borrow_mut();
         let hash = warned.hasher().hash_one(message);
         if warned.len() < MAX_WARNINGS && warned.insert(hash) {
-            self.write(format!("warning: {message}\n").as_bytes(), &mut std::io::stderr());
+            self.write(format!("warning: {message}\n").as_bytes(), true);
         }
     }
 
-    fn write(&self, bytes: &[u8], stream: &mut dyn Write) {
+    fn write(&self, bytes: &[u8], is_warning: bool) {
         if let Some(listener) = self.listener.borrow_mut().as_mut() {
-            listener(Some(&String::from_utf8_lossy(bytes)));
+            listener(Some(Written { text: &String::from_utf8_lossy(bytes), is_warning }));
         }
         if let Some(captured) = self.captured.borrow_mut().as_mut() {
             captured.extend_from_slice(bytes);
@@ -65,7 +71,7 @@ impl Output {
             }
         } else {
             // A closed pipe is no reason to stop a game.
-            let _ = stream.write_all(bytes);
+            let _ = if is_warning { std::io::stderr().write_all(bytes) } else { std::io::stdout().write_all(bytes) };
         }
     }
 }
@@ -80,5 +86,15 @@ mod tests {
         let [first, second] = ["a", "b"].map(|end| "x".repeat(5000) + end);
         [&first, &second, &first].into_iter().for_each(|message| output.warn(message));
         assert_eq!(output.take_captured(), format!("warning: {first}\nwarning: {second}\n"));
+    }
+
+    #[test]
+    fn a_listener_can_tell_a_warning_from_a_print_that_reads_like_one() {
+        let (output, (sender, heard)) = (Output::capturing(), std::sync::mpsc::channel());
+        output.listen(move |written| sender.send(written.map(|written| written.is_warning)).unwrap());
+        output.print(b"warning: dragons\n");
+        output.warn("dragons");
+        output.clear();
+        assert_eq!(heard.try_iter().collect::<Vec<_>>(), [Some(false), Some(true), None]);
     }
 }

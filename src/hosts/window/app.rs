@@ -8,12 +8,13 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use super::controls::Controls;
-use super::link::{Command, Inbox, Looks, News};
+use super::link::{Inbox, News};
 use super::overlay::Overlay;
 use super::present::Choice;
 use super::screen::Screen;
 use super::thread::GameThread;
 use super::{Outcome, Settings};
+use crate::hosts::session::{Command, Looks};
 
 pub struct App {
     settings: Settings,
@@ -25,13 +26,19 @@ pub struct App {
     /// Set by whatever ends the run first.
     outcome: Option<Outcome>,
     screen: Option<Screen>,
-    overlay: Overlay,
+    overlay: Box<dyn Overlay>,
     controls: Controls,
 }
 
 impl App {
-    pub fn new(settings: Settings, choice: Choice, looks: Looks, game: GameThread, inbox: Inbox) -> Self {
-        let overlay = Overlay::new(settings.developer, looks.fps.into());
+    pub fn new(
+        settings: Settings,
+        choice: Choice,
+        looks: Looks,
+        game: GameThread,
+        inbox: Inbox,
+        overlay: Box<dyn Overlay>,
+    ) -> Self {
         let controls = Controls::default();
         Self { settings, choice, looks, inbox, game: Some(game), outcome: None, screen: None, overlay, controls }
     }
@@ -75,7 +82,6 @@ impl App {
                     if let Some(screen) = &mut self.screen {
                         screen.change(&self.looks, &looks);
                     }
-                    self.overlay.set_fps(looks.fps.into());
                     self.looks = looks;
                 }
                 News::Interrupted => self.end(event_loop, Outcome::Interrupted),
@@ -94,18 +100,20 @@ impl App {
         let Some(screen) = &mut self.screen else { return };
         // A frame is taken even if nobody will see it, since only then does the next one wake this thread.
         let frame = self.inbox.take_frame();
-        if self.settings.uncapped || !screen.is_hidden() {
-            screen.draw(frame, &mut self.overlay);
+        if self.settings.plan.uncapped || !screen.is_hidden() {
+            screen.draw(frame, &mut *self.overlay);
         }
     }
 
     fn take_input(&mut self, event_loop: &ActiveEventLoop, event: &WindowEvent) {
         let Some(screen) = &self.screen else { return };
-        let events = self.controls.route(event, &mut self.overlay, &screen.layout, screen.window.scale_factor());
+        let events = self.controls.route(event, &mut *self.overlay, &screen.layout, screen.window.scale_factor());
+        if self.controls.take_fullscreen_key() {
+            screen.set_fullscreen(!screen.is_fullscreen());
+        }
         for command in events.into_iter().map(Command::Input).chain(self.overlay.take_commands()) {
             match command {
                 Command::Quit => event_loop.exit(),
-                Command::ToggleFullscreen => screen.set_fullscreen(!screen.is_fullscreen()),
                 other => self.send(other),
             }
         }
@@ -125,7 +133,7 @@ impl ApplicationHandler for App {
     /// Windows calls this, but not `about_to_wait`, while the window is being dragged.
     fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
         self.read_news(event_loop);
-        if let Some(screen) = self.screen.as_ref().filter(|_| self.inbox.has_frame() && !self.settings.uncapped) {
+        if let Some(screen) = self.screen.as_ref().filter(|_| self.inbox.has_frame() && !self.settings.plan.uncapped) {
             screen.window.request_redraw();
         }
     }
@@ -159,19 +167,19 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if self.settings.uncapped && self.inbox.has_frame() {
+        if self.settings.plan.uncapped && self.inbox.has_frame() {
             self.draw();
         }
         let Some(screen) = &mut self.screen else { return };
-        self.overlay.expire(Instant::now());
-        screen.draw_if_overdue(&mut self.overlay);
+        let expiry = self.overlay.expire(Instant::now());
+        screen.draw_if_overdue(&mut *self.overlay);
         // A hidden window draws nothing, so asking it to would go on for ever.
-        if self.inbox.has_frame() || (screen.is_stale(&mut self.overlay) && !screen.is_hidden()) {
+        if self.inbox.has_frame() || (screen.is_stale(&mut *self.overlay) && !screen.is_hidden()) {
             screen.request_redraw();
         }
         screen.set_cursor_visible(self.looks.cursor_visible || self.overlay.needs_cursor());
         screen.set_ime_allowed(self.controls.needs_ime());
-        let wake = self.overlay.next_expiry().into_iter().chain(screen.deadline()).min();
+        let wake = expiry.into_iter().chain(screen.deadline()).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

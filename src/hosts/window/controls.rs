@@ -1,13 +1,13 @@
-//! Shares the keyboard and the mouse between the overlays and the game.
+//! Shares the keyboard and the mouse between the overlay and the game.
 //!
-//! The overlays have first refusal of every press. The game sees a release exactly when it saw the press.
+//! The overlay has first refusal of every press. The game sees a release exactly when it saw the press.
 
 use winit::event::{ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 
 use super::keys;
 use super::layout::Layout;
-use super::overlay::{Edit, Overlay, Stroke};
+use super::overlay::{Edit, FULLSCREEN_KEY, Gesture, Overlay, Stroke};
 use crate::engine::input::{Button, Event};
 
 /// How far a touchpad scrolls, in points, for one notch of a wheel.
@@ -37,6 +37,7 @@ pub struct Controls {
     /// Unknown until the focus first arrives. X11 reports a new window as unfocused, which is no loss to tell a game of.
     focused: Option<bool>,
     events: Vec<Event>,
+    fullscreen_key: bool,
 }
 
 impl Controls {
@@ -45,8 +46,13 @@ impl Controls {
         self.dead_keys == DeadKeys::ThroughIme
     }
 
+    /// Whether the fullscreen key has been pressed since the last call.
+    pub fn take_fullscreen_key(&mut self) -> bool {
+        std::mem::take(&mut self.fullscreen_key)
+    }
+
     /// Gives the game's share of a window event. `scale` is the display's pixels to the point.
-    pub fn route(&mut self, event: &WindowEvent, overlay: &mut Overlay, layout: &Layout, scale: f64) -> Vec<Event> {
+    pub fn route(&mut self, event: &WindowEvent, overlay: &mut dyn Overlay, layout: &Layout, scale: f64) -> Vec<Event> {
         let had_keyboard = overlay.has_keyboard();
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -63,7 +69,7 @@ impl Controls {
                         (by.x / scale / POINTS_PER_NOTCH, by.y / scale / POINTS_PER_NOTCH)
                     }
                 };
-                if !overlay.scroll(up as f32) {
+                if !overlay.offer(Gesture::Scroll(up as f32)) {
                     self.events.push(Event::Wheel(0.0 - left, up));
                 }
             }
@@ -85,7 +91,7 @@ impl Controls {
                 if self.dead_keys == DeadKeys::Suspended {
                     self.dead_keys = DeadKeys::ThroughIme;
                 }
-                overlay.release();
+                overlay.offer(Gesture::Release);
                 self.release_all();
                 self.events.push(Event::Focus(*focused));
             }
@@ -97,7 +103,7 @@ impl Controls {
         std::mem::take(&mut self.events)
     }
 
-    fn key(&mut self, event: &KeyEvent, overlay: &mut Overlay) {
+    fn key(&mut self, event: &KeyEvent, overlay: &mut dyn Overlay) {
         let button = match event.physical_key {
             PhysicalKey::Code(position) => keys::button_at(position),
             PhysicalKey::Unidentified(_) => None,
@@ -106,7 +112,12 @@ impl Controls {
             return self.release(button);
         }
         let text = event.text.as_deref();
-        if overlay.stroke(&keys::stroke(&event.logical_key, text, self.modifiers), event.repeat) {
+        let stroke = keys::stroke(&event.logical_key, text, self.modifiers);
+        if stroke == Stroke::Function(FULLSCREEN_KEY) {
+            self.fullscreen_key = !event.repeat;
+            return;
+        }
+        if overlay.offer(Gesture::Stroke { stroke, repeat: event.repeat }) {
             return;
         }
         // The game counts its own repeats, in frames, so that they are the same in a replay.
@@ -116,7 +127,7 @@ impl Controls {
         self.events.extend(keys::typed(text, self.modifiers).map(Event::Text));
     }
 
-    fn compose(&mut self, event: &Ime, overlay: &mut Overlay) {
+    fn compose(&mut self, event: &Ime, overlay: &mut dyn Overlay) {
         match event {
             Ime::Preedit(text, _) if !text.is_empty() => {
                 // winit drops the release of any key that comes up before the text is complete.
@@ -128,7 +139,8 @@ impl Controls {
             }
             Ime::Commit(text) => {
                 if let Some(text) = keys::typed(Some(text), ModifiersState::empty())
-                    && !overlay.stroke(&Stroke::Edit(Edit::Insert(text.clone())), false)
+                    && !overlay
+                        .offer(Gesture::Stroke { stroke: Stroke::Edit(Edit::Insert(text.clone())), repeat: false })
                 {
                     self.events.push(Event::Text(text));
                 }
@@ -137,17 +149,17 @@ impl Controls {
         }
     }
 
-    fn point(&mut self, (x, y): (f64, f64), overlay: &mut Overlay, layout: &Layout, scale: f64) {
-        overlay.point_at((x / scale) as f32, (y / scale) as f32);
+    fn point(&mut self, (x, y): (f64, f64), overlay: &mut dyn Overlay, layout: &Layout, scale: f64) {
+        overlay.offer(Gesture::Point((x / scale) as f32, (y / scale) as f32));
         let (x, y) = layout.game_position(x, y);
         self.events.push(Event::Mouse(x, y));
     }
 
-    fn click(&mut self, button: MouseButton, state: ElementState, overlay: &mut Overlay) {
+    fn click(&mut self, button: MouseButton, state: ElementState, overlay: &mut dyn Overlay) {
         if !state.is_pressed() {
-            overlay.release();
+            overlay.offer(Gesture::Release);
             self.release(keys::mouse_button(button));
-        } else if !overlay.press(button == MouseButton::Left) {
+        } else if !overlay.offer(Gesture::Press { primary: button == MouseButton::Left }) {
             self.press(keys::mouse_button(button));
         }
     }
@@ -171,6 +183,7 @@ impl Controls {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::hosts::window::overlay::{PlayerOverlay, Report};
 
     fn preedit(text: &str) -> WindowEvent {
         WindowEvent::Ime(Ime::Preedit(text.into(), None))
@@ -181,14 +194,14 @@ mod tests {
         [WindowEvent::Ime(Ime::Enabled), preedit("´"), preedit(""), WindowEvent::Ime(Ime::Commit("é".into()))]
     }
 
-    fn route(controls: &mut Controls, overlay: &mut Overlay, events: &[WindowEvent]) -> Vec<Event> {
+    fn route(controls: &mut Controls, overlay: &mut dyn Overlay, events: &[WindowEvent]) -> Vec<Event> {
         let layout = Layout::fit((100, 100), (100, 100), false);
         events.iter().flat_map(|event| controls.route(event, overlay, &layout, 1.0)).collect()
     }
 
-    fn on_macos() -> (Controls, Overlay) {
+    fn on_macos() -> (Controls, PlayerOverlay) {
         let controls = Controls { dead_keys: DeadKeys::ThroughIme, focused: Some(true), ..Controls::default() };
-        (controls, Overlay::new(true, 60.0))
+        (controls, PlayerOverlay::default())
     }
 
     #[test]
@@ -201,14 +214,10 @@ mod tests {
     }
 
     #[test]
-    fn the_console_keeps_what_is_composed_in_it() {
+    fn an_overlay_that_has_the_keyboard_keeps_what_is_composed() {
         let (mut controls, mut overlay) = on_macos();
-        overlay.stroke(&Stroke::Function(2), false);
+        overlay.report(Report::Failed { message: String::new(), advice: String::new() }, std::time::Instant::now());
         assert_eq!(route(&mut controls, &mut overlay, &acute_e()), []);
-        overlay.stroke(&Stroke::Enter, false);
-        let entered =
-            crate::hosts::window::link::Command::Evaluate("é".into(), crate::hosts::window::link::Origin::Window);
-        assert!(overlay.take_commands().into_iter().any(|command| command == entered));
     }
 
     #[test]

@@ -9,10 +9,11 @@ use winit::window::{Fullscreen, Icon, Window};
 
 use super::Settings;
 use super::layout::{Layout, Size, in_points, opening_size};
-use super::link::{Frame, Looks};
-use super::overlay::{Overlay, Painter, Sample};
+use super::link::TimedFrame;
+use super::overlay::{Overlay, Painter, Report, Sample};
 use super::present::{Choice, Delivery, Presenter, Scene};
 use crate::engine::render::Image;
+use crate::hosts::session::Looks;
 
 /// Window managers take an icon in one message, whose size is limited.
 const ICON_SIDE: u32 = 256;
@@ -86,7 +87,7 @@ impl Screen {
             pixel_art: looks.pixel_art,
             cursor_visible: true,
             ime_allowed: false,
-            presenter: Presenter::open(&window, choice, !settings.uncapped)?,
+            presenter: Presenter::open(&window, choice, !settings.plan.uncapped)?,
             overdue: None,
             patience: FIRST_PATIENCE,
             painter: Painter::default(),
@@ -139,7 +140,7 @@ impl Screen {
     }
 
     /// Whether the overlays differ from what is on screen.
-    pub fn is_stale(&self, overlay: &mut Overlay) -> bool {
+    pub fn is_stale(&self, overlay: &mut dyn Overlay) -> bool {
         let (width, height) = self.size_in_points();
         !self.painter.shows(overlay.sketch(width, height))
     }
@@ -160,7 +161,7 @@ impl Screen {
     }
 
     /// Shows the last frame again if it has not, or may not have, reached the window.
-    pub fn draw_if_overdue(&mut self, overlay: &mut Overlay) {
+    pub fn draw_if_overdue(&mut self, overlay: &mut dyn Overlay) {
         if self.deadline().is_none_or(|deadline| Instant::now() < deadline) {
             return;
         }
@@ -176,13 +177,13 @@ impl Screen {
     }
 
     /// Shows `frame`, or the last one again.
-    pub fn draw(&mut self, frame: Option<Frame>, overlay: &mut Overlay) {
+    pub fn draw(&mut self, frame: Option<TimedFrame>, overlay: &mut dyn Overlay) {
         let started = Instant::now();
-        let cost = frame.map(|frame| {
+        let cost = frame.map(|TimedFrame { frame, script_time }| {
             // Letting go first lets the rasteriser use the same memory again, while it is still in the cache.
             drop(std::mem::replace(&mut self.picture, self.black.clone()));
             self.picture = frame.picture.image().clone();
-            (frame.script_time, frame.lua_bytes)
+            (script_time, frame.lua_bytes)
         });
         let rasterised = Instant::now();
 
@@ -196,7 +197,7 @@ impl Screen {
 
         if let Some((script_time, lua_bytes)) = cost {
             let stages = [script_time, rasterised - started, rasterised.elapsed()];
-            overlay.record(Sample { at: started, stages, lua_bytes });
+            overlay.report(Report::Shown(Sample { at: started, stages, lua_bytes }), started);
         }
     }
 

@@ -4,11 +4,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::link::{Command, Inbox, Looks, News, ToWindow};
-use super::{Outcome, Settings, session};
+use super::link::{Inbox, News, ToWindow};
+use super::{Outcome, PlugIn, Settings, game_loop};
 use crate::engine::error::Error;
 use crate::engine::game::{Game, Remote, TIME_TO_CLOSE};
 use crate::engine::script::GAME_STACK;
+use crate::hosts::session::{Command, Looks, Session};
 
 /// How long a game has to end once it is interrupted. A script inside a call that cannot be interrupted is left behind.
 const TIME_TO_UNWIND: Duration = Duration::from_secs(2);
@@ -30,6 +31,7 @@ pub struct Preparing {
 impl Preparing {
     pub fn spawn(
         settings: Settings,
+        plug_in: Option<PlugIn>,
         make: impl FnOnce() -> Result<Game, Error> + Send + 'static,
     ) -> Result<Self, String> {
         let (commands, orders) = channel();
@@ -40,7 +42,13 @@ impl Preparing {
             let game = make();
             let _ = announce.send(game.as_ref().map(|game| (game.remote(), Looks::of(game))).map_err(Error::to_string));
             let (Ok(game), Ok(window)) = (game, opened.recv()) else { return };
-            let play = AssertUnwindSafe(|| session::play(game, settings, window.clone(), &orders, to_self));
+            let play = AssertUnwindSafe(|| {
+                let mut session = Session::new(game, settings.plan);
+                if let Some(plug_in) = plug_in {
+                    plug_in(&mut session, to_self);
+                }
+                game_loop::play(session, &settings, &window, &orders)
+            });
             window.send(News::Ended(catch_unwind(play).unwrap_or_else(|_| Outcome::Failed(PANICKED.into()))));
         };
         let thread = std::thread::Builder::new().name("game".into()).stack_size(GAME_STACK).spawn(work);

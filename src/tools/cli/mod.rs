@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use crate::engine::error::Error;
 use crate::engine::game::{Game, Options};
@@ -22,8 +22,6 @@ use crate::engine::project::{Layout, Project, Volume, parse_size};
 use crate::engine::script::GAME_STACK;
 use crate::hosts::crash_report::Reporter;
 use crate::tools::ship::executable;
-
-static DUNGEON: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -95,12 +93,12 @@ impl GameFlags {
     }
 
     /// With no game named and none in this folder, the built-in dungeon.
-    fn project_or_dungeon(&self) -> Result<Project, Stop> {
+    fn project_or_dungeon(&self, dungeon: &'static Dir) -> Result<Project, Stop> {
         if self.game.is_some() || Project::is_game(self.path()) {
             return self.project();
         }
         eprintln!("This folder has no main.lua, so this is the built-in dungeon. `sconce new DIR` starts a game.");
-        Project::new("dungeon", Layout::Modules, Volume::embedded(&DUNGEON)).map_err(Stop::CouldNotStart)
+        Project::new("dungeon", Layout::Modules, Volume::embedded(dungeon)).map_err(Stop::CouldNotStart)
     }
 
     fn options(&self) -> Options {
@@ -139,18 +137,18 @@ impl From<Error> for Stop {
     }
 }
 
-/// Runs the command that the process's arguments give.
-pub fn main() -> ExitCode {
-    let result = if executable::is_game() { player::play() } else { obey(Cli::parse().command) };
+/// Runs the command that the process's arguments give. `dungeon` is the game for when there is no other.
+pub fn main(dungeon: &'static Dir) -> ExitCode {
+    let result = if executable::is_game() { player::play() } else { obey(Cli::parse().command, dungeon) };
     result.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
 }
 
-fn obey(command: Option<Command>) -> Result<(), Stop> {
+fn obey(command: Option<Command>, dungeon: &'static Dir) -> Result<(), Stop> {
     match command {
-        None => run::run(run::Flags::default()),
-        Some(Command::Run(flags)) => run::run(flags),
+        None => run::run(run::Flags::default(), dungeon),
+        Some(Command::Run(flags)) => run::run(flags, dungeon),
         Some(Command::Test(flags)) => test::test(&flags),
-        Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags)),
+        Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags, dungeon)),
         Some(Command::New(flags)) => new::new(&flags),
         Some(Command::Ship(flags)) => ship::ship(&flags),
     }

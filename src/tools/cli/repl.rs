@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io::{BufRead, IsTerminal, Write};
 use std::rc::Rc;
 
+use include_dir::Dir;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
@@ -16,18 +17,10 @@ use super::{GameFlags, INTERRUPTED, Stop, new_game};
 use crate::engine::error::Error;
 use crate::engine::game::Game;
 use crate::engine::project::text;
-use crate::engine::suggest;
+use crate::tools::console::{self, Command, Place};
 
-const HELP: &str = "\
-Type Lua to run it in the game's globals, or:
-  :step N            run N frames (1 if left out)
-  :reload            apply the files that have changed
-  :restart           start the game again
-  :screenshot FILE   save the frame as a PNG
-  :quit              leave, as the end of input does";
-
-pub fn repl(flags: &GameFlags) -> Result<(), Stop> {
-    let mut game = new_game(flags.project_or_dungeon()?, flags.options())?;
+pub fn repl(flags: &GameFlags, dungeon: &'static Dir) -> Result<(), Stop> {
+    let mut game = new_game(flags.project_or_dungeon(dungeon)?, flags.options())?;
     save_on_interrupt(&game);
     report(game.start());
     let game = Rc::new(RefCell::new(game));
@@ -68,35 +61,32 @@ fn read_terminal(game: &Rc<RefCell<Game>>) -> rustyline::Result<()> {
 
 /// Carries out one line, and says whether to read another. A person at a terminal gets tables spelt out.
 fn obey(game: &mut Game, line: &str, interactive: bool) -> bool {
-    let line = line.trim();
-    let (command, argument) =
-        line.split_once(char::is_whitespace).map_or((line, ""), |(first, rest)| (first, rest.trim()));
-    match command {
-        ":quit" => return false,
-        ":help" => eprintln!("{HELP}"),
-        ":step" => match if argument.is_empty() { Ok(1) } else { argument.parse() } {
-            Ok(frames) => step(game, frames),
-            Err(_) => eprintln!("error: :step needs a number of frames, got '{argument}'"),
-        },
-        ":reload" => report(game.reload().map(|reload| {
-            let advice = if reload.needs_restart { "\n  :restart starts the game again" } else { "" };
-            eprintln!("{reload}{advice}");
-        })),
-        ":restart" => report(game.restart()),
-        ":screenshot" if argument.is_empty() => {
-            eprintln!("error: :screenshot needs the name of a PNG file to write")
-        }
-        ":screenshot" => report(game.screenshot(argument.as_ref())),
-        _ if command.starts_with(':') && !command.starts_with("::") => {
-            let hint = suggest::hint(command, [":quit", ":help", ":step", ":reload", ":restart", ":screenshot"]);
-            eprintln!("error: there is no command {command}{hint}; :help lists them");
-        }
-        _ => report(game.eval_to_text(line, interactive).map(|text| {
+    match console::parse(line, Place::Repl) {
+        Some(Ok(Command::Quit)) => return false,
+        Some(Ok(command)) => run_command(game, command),
+        Some(Err(problem)) => eprintln!("error: {problem}"),
+        None => report(console::eval_to_text(game, line.trim(), interactive).map(|text| {
             text.iter().for_each(|text| game.output().print(format!("{text}\n").as_bytes()));
         })),
     }
     let _ = std::io::stdout().flush();
     true
+}
+
+fn run_command(game: &mut Game, command: Command) {
+    match command {
+        Command::Step(frames) => step(game, frames),
+        Command::Reload => report(game.reload().map(|reload| {
+            let advice = if reload.needs_restart { "\n  :restart starts the game again" } else { "" };
+            eprintln!("{reload}{advice}");
+        })),
+        Command::Restart => report(game.restart()),
+        Command::Screenshot(Some(file)) => report(game.screenshot(&file)),
+        Command::Screenshot(None) => eprintln!("error: :screenshot needs the name of a PNG file to write"),
+        Command::Help => eprintln!("{}", console::help(Place::Repl)),
+        Command::Quit => unreachable!("it ends the reading of lines"),
+        Command::Pause | Command::Resume | Command::Replay => unreachable!("the repl is not offered these"),
+    }
 }
 
 fn step(game: &mut Game, frames: u64) {
@@ -122,13 +112,13 @@ impl Completer for LineHelper {
     type Candidate = String;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<String>)> {
-        Ok(self.0.borrow().completions(&line[..cursor]))
+        Ok(console::completions(&self.0.borrow(), &line[..cursor]))
     }
 }
 
 impl Validator for LineHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let unfinished = self.0.borrow().is_unfinished(context.input());
+        let unfinished = console::is_unfinished(&self.0.borrow(), context.input());
         Ok(if unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use include_dir::Dir;
 
 use super::{GameFlags, INTERRUPTED, Stop, new_game, on_game_thread};
 use crate::engine::game::{Game, Options, TIME_TO_CLOSE};
@@ -43,8 +44,8 @@ pub struct Playback {
     pub screenshot: Option<PathBuf>,
 }
 
-pub fn run(flags: Flags) -> Result<(), Stop> {
-    let project = flags.game.project_or_dungeon()?;
+pub fn run(flags: Flags, dungeon: &'static Dir) -> Result<(), Stop> {
+    let project = flags.game.project_or_dungeon(dungeon)?;
     let replay = flags.replay.as_deref().map(read_recording).transpose()?;
     if let (Some(record), Some(replay)) = (&flags.record, &flags.replay)
         && same_file::is_same_file(record, replay).unwrap_or(false)

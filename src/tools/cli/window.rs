@@ -5,22 +5,37 @@ use super::{INTERRUPTED, Stop, new_game};
 use crate::engine::game::Options;
 use crate::engine::project::Project;
 use crate::engine::script::Mode;
-use crate::hosts::window::{self, Outcome, Settings};
+use crate::hosts::session::Plan;
+use crate::hosts::window::{self, Outcome, Settings, Tools};
+use crate::tools::live::{self, Live};
+use crate::tools::overlay::ToolOverlay;
 
 pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
     let settings = Settings {
         icon: project.icon().map_err(Stop::CouldNotStart)?,
-        uncapped,
-        frames: playback.frames,
+        plan: Plan { uncapped, frames: playback.frames },
         screenshot: playback.screenshot.clone(),
-        developer: options.mode != Mode::Shipped,
         headless_command: headless_command(playback, &options),
     };
-    match window::run(settings, move || new_game(project, options)) {
+    let tools = (options.mode != Mode::Shipped).then(|| tools(settings.plan));
+    match window::run(settings, tools, move || new_game(project, options)) {
         Outcome::Finished => Ok(()),
         Outcome::Interrupted => std::process::exit(INTERRUPTED),
         Outcome::Failed(message) => Err(Stop::Failed(message)),
         Outcome::CouldNotStart(message) => Err(Stop::CouldNotStart(message)),
+    }
+}
+
+fn tools(plan: Plan) -> Tools {
+    Tools {
+        plug_in: Box::new(move |session, commands| {
+            // A run with a frame count is a script's, whose standard input is not meant for the game.
+            if plan.frames.is_none() {
+                live::listen_to_terminal(commands.clone());
+            }
+            Live::plug_in(session, commands);
+        }),
+        overlay: Box::new(ToolOverlay::default()),
     }
 }
 
@@ -42,4 +57,58 @@ fn headless_command(playback: &Playback, options: &Options) -> String {
         words.push("--screenshot frame.png".into());
     }
     words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::engine::game::Value;
+    use crate::hosts::session::{News, Next, Session};
+    use crate::tools::live::messages::{Origin, Report, Request};
+
+    /// A session with the tools, on a game of one file.
+    fn session_with(folder: &std::path::Path, source: &str) -> Session {
+        std::fs::write(folder.join("main.lua"), source).unwrap();
+        let options = Options { has_window: true, save_dir: Some(folder.join(".saves")), ..Options::default() };
+        let mut session = Session::new(new_game(Project::open(folder).unwrap(), options).unwrap(), Plan::default());
+        Live::plug_in(&mut session, std::sync::mpsc::channel().0);
+        let started = session.game.start();
+        session.begin(started);
+        session
+    }
+
+    /// Ticks once a millisecond from `start` until the session waits for a command, and gives the news.
+    fn enter(session: &mut Session, line: &str, start: u64) -> Vec<News> {
+        session.send(Request::Line(line.into(), Origin::Window).into());
+        assert!((start..start + 500).any(|now| session.tick(Duration::from_millis(now)) == Next::Command));
+        session.take_news()
+    }
+
+    #[test]
+    fn a_replay_catches_up_at_a_frame_a_tick_and_shows_only_glimpses() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut session = session_with(folder.path(), "n = 0 function draw() n = n + 1 end");
+        let shown = |news: Vec<News>| news.iter().filter(|news| matches!(news, News::Frame(_))).count();
+        assert_eq!(shown(enter(&mut session, ":step 100", 0)), 100);
+        // The first, one every 34 ms, and the last.
+        assert_eq!(shown(enter(&mut session, ":replay", 1000)), 4);
+        assert_eq!(session.game.eval("n").unwrap(), [Value::Integer(100)]);
+    }
+
+    #[test]
+    fn an_edit_that_fails_gets_the_banner_and_a_failure_in_reloaded_stops_the_game() {
+        let words_of_a_refusal = format!("function reloaded() error({:?}) end", crate::tools::reload::UNDONE);
+        for (edit, was_applied) in [("n = = 1", false), ("error('oh no')", false), (&words_of_a_refusal, true)] {
+            let folder = tempfile::tempdir().unwrap();
+            let mut session = session_with(folder.path(), "n = 0");
+            enter(&mut session, ":pause", 0);
+            std::fs::write(folder.path().join("main.lua"), format!("n = 0 {edit}")).unwrap();
+            let has_banner = enter(&mut session, ":reload", 1000).iter().any(|news| {
+                matches!(news, News::Tool(report) if matches!(report.downcast_ref(), Some(Report::Banner(Some(_)))))
+            });
+            assert_eq!((has_banner, session.has_failed()), (!was_applied, was_applied), "{edit}");
+        }
+    }
 }

@@ -11,6 +11,7 @@ mod chunk;
 mod classes;
 mod deletions;
 mod functions;
+pub mod game;
 mod heap;
 mod journal;
 mod lists;

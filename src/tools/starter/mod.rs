@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::engine::project::{Volume, usable_name};
 use crate::engine::stubs;
-use crate::tools::ship::{cannot, identity};
+use crate::tools::ship::identity;
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/tools/starter/template");
 
@@ -39,10 +39,10 @@ pub fn create(folder: &Path) -> Result<(), String> {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(format!("cannot use {} as a folder: {error}", folder.display())),
     }
-    let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize()).map_err(cannot("make", folder))?;
+    let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+    let real = real.map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
     // A usable name has no quote, backslash or line break, so it is safe inside a string of TOML or Lua.
     let name = usable_name(&real.file_name().unwrap_or_default().to_string_lossy());
-
     let id = identity::for_new_game();
 
     let write = |path: &str, bytes: &[u8]| {
@@ -50,7 +50,7 @@ pub fn create(folder: &Path) -> Result<(), String> {
         file.parent()
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| fs::write(&file, bytes))
-            .map_err(cannot("write", &file))
+            .map_err(|error| format!("cannot write {}: {error}", file.display()))
     };
     let template = Volume::embedded(&TEMPLATE);
     for path in template.walk(&|_, _| true) {

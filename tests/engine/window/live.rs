@@ -139,3 +139,23 @@ fn a_fix_does_not_wait_out_an_endless_setup() {
     window.reports("setup ran for more than 5 seconds");
     window.sees("fixed", "true");
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_terminal_takes_every_command_in_order() {
+    let desktop = desktop_with("n = 0 function draw() n = n + 1 end");
+    let window = desktop.play();
+    assert!(window.ask(":help").contains(":replay"));
+    assert_eq!(window.ask(":pause\n:restart\n:step 200\nn"), "201");
+    window.ask(":replay");
+    window.reports("the replay is over");
+    window.ask(":resum");
+    window.reports("did you mean ':resume'?");
+    assert_eq!(window.ask("n"), "201");
+    window.ask(":resume");
+    window.sees("n > 201", "true");
+    window.xdotool("key F2");
+    desktop.type_text(":quit");
+    window.xdotool("key Return");
+    assert_eq!(window.status(), Some(0));
+}

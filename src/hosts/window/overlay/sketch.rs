@@ -2,14 +2,15 @@
 //!
 //! A sketch is cheap to make and to compare, so it is made on every redraw and painted only when it differs.
 
-use super::panel::Control;
-
 pub const FONT_SIZE: f32 = 13.0;
 /// The advance of every character in DejaVu Sans Mono.
 pub const COLUMN: f32 = FONT_SIZE * 1233.0 / 2048.0;
 pub const LINE: f32 = 19.0;
 /// The space between a card and the window's edge, and between a card's edge and its content.
 pub const GAP: f32 = 12.0;
+
+/// Longer messages are cut, so that a script cannot make the window wrap megabytes of text.
+const MESSAGE_BYTES: usize = 16 * 1024;
 
 /// Red, green, blue and alpha, not premultiplied.
 pub type Ink = [u8; 4];
@@ -20,16 +21,11 @@ pub mod ink {
 
     pub const CARD: Ink = [22, 24, 32, 244];
     pub const EDGE: Ink = [58, 62, 80, 255];
-    pub const WELL: Ink = [12, 13, 18, 255];
-    pub const RAISED: Ink = [46, 50, 66, 255];
     pub const TEXT: Ink = [226, 229, 238, 255];
     pub const DIM: Ink = [142, 149, 170, 255];
     pub const AMBER: Ink = [255, 190, 92, 255];
-    pub const RED: Ink = [255, 118, 118, 255];
-    pub const DARK_RED: Ink = [84, 26, 34, 250];
-    pub const GREEN: Ink = [134, 216, 146, 255];
-    pub const BLUE: Ink = [126, 184, 255, 255];
-    pub const VIOLET: Ink = [200, 160, 255, 255];
+    /// Dark enough to read over any game, which still shows faintly.
+    pub const VEIL: Ink = [18, 19, 26, 246];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -94,21 +90,10 @@ pub enum Mark {
     },
 }
 
-/// What lies under the mouse.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
-    Console,
-    ErrorPage,
-    Help,
-    Tests,
-    Panel(Control),
-}
-
-/// Marks from back to front, and the regions in which the mouse belongs to an overlay.
+/// Marks from back to front.
 #[derive(Default)]
 pub struct Sketch {
     pub marks: Vec<Mark>,
-    regions: Vec<(Rect, Target)>,
 }
 
 impl Sketch {
@@ -133,9 +118,11 @@ impl Sketch {
         }
     }
 
-    /// Text that ends at `right`.
-    pub fn text_before(&mut self, right: f32, y: f32, text: &str, ink: Ink) {
-        self.text(right - width_of(text), y, text, ink);
+    /// Lines of text, one under another.
+    pub fn lines(&mut self, x: f32, y: f32, lines: &[String], ink: Ink) {
+        for (index, line) in lines.iter().enumerate() {
+            self.text(x, y + index as f32 * LINE, line, ink);
+        }
     }
 
     /// One line of text in the middle of `rect`.
@@ -143,31 +130,6 @@ impl Sketch {
         let text = shorten(text, rect.columns());
         let place = rect.centred(width_of(&text), LINE);
         self.text(place.x, place.y, &text, ink);
-    }
-
-    /// Pieces of text end to end, cut off where `rect` ends.
-    pub fn spans(&mut self, rect: Rect, spans: &[(String, Ink)]) {
-        let mut column = 0;
-        for (text, ink) in spans {
-            let text = shorten(text, rect.columns() - column);
-            self.text(rect.x + column as f32 * COLUMN, rect.y, &text, *ink);
-            column += text.chars().count();
-        }
-    }
-
-    /// A text field's content and caret, as `Field::view` gives them.
-    pub fn field(&mut self, x: f32, y: f32, (text, caret): (String, usize)) {
-        self.text(x, y, &text, ink::TEXT);
-        self.fill(Rect::new(x + caret as f32 * COLUMN, y + 2.0, 2.0, LINE - 4.0), 0.0, ink::AMBER);
-    }
-
-    pub fn region(&mut self, rect: Rect, target: Target) {
-        self.regions.push((rect, target));
-    }
-
-    /// The frontmost region at a point.
-    pub fn hit(&self, point: (f32, f32)) -> Option<(Rect, Target)> {
-        self.regions.iter().rev().find(|(rect, _)| rect.contains(point)).copied()
     }
 }
 
@@ -179,10 +141,12 @@ impl Sketch {
             .filter_map(|mark| if let Mark::Text { text, .. } = mark { Some(&**text) } else { None })
             .collect()
     }
+}
 
-    pub fn place_of(&self, wanted: Target) -> Rect {
-        self.regions.iter().find(|(_, target)| *target == wanted).expect("the target is on screen").0
-    }
+/// As much of `text` as the window will show.
+pub fn bounded(text: &str) -> String {
+    let kept = &text[..text.floor_char_boundary(MESSAGE_BYTES)];
+    if kept.len() < text.len() { format!("{kept}…") } else { kept.to_owned() }
 }
 
 pub fn width_of(text: &str) -> f32 {
@@ -214,6 +178,15 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
             rest = &rest[space.map_or(columns, |at| at + 1)..];
         }
         lines.push(rest.iter().collect());
+    }
+    lines
+}
+
+/// At most `count` lines, the last of which is `more` if some were left out.
+pub fn at_most(count: usize, mut lines: Vec<String>, more: &str) -> Vec<String> {
+    if lines.len() > count {
+        lines.truncate(count - 1);
+        lines.push(more.to_owned());
     }
     lines
 }

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::Stroke;
-use super::field::{Edit, Field, is_word};
+use super::field::{Field, is_word};
 use super::sketch::{COLUMN, GAP, LINE, Rect, Sketch, Target, ink, wrap};
-use crate::hosts::window::link::{Command, LOG_LINES, Message, Origin, Tone};
+use crate::hosts::window::overlay::{Edit, Stroke};
+use crate::tools::live::messages::{LOG_LINES, Message, Origin, Request, Tone};
 
 const MOST_COMPLETIONS: usize = 60;
 
@@ -41,12 +41,12 @@ impl Console {
         self.scroll = self.scroll.saturating_add_signed(rows_up);
     }
 
-    pub fn stroke(&mut self, stroke: &Stroke) -> Option<Command> {
+    pub fn stroke(&mut self, stroke: &Stroke) -> Option<Request> {
         self.completions.clear();
         match stroke {
             Stroke::Edit(edit) => self.field.apply(edit),
             Stroke::Enter => return self.submit(),
-            Stroke::Tab => return Some(Command::Complete(self.name_at_caret().to_owned())),
+            Stroke::Tab => return Some(Request::Complete(self.name_at_caret().to_owned())),
             Stroke::Up => self.recall((self.recalled + 1).min(self.history.len())),
             Stroke::Down => self.recall(self.recalled.saturating_sub(1)),
             Stroke::PageUp => self.scroll_by(self.rows as isize - 1),
@@ -120,7 +120,7 @@ impl Console {
         }
     }
 
-    fn submit(&mut self) -> Option<Command> {
+    fn submit(&mut self) -> Option<Request> {
         let line = std::mem::take(&mut self.field).text().trim().to_owned();
         (self.recalled, self.scroll) = (0, 0);
         if line.is_empty() {
@@ -130,7 +130,7 @@ impl Console {
         if self.history.last() != Some(&line) {
             self.history.push(line.clone());
         }
-        Some(Command::Evaluate(line, Origin::Window))
+        Some(Request::Line(line, Origin::Window))
     }
 
     fn recall(&mut self, back: usize) {
@@ -162,7 +162,7 @@ mod tests {
         let mut console = Console::default();
         for line in ["one", "two", "two"] {
             typed(&mut console, line);
-            assert_eq!(console.stroke(&Stroke::Enter), Some(Command::Evaluate(line.into(), Origin::Window)));
+            assert_eq!(console.stroke(&Stroke::Enter), Some(Request::Line(line.into(), Origin::Window)));
         }
         typed(&mut console, "draft");
         let mut after = |stroke| {
@@ -177,7 +177,7 @@ mod tests {
     fn completion_types_what_the_names_share() {
         let mut console = Console::default();
         typed(&mut console, "print('at'..hero.p");
-        assert_eq!(console.stroke(&Stroke::Tab), Some(Command::Complete("hero.p".into())));
+        assert_eq!(console.stroke(&Stroke::Tab), Some(Request::Complete("hero.p".into())));
         console.complete("hero.p", &["hero.position".into(), "hero.posture".into()]);
         assert_eq!(console.field.text(), "print('at'..hero.pos");
         assert_eq!(console.completions, ["position", "posture"]);

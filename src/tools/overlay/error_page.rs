@@ -1,13 +1,9 @@
-//! The error screen: everything for the game's author, and a plain message for a player.
+//! The error screen: the message, the source, the locals and the traceback.
 
 use super::field::is_word;
 use super::sketch::{GAP, Ink, LINE, Rect, Sketch, Target, ink, wrap};
 use crate::engine::lexer::{KEYWORDS, quoted_length};
-use crate::hosts::crash_report::APOLOGY;
-use crate::hosts::window::link::Failure;
-
-/// Dark enough to read over any game, which still shows faintly.
-const VEIL: Ink = [18, 19, 26, 246];
+use crate::tools::live::messages::Failure;
 
 #[derive(Default)]
 struct Row {
@@ -38,7 +34,7 @@ impl ErrorPage {
 
     pub fn sketch(&mut self, sketch: &mut Sketch, window: Rect) {
         sketch.region(window, Target::ErrorPage);
-        sketch.fill(window, 0.0, VEIL);
+        sketch.fill(window, 0.0, ink::VEIL);
         sketch.fill(Rect { height: 4.0, ..window }, 0.0, ink::RED);
         let margin = (window.width * 0.04).clamp(GAP, 48.0).round();
         let footer = Rect::new(window.x + margin, window.bottom() - LINE - GAP, window.width - 2.0 * margin, LINE);
@@ -66,29 +62,8 @@ impl ErrorPage {
         sketch.spans(footer, &hints);
     }
 
-    /// What a shipped game shows: no source, and nothing to do but close.
-    pub fn sketch_for_player(&self, sketch: &mut Sketch, window: Rect) {
-        sketch.region(window, Target::ErrorPage);
-        sketch.fill(window, 0.0, VEIL);
-        let page = window.centred((window.width - 2.0 * GAP).min(560.0), window.height);
-        let paragraphs = [
-            (APOLOGY, ink::TEXT),
-            (self.failure.message.as_str(), ink::DIM),
-            (self.failure.advice.as_str(), ink::DIM),
-            ("Press Esc to close.", ink::AMBER),
-        ];
-        let mut lines = Vec::new();
-        for (text, ink) in paragraphs.into_iter().filter(|(text, _)| !text.is_empty()) {
-            lines.extend(wrap(text, page.columns()).into_iter().take(8).chain([String::new()]).map(|line| (line, ink)));
-        }
-        let top = page.centred(page.width, (lines.len() - 1) as f32 * LINE).y.max(window.y);
-        for (index, (line, ink)) in lines.iter().enumerate() {
-            sketch.text_within(Rect::new(page.x, top + index as f32 * LINE, page.width, LINE), line, *ink);
-        }
-    }
-
     fn rows(&self, columns: usize) -> Vec<Row> {
-        let Failure { message, place, source, failing_line, traceback, locals, .. } = &self.failure;
+        let Failure { message, place, source, failing_line, traceback, locals } = &self.failure;
         let mut heading = Row::plain("Error", ink::RED);
         if !place.is_empty() {
             heading.spans.extend([(" in ".to_owned(), ink::DIM), (place.clone(), ink::BLUE)]);
@@ -120,8 +95,8 @@ impl ErrorPage {
         if !traceback.is_empty() {
             rows.extend([Row::default(), Row::plain("Traceback", ink::AMBER)]);
             for call in traceback {
-                let (place, function) = call.split_at(call.find(" in ").unwrap_or(call.len()));
-                let spans = vec![(format!("  {place}"), ink::BLUE), (function.to_owned(), ink::TEXT)];
+                let (place, function) = (format!("  {}:{}:", call.file, call.line), format!(" in {}", call.function));
+                let spans = vec![(place, ink::BLUE), (function, ink::TEXT)];
                 rows.push(Row { spans, background: None });
             }
         }
@@ -151,6 +126,7 @@ fn highlight(line: &str) -> Vec<(String, Ink)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::error::StackFrame;
 
     fn page() -> ErrorPage {
         ErrorPage::new(Failure {
@@ -158,9 +134,8 @@ mod tests {
             place: "main.lua:2".into(),
             source: vec![(1, "secret()".into()), (2, "hero.x = 1".into())],
             failing_line: 2,
-            traceback: vec!["main.lua:2: in function 'draw'".into()],
+            traceback: vec![StackFrame { file: "main.lua".into(), line: 2, function: "function 'draw'".into() }],
             locals: vec![("speed".into(), "42".into())],
-            advice: String::new(),
         })
     }
 
@@ -172,14 +147,6 @@ mod tests {
         for part in ["attempt to index a nil value", "▶ 2  hero.x", "secret()", "speed = 42", "in function 'draw'"] {
             assert!(shown.contains(part), "{part} in {shown}");
         }
-    }
-
-    #[test]
-    fn a_player_sees_only_the_message() {
-        let mut sketch = Sketch::default();
-        page().sketch_for_player(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));
-        let shown = sketch.texts().concat();
-        assert!(shown.contains("attempt to index") && !shown.contains("secret") && !shown.contains("speed"));
     }
 
     #[test]

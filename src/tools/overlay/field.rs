@@ -1,21 +1,6 @@
 //! One line of editable text, as in the console and in a text parameter.
 
-/// Something done to a line of text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
-    Insert(String),
-    Backspace,
-    Delete,
-    DeleteWord,
-    DeleteToStart,
-    DeleteToEnd,
-    Left,
-    Right,
-    WordLeft,
-    WordRight,
-    Home,
-    End,
-}
+use crate::hosts::window::overlay::Edit;
 
 /// The text, and a caret that is always on a character boundary.
 #[derive(Default)]

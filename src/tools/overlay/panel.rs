@@ -1,10 +1,10 @@
 //! The panel of `parameter` controls.
 
-use super::Stroke;
 use super::field::Field;
 use super::sketch::{COLUMN, GAP, Ink, LINE, Rect, Sketch, Target, ink, shorten, width_of, wrap};
 use crate::engine::api::parameter::{Parameter, Setting};
 use crate::engine::input::{Event, ParameterValue};
+use crate::hosts::window::overlay::Stroke;
 
 const WIDTH: f32 = 236.0;
 const HEADER: f32 = LINE + GAP;
@@ -132,7 +132,7 @@ impl Panel {
     }
 
     /// Draws at the top left of `area`.
-    pub fn sketch(&mut self, sketch: &mut Sketch, area: Rect, mouse: (f32, f32)) {
+    pub fn sketch(&mut self, sketch: &mut Sketch, area: Rect, mouse: Option<(f32, f32)>) {
         if self.hidden || self.parameters.is_empty() {
             return;
         }
@@ -179,7 +179,7 @@ impl Panel {
     }
 
     /// `line` is the row's first line, which holds the label.
-    fn sketch_row(&self, sketch: &mut Sketch, index: usize, line: Rect, mouse: (f32, f32)) {
+    fn sketch_row(&self, sketch: &mut Sketch, index: usize, line: Rect, mouse: Option<(f32, f32)>) {
         let Parameter { name, setting } = &self.parameters[index];
         let button = Target::Panel(Control::Button(index));
         let label = |sketch: &mut Sketch, reserved: f32, ink: Ink| {
@@ -228,7 +228,11 @@ impl Panel {
             }
             Setting::Action => {
                 let face = Rect { height: LINE + 6.0, ..line };
-                sketch.fill(face, 4.0, if face.contains(mouse) { ink::EDGE } else { ink::RAISED });
+                sketch.fill(
+                    face,
+                    4.0,
+                    if mouse.is_some_and(|mouse| face.contains(mouse)) { ink::EDGE } else { ink::RAISED },
+                );
                 sketch.text_within(face, name, ink::TEXT);
                 sketch.region(face, button);
             }

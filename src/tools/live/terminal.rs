@@ -8,8 +8,9 @@ use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::Duration;
 
-use super::link::{Command, Origin};
+use super::messages::{Origin, Request};
 use crate::engine::project::text;
+use crate::hosts::session::Command;
 
 /// Sends each line of standard input to the game. The end of the input ends only the console.
 pub fn listen(commands: Sender<Command>) {
@@ -25,7 +26,7 @@ pub fn listen(commands: Sender<Command>) {
                 Ok(0) => return,
                 Ok(_) => {
                     let line = text::decode(&line).trim().to_owned();
-                    if commands.send(Command::Evaluate(line, Origin::Terminal)).is_err() {
+                    if commands.send(Request::Line(line, Origin::Terminal).into()).is_err() {
                         return;
                     }
                 }

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::Game;
+use super::{Failure, Source, UNDONE};
 use crate::engine::error::Error;
+use crate::engine::game::Game;
 use crate::engine::project::GamePath;
 use crate::engine::script::{Fault, Hook, Result, Runtime, loader, strict};
-use crate::tools::reload::{self, Failure, Source};
 
 /// What [`Game::reload`] did.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,37 +34,52 @@ impl fmt::Display for Reload {
     }
 }
 
+/// How far a reload got before it failed.
+pub enum ReloadError {
+    /// The game goes on as it was.
+    NotApplied(Error),
+    /// The change went in, and then the game's code failed: its `reloaded`, or a tab that is new.
+    FailedAfter(Error),
+}
+
 impl Game {
     /// Applies every file that has changed, keeping the game's state. `docs/live-coding.md` has the rules.
     ///
     /// After an error the old code is still running. A game that failed to start is started again.
     pub fn reload(&mut self) -> Result<Reload, Error> {
-        if !self.started {
+        if !self.has_started() {
             return self.restart().map(|()| Reload { started: true, ..Reload::default() });
         }
-        let mut report = self
-            .guarded("the reload", |runtime| runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime))))?;
-        self.follow_saves();
-        let mut edited = self.project.clone();
-        match edited.read_config() {
-            Err(problem) => report.notes.push(problem),
-            Ok(()) if edited.config == self.project.config => {}
-            Ok(()) => {
-                self.project = edited;
-                report.notes.push("game.toml has changed, which needs a restart".into());
-                report.needs_restart = true;
-            }
-        }
-        if self.error.take().is_some() {
-            self.runtime().forgive_next_frame();
-        }
-        Ok(report)
+        reload(self).map_err(|(ReloadError::NotApplied(error) | ReloadError::FailedAfter(error))| error)
     }
+}
 
-    /// The text of a file that an error names.
-    pub(crate) fn source_text(&self, file: &str) -> Option<String> {
-        Some(String::from_utf8_lossy(&self.runtime().files.read_lua(&game_path(self.runtime(), file)?).ok()?).into())
+/// [`Game::reload`] for a game that has started.
+pub fn reload(game: &mut Game) -> Result<Reload, ReloadError> {
+    let mut report = game
+        .guarded("the reload", |runtime| runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime))))
+        .map_err(ReloadError::NotApplied)?
+        .map_err(|fault| ReloadError::FailedAfter(Error::Script(fault.into_script_error().into())))?;
+    let mut edited = game.project.clone();
+    match edited.read_config() {
+        Err(problem) => report.notes.push(problem),
+        Ok(()) if edited.config == game.project.config => {}
+        Ok(()) => {
+            game.project = edited;
+            report.notes.push("game.toml has changed, which needs a restart".into());
+            report.needs_restart = true;
+        }
     }
+    if game.error().is_some() {
+        game.runtime().forgive_next_frame();
+    }
+    game.settle(Ok(())).map_err(ReloadError::FailedAfter)?;
+    Ok(report)
+}
+
+/// The text of a file that an error names.
+pub fn source_text(game: &Game, file: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&game.runtime().files.read_lua(&game_path(game.runtime(), file)?).ok()?).into())
 }
 
 /// The file that a chunk's name stands for, if it still exists.
@@ -74,7 +89,8 @@ fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
     paths.find(|path| runtime.files.is_file(path))
 }
 
-fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
+/// The outer error is for a change that was not applied, and the inner for code that failed once it had been.
+fn apply(runtime: &Rc<Runtime>) -> Result<Result<Reload>> {
     let mut report = Reload::default();
     let mut changed = runtime.files.take_changed();
     changed.extend(runtime.files.yield_to_edits());
@@ -95,25 +111,28 @@ fn apply(runtime: &Rc<Runtime>) -> Result<Reload> {
     }
     let added = run_new_tabs(runtime, &mut report);
     apply_code(runtime, sources, &mut report)?;
-    runtime.run_hooks(Hook::Reloaded).and(added)?;
-    if !report.applied.is_empty() {
-        runtime.callback("reloaded", ())?;
+    let mut after = runtime.run_hooks(Hook::Reloaded).and(added?);
+    if after.is_ok() && !report.applied.is_empty() {
+        after = runtime.callback("reloaded", ());
     }
-    Ok(report)
+    Ok(after.map(|()| report))
 }
 
-fn run_new_tabs(runtime: &Rc<Runtime>, report: &mut Reload) -> Result<()> {
+/// The outer error is for a tab that does not compile, and the inner for one that fails as it runs.
+fn run_new_tabs(runtime: &Rc<Runtime>, report: &mut Reload) -> Result<Result<()>> {
     if !runtime.project().layout.is_codea() {
-        return Ok(());
+        return Ok(Ok(()));
     }
     // An entry file that cannot be read is halfway through being saved, and the next reload will see it.
     for source in loader::entry_chunks(runtime).unwrap_or_default() {
         if !runtime.loader.has_compiled(&source) && !source.text.is_empty() {
-            runtime.call::<()>(loader::compile(runtime, &source)?, ())?;
+            if let Err(fault) = runtime.call::<()>(loader::compile(runtime, &source)?, ()) {
+                return Ok(Err(fault));
+            }
             report.applied.push(source.name);
         }
     }
-    Ok(())
+    Ok(Ok(()))
 }
 
 fn apply_code(runtime: &Rc<Runtime>, sources: Vec<Source>, report: &mut Reload) -> Result<()> {
@@ -121,7 +140,7 @@ fn apply_code(runtime: &Rc<Runtime>, sources: Vec<Source>, report: &mut Reload) 
     reloader.forget_failed(|file| game_path(runtime, file).is_none());
     let undone = |fault: Fault| {
         let mut error = fault.into_script_error();
-        error.message = format!("{}\n{}", error.message, reload::UNDONE);
+        error.message = format!("{}\n{}", error.message, UNDONE);
         Fault::from(error)
     };
     match reloader.apply(&runtime.lua, sources, |function, arguments| runtime.call(function, arguments)) {

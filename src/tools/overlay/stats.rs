@@ -1,9 +1,10 @@
 //! The card of frame times and Lua's memory.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::sketch::{GAP, Ink, LINE, Rect, Sketch, ink};
+use crate::hosts::window::overlay::Sample;
 
 const SAMPLES: usize = 100;
 const BAR_WIDTH: f32 = 2.0;
@@ -12,15 +13,7 @@ const GRAPH_HEIGHT: f32 = 44.0;
 const REFRESH: Duration = Duration::from_millis(250);
 const STAGES: [(&str, Ink); 3] = [("script", ink::AMBER), ("raster", ink::BLUE), ("present", ink::VIOLET)];
 
-/// What one shown frame cost.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub at: Instant,
-    /// Time in the script, the rasteriser and the presenter.
-    pub stages: [Duration; 3],
-    pub lua_bytes: usize,
-}
-
+#[derive(Default)]
 pub struct Stats {
     pub open: bool,
     /// The time that a frame may take, which is the height of the graph.
@@ -30,12 +23,8 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub fn new(fps: f64) -> Self {
-        Self { open: false, budget: 1.0 / fps as f32, recent: VecDeque::new(), shown: Vec::new() }
-    }
-
-    pub fn set_fps(&mut self, fps: f64) {
-        self.budget = Self::new(fps).budget;
+    pub fn set_fps(&mut self, fps: u32) {
+        self.budget = 1.0 / fps as f32;
     }
 
     pub fn record(&mut self, sample: Sample) {
@@ -100,16 +89,18 @@ impl Stats {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Instant;
+
     use super::*;
 
     #[test]
     fn the_card_gives_the_rate_the_times_and_the_memory() {
-        let (mut stats, start) = (Stats { open: true, ..Stats::new(50.0) }, Instant::now());
+        let (mut stats, start) = (Stats { open: true, ..Stats::default() }, Instant::now());
         for frame in 0..500 {
             let stages = [1 + frame % 2, 3, 4].map(Duration::from_millis);
             stats.record(Sample { at: start + Duration::from_millis(20 * frame), stages, lua_bytes: 3 << 19 });
         }
-        stats.set_fps(25.0);
+        stats.set_fps(25);
         let mut sketch = Sketch::default();
         stats.sketch(&mut sketch, Rect::new(0.0, 0.0, 800.0, 600.0));
         for figure in ["50 fps", "1.50   2.00", "40.00 ms", "1.50 MB"] {

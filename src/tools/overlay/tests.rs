@@ -1,32 +1,32 @@
 //! The overlays worked as a user works them.
 
-use std::time::Duration;
-
 use super::panel::Control;
 use super::*;
 use crate::engine::api::parameter::{Parameter, Setting};
 use crate::engine::input::ParameterValue;
-use crate::hosts::window::link::Failure;
+use crate::hosts::window::overlay::Edit;
+use crate::tools::live::messages::Failure;
 
-fn overlay_with(settings: Vec<Setting>) -> Overlay {
-    let mut overlay = Overlay::new(true, 60.0);
+fn overlay_with(settings: Vec<Setting>) -> ToolOverlay {
+    let mut overlay = ToolOverlay::default();
     let named = settings.into_iter().enumerate().map(|(n, setting)| Parameter { name: format!("p{n}"), setting });
-    overlay.report(Report::Parameters(named.collect()), Instant::now());
+    overlay.show(Report::Parameters(named.collect()), Instant::now());
     overlay
 }
 
-fn click(overlay: &mut Overlay, control: Control, fraction: f32) {
-    let rect = overlay.sketch(800.0, 600.0).place_of(Target::Panel(control));
+fn click(overlay: &mut ToolOverlay, control: Control, fraction: f32) {
+    overlay.sketch(800.0, 600.0);
+    let rect = overlay.sketch.place_of(Target::Panel(control));
     overlay.point_at(rect.x + fraction * rect.width, rect.y + 2.0);
     assert!(overlay.press(true));
 }
 
-fn changes(overlay: &mut Overlay) -> Vec<ParameterValue> {
-    let value = |command| match command {
-        Command::Input(Event::Parameter(_, value)) => value,
+fn changes(overlay: &mut ToolOverlay) -> Vec<ParameterValue> {
+    let value = |request| match request {
+        Request::ChangeParameter(Event::Parameter(_, value)) => value,
         other => panic!("{other:?} is not a change of a parameter"),
     };
-    overlay.take_commands().into_iter().map(value).collect()
+    overlay.requests.drain(..).map(value).collect()
 }
 
 fn letter(text: &str) -> Stroke {
@@ -35,7 +35,7 @@ fn letter(text: &str) -> Stroke {
 
 #[test]
 fn the_game_keeps_escape_and_the_letters_until_the_console_opens() {
-    let mut overlay = Overlay::new(true, 60.0);
+    let mut overlay = ToolOverlay::default();
     assert!(!overlay.stroke(&Stroke::Escape, false) && !overlay.stroke(&letter("w"), false));
     assert!(!overlay.stroke(&Stroke::Function(9), false));
     assert!(overlay.stroke(&Stroke::Function(2), false));
@@ -45,18 +45,9 @@ fn the_game_keeps_escape_and_the_letters_until_the_console_opens() {
 
 #[test]
 fn only_stepping_repeats() {
-    let mut overlay = Overlay::new(true, 60.0);
+    let mut overlay = ToolOverlay::default();
     assert!(overlay.stroke(&Stroke::Function(5), true) && overlay.stroke(&Stroke::Function(8), true));
-    assert_eq!(overlay.take_commands(), [Command::Step]);
-}
-
-#[test]
-fn a_shipped_game_has_only_the_fullscreen_key() {
-    let mut overlay = Overlay::new(false, 60.0);
-    let taken: Vec<u8> = (1..=12).filter(|number| overlay.stroke(&Stroke::Function(*number), false)).collect();
-    assert_eq!(taken, [11]);
-    overlay.report(Report::Paused(true), Instant::now());
-    assert!(overlay.sketch(800.0, 600.0).marks.is_empty());
+    assert_eq!(overlay.requests, [Request::Command(Command::Step(1))]);
 }
 
 #[test]
@@ -65,7 +56,7 @@ fn a_slider_follows_a_drag_beyond_the_panel_until_released() {
     click(&mut overlay, Control::Slider(0, 0), 0.5);
     overlay.point_at(700.0, 500.0);
     overlay.point_at(710.0, 500.0);
-    overlay.release();
+    overlay.offer(Gesture::Release);
     overlay.point_at(0.0, 500.0);
     assert_eq!(changes(&mut overlay), [ParameterValue::Number(4.0), ParameterValue::Number(9.0)]);
     assert!(!overlay.press(true), "a click beside the panel is the game's");
@@ -102,25 +93,15 @@ fn a_long_panel_scrolls_to_its_last_control() {
 }
 
 #[test]
-fn a_notice_goes_away_by_itself() {
-    let (mut overlay, now) = (Overlay::new(true, 60.0), Instant::now());
-    overlay.report(Report::Notice(Message::new(Tone::Good, "Reloaded")), now);
-    overlay.expire(now + Duration::from_secs(1));
-    assert_eq!(overlay.sketch(800.0, 600.0).texts(), ["Reloaded"]);
-    overlay.expire(overlay.next_expiry().unwrap());
-    assert!(overlay.sketch(800.0, 600.0).marks.is_empty());
-}
-
-#[test]
 fn odd_values_and_tiny_windows_give_finite_marks() {
     let number = |value, min, max| Setting::Number { value, min, max, whole: false };
     let odd = vec![number(f64::NAN, 0.0, 1.0), number(1.0, 1.0, 1.0), number(f64::INFINITY, f64::MAX, f64::MIN)];
     let mut overlay = overlay_with(odd);
     (1..=3).for_each(|number| assert!(overlay.stroke(&Stroke::Function(number), false)));
-    overlay.report(Report::Banner(Some("x\n".repeat(100))), Instant::now());
-    overlay.report(Report::Tests(vec![Message::new(Tone::Error, "failed")]), Instant::now());
+    overlay.show(Report::Banner(Some("x\n".repeat(100))), Instant::now());
+    overlay.show(Report::Tests(vec![Message::new(Tone::Error, "failed")]), Instant::now());
     for failure in [None, Some(Failure { message: "m".repeat(1000), ..Failure::default() })] {
-        overlay.report(Report::Failure(failure), Instant::now());
+        overlay.show(Report::Failure(failure), Instant::now());
         for side in [0.0, 1.0, 30.0, 5000.0] {
             let marks = format!("{:?}", overlay.sketch(side, side).marks);
             assert!(!marks.contains(": NaN") && !marks.contains(": inf"), "{marks}");

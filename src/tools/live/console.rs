@@ -1,0 +1,85 @@
+//! Answering the lines typed in the window's console and on the terminal.
+
+use std::io::Write;
+
+use super::messages::{Origin, Report, Tone};
+use super::{Live, log, report, screenshot};
+use crate::engine::error::Error;
+use crate::engine::game::Game;
+use crate::hosts::session::Session;
+use crate::tools::console::{self, Command, Place};
+
+impl Live {
+    pub(super) fn take_line(&mut self, session: &mut Session, line: &str, origin: Origin) {
+        match console::parse(line, Place::Window) {
+            Some(Ok(command)) => self.run_command(session, command, origin),
+            Some(Err(problem)) => answer(session, Err(problem), origin),
+            None => self.evaluate(session, line, origin),
+        }
+    }
+
+    pub(super) fn run_command(&mut self, session: &mut Session, command: Command, origin: Origin) {
+        match command {
+            Command::Step(frames) => {
+                self.set_paused(session, true);
+                self.try_again(session);
+                session.step(frames);
+            }
+            Command::Pause => self.set_paused(session, true),
+            Command::Resume => {
+                self.set_paused(session, false);
+                self.try_again(session);
+            }
+            Command::Reload => self.reload(session),
+            Command::Restart => self.restart(session, Game::restart),
+            Command::Replay => {
+                self.restart(session, Game::restart_and_replay);
+                session.catch_up();
+            }
+            Command::Screenshot(file) => screenshot(session, file),
+            Command::Help => answer(session, Ok(console::help(Place::Window)), origin),
+            Command::Quit => session.quit(),
+        }
+    }
+
+    fn evaluate(&mut self, session: &mut Session, line: &str, origin: Origin) {
+        let mut code = line.to_owned();
+        if origin == Origin::Terminal {
+            code.insert_str(0, &std::mem::take(&mut self.unfinished));
+            // An empty line gives up on a statement that will not end.
+            if !line.is_empty() && console::is_unfinished(&session.game, &code) {
+                self.unfinished = code + "\n";
+                return;
+            }
+        }
+        let result = console::eval_to_text(&mut session.game, &code, true);
+        self.mirror.update(session);
+        if let Some(text) = result.map_err(describe).transpose() {
+            answer(session, text, origin);
+        }
+    }
+}
+
+pub fn complete(session: &mut Session, name: String) {
+    let (start, members) = console::completions(&session.game, &name);
+    let names = members.iter().map(|member| format!("{}{member}", &name[..start])).collect();
+    report(session, Report::Completions(name, names));
+}
+
+fn answer(session: &mut Session, answer: Result<String, String>, origin: Origin) {
+    match (answer, origin) {
+        (Ok(text), Origin::Window) => log(session, Tone::Good, &text),
+        (Err(text), Origin::Window) => log(session, Tone::Error, &text),
+        // A closed pipe is no reason to stop a game.
+        (Ok(text), Origin::Terminal) => drop(writeln!(std::io::stdout(), "{text}")),
+        (Err(text), Origin::Terminal) => eprintln!("error: {text}"),
+    }
+}
+
+/// A traceback is worth showing only if it leads beyond the line that was typed.
+fn describe(error: Error) -> String {
+    match error {
+        Error::Script(error) if error.traceback.len() <= 1 => error.headline(),
+        other => other.to_string(),
+    }
+}
