@@ -1,9 +1,10 @@
 //! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/engine/script/vm`, and compresses the fonts.
 
+use std::cell::Cell;
 use std::io::Write;
+use std::panic::Location;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::{env, fs, panic};
+use std::{env, fs};
 
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
@@ -12,7 +13,8 @@ use flate2::write::DeflateEncoder;
 mod patch;
 
 const LUA_FOLDER: &str = "lua-5.4.9";
-const OWN_C_FILES: [&str; 2] = ["src/engine/script/vm/sconce.c", "src/tools/reload/heap.c"];
+const OWN_C_FILE: &str = "src/engine/script/vm/sconce.c";
+const TOOLS_C_FILE: &str = "src/tools/reload/heap.c";
 
 fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -42,7 +44,7 @@ fn build_lua(patched: &Path) {
     println!("cargo:rerun-if-env-changed=SCONCE_LUA_SOURCE");
 
     let mut sources = copy_patched(&lua_sources(), patched);
-    for file in OWN_C_FILES {
+    for file in [OWN_C_FILE].into_iter().chain(cfg!(feature = "tools").then_some(TOOLS_C_FILE)) {
         println!("cargo:rerun-if-changed={file}");
         sources.push(file.into());
     }
@@ -68,19 +70,26 @@ fn build_lua(patched: &Path) {
         .compile("sconce_lua");
 }
 
-/// Finds Lua's sources. `lua-src` has no call that gives its folder, but a panic inside it names its file.
+/// Finds Lua's sources. `lua-src` has no call that gives its folder, but it calls `as_ref` on a path that it is given,
+/// and `#[track_caller]` says from which file.
 fn lua_sources() -> PathBuf {
+    struct Probe(Cell<Option<&'static Path>>);
+
+    impl AsRef<Path> for &Probe {
+        #[track_caller]
+        fn as_ref(&self) -> &Path {
+            let caller = Path::new(Location::caller().file());
+            self.0.set(Some(caller));
+            caller
+        }
+    }
+
     if let Some(folder) = env::var_os("SCONCE_LUA_SOURCE") {
         return folder.into();
     }
-    let (sender, receiver) = mpsc::channel();
-    panic::set_hook(Box::new(move |panic| {
-        let _ = sender.send(panic.location().map(|location| PathBuf::from(location.file())));
-    }));
-    let _ = panic::catch_unwind(|| lua_src::Build::new().target("none").build(lua_src::Lua54));
-    drop(panic::take_hook());
-
-    let lib_rs = receiver.try_recv().ok().flatten();
+    let probe = Probe(Cell::new(None));
+    lua_src::Build::new().out_dir(&probe);
+    let lib_rs = probe.0.get();
     lib_rs
         .and_then(|file| Some(file.parent()?.parent()?.join(LUA_FOLDER)))
         .filter(|folder| folder.is_dir())

@@ -26,6 +26,8 @@ pub struct ScriptError {
     pub traceback: Vec<StackFrame>,
     /// The names and printed values of the failing function's locals.
     pub locals: Vec<(String, String)>,
+    /// The name of the local whose value was of the wrong type, if that is the error.
+    pub(crate) misused_local: Option<String>,
 }
 
 /// One call in a [`ScriptError`]'s traceback.
@@ -42,7 +44,7 @@ pub struct StackFrame {
 
 impl Error {
     /// The error without its traceback.
-    pub(crate) fn headline(&self) -> String {
+    pub fn headline(&self) -> String {
         match self {
             Error::Project(message) => message.clone(),
             Error::Script(error) => error.headline(),

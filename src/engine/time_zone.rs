@@ -19,7 +19,7 @@ pub struct Zone {
 /// By the time at which each period starts.
 pub type Zones = BTreeMap<i64, Zone>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TimeZone {
     /// If there are any, they stand in for the system's.
     replayed: Zones,

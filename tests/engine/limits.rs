@@ -1,9 +1,9 @@
 //! No script takes the engine down.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{fs, thread};
+use std::thread;
 
-use crate::support::{Scratch, repository};
+use crate::support::Scratch;
 
 /// A crowd of endless games would starve another test's heavy frame past the time limit, so those take turns.
 fn take_the_cores() -> MutexGuard<'static, ()> {
@@ -151,11 +151,7 @@ fn a_finaliser_cannot_hold_up_the_end() {
 
 #[test]
 fn odd_values_never_panic_or_hang_the_api() {
-    let game = Scratch::copy_of("tests/odd_values");
-    let mut stubs: Vec<_> =
-        fs::read_dir(repository("src/engine/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
-    stubs.sort();
-    game.write("stubs.txt", stubs.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>());
+    let game = Scratch::odd_values();
     game.write("game.toml", "memory_mb = 64");
     for seed in ["1", "2", "3"] {
         game.test(&["--seed", seed, "--timeout", "120"]).fails(0, &["1 passed"]);

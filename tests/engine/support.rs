@@ -80,6 +80,16 @@ impl Scratch {
         scratch
     }
 
+    /// The game whose spec calls the whole API with odd values.
+    pub fn odd_values() -> Scratch {
+        let game = Scratch::copy_of("tests/odd_values");
+        let mut stubs: Vec<_> =
+            fs::read_dir(repository("src/engine/stubs")).unwrap().map(|file| file.unwrap().path()).collect();
+        stubs.sort();
+        game.write("stubs.txt", stubs.iter().map(|file| fs::read_to_string(file).unwrap()).collect::<String>());
+        game
+    }
+
     /// A path beside the game's folder.
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)

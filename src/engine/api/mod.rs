@@ -13,13 +13,22 @@ mod noise;
 pub mod parameter;
 pub mod saves;
 pub mod sound;
-pub mod testing;
 mod tiles;
 mod tween;
 mod values;
 pub mod viewer;
+mod world;
 
-use crate::engine::script::{Api, Result};
+pub use self::world::World;
+use crate::engine::script::{self, Result};
+
+pub type Runtime = script::Runtime<World>;
+pub type Api<'a> = script::Api<'a, World>;
+pub type Call<'a> = script::Call<'a, World>;
+pub type Class<'a, T> = script::Class<'a, World, T>;
+pub type Held<'a, T> = script::Held<'a, World, T>;
+pub type Links<'a> = script::Links<'a, World>;
+pub type ExtraArea = script::ExtraArea<World>;
 
 /// An area may use those before it.
 const AREAS: &[fn(&Api) -> Result<()>] = &[
@@ -40,9 +49,9 @@ const AREAS: &[fn(&Api) -> Result<()>] = &[
     motion::install,
     parameter::install,
     codea::install,
-    testing::install,
 ];
 
 pub fn install(api: &Api) -> Result<()> {
-    AREAS.iter().try_for_each(|install| install(api))
+    AREAS.iter().try_for_each(|install| install(api))?;
+    api.runtime.extra_areas.iter().try_for_each(|install| install(api))
 }

@@ -44,8 +44,10 @@ struct Unread {
     orders: BTreeMap<u64, Order>,
     /// Voices are numbered as they start, and the mixer has had no order for one above this.
     last_heard: u64,
-    /// The mixer has been replaced by one that knows no voice, and the player has yet to learn of it.
+    /// Every voice has been ended, and the player has yet to learn of it.
     started_over: bool,
+    /// The same for the mixer.
+    ends_voices: bool,
 }
 
 impl Mailbox {
@@ -64,9 +66,9 @@ impl Mailbox {
         }
     }
 
-    /// Makes ready for a new mixer. What was not heard in its time is never heard.
+    /// Makes ready for a new mixer or another player. What was not heard in its time is never heard.
     pub fn start_over(&self) {
-        *self.lock() = Unread { started_over: true, ..Unread::default() };
+        *self.lock() = Unread { started_over: true, ends_voices: true, ..Unread::default() };
     }
 
     /// Whether every voice must be ordered afresh. It says so once.
@@ -74,10 +76,11 @@ impl Mailbox {
         mem::take(&mut self.lock().started_over)
     }
 
-    fn take(&self) -> BTreeMap<u64, Order> {
-        let Unread { orders, last_heard, .. } = &mut *self.lock();
+    /// Whether to end every voice, and the orders that follow.
+    fn take(&self) -> (bool, BTreeMap<u64, Order>) {
+        let Unread { orders, last_heard, ends_voices, .. } = &mut *self.lock();
         *last_heard = orders.keys().next_back().map_or(*last_heard, |&newest| newest.max(*last_heard));
-        mem::take(orders)
+        (mem::take(ends_voices), mem::take(orders))
     }
 
     fn lock(&self) -> MutexGuard<'_, Unread> {
@@ -99,7 +102,11 @@ impl Mixer {
     }
 
     pub fn mix(&mut self, output: &mut [Frame]) {
-        for (id, order) in self.mailbox.take() {
+        let (ends_voices, orders) = self.mailbox.take();
+        if ends_voices {
+            self.voices.values_mut().for_each(|voice| voice.order.motion = Motion::Stopped);
+        }
+        for (id, order) in orders {
             self.obey(id, order);
         }
         output.fill([0.0; 2]);

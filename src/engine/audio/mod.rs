@@ -2,25 +2,25 @@
 //!
 //! The [`Player`] runs on the game's thread and by the game's clock: it is all that a script can
 //! observe, so a run is the same with and without speakers. It posts each change to the mixer,
-//! which runs on the device's thread and does all the decoding and synthesis as it plays.
+//! which the host runs for its device, and which does all the decoding and synthesis as it plays.
 
 mod clip;
 mod cursor;
 mod decode;
-mod device;
 mod effect;
-#[cfg(target_os = "linux")]
-mod linux;
 mod mixer;
 mod player;
 mod source;
+mod speakers;
 #[cfg(test)]
 mod tests;
 
 pub use clip::Clip;
 pub use effect::{Preset, Settings, Waveform};
-pub use player::{Handle, Player};
+pub use mixer::{Mailbox, Mixer};
+pub use player::{Player, Sources};
 pub use source::{Control, Source};
+pub use speakers::{OpenSpeakers, Speakers};
 
 /// A left and a right sample.
 type Frame = [f32; 2];

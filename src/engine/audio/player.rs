@@ -1,121 +1,111 @@
 //! Everything that a game is playing, advanced by the game's clock.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::device::Device;
-use super::mixer::Mailbox;
 use super::source::Master;
-use super::{Clip, Control, Source};
+use super::{Clip, Control, Source, Speakers};
 
 /// Starting a sound beyond this stops the oldest, sparing loops where it can, and the music.
 const MAX_SOURCES: usize = 64;
 const MAX_NAMES_PER_FRAME: usize = 1024;
 
-/// A source, which outlives its playing so that it can be rewound. Change it with [`Player::change`].
+/// Where sources are kept, by ids of type `I`. One outlives its playing, so that it can be rewound.
+pub trait Sources<I> {
+    fn with<R>(&self, id: I, act: impl FnOnce(&mut Source) -> R) -> R;
+
+    /// The player has taken hold of the source, or has let go of it.
+    fn hold(&self, id: I, is_held: bool);
+}
+
 #[derive(Clone)]
-pub struct Handle(Rc<RefCell<Source>>);
-
-impl Handle {
-    pub fn read<T>(&self, read: impl FnOnce(&Source) -> T) -> T {
-        read(&self.0.borrow())
-    }
-
-    fn is(&self, other: &Handle) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-enum Output {
-    Silent,
-    /// The speakers, which are left alone until there is something to play.
-    Unopened,
-    Open {
-        mailbox: Mailbox,
-        _device: Option<Device>,
-    },
-}
-
-pub struct Player {
-    output: Output,
+pub struct Player<I> {
+    /// It behaves the same with none.
+    pub speakers: Option<Speakers>,
     /// The sources that have not ended, oldest first.
-    sources: Vec<Handle>,
-    music: Handle,
+    playing: Vec<I>,
+    music: I,
     /// The volume of a track that is given none. A fade, being part of one track, leaves it alone.
     pub music_volume: f64,
     master: Master,
-    last_id: u64,
+    last_voice: u64,
     played: Vec<String>,
 }
 
-impl Player {
-    /// A player that is heard only if `audible`, and otherwise behaves the same.
-    pub fn new(audible: bool) -> Player {
-        let mut no_music = Source::new("", Arc::new(Clip::silence()));
-        no_music.stop();
+impl<I: Copy + PartialEq> Player<I> {
+    /// `no_music` is a stopped source.
+    pub fn new(no_music: I) -> Self {
         Player {
-            output: if audible { Output::Unopened } else { Output::Silent },
-            sources: Vec::new(),
-            music: Handle(Rc::new(RefCell::new(no_music))),
+            speakers: None,
+            playing: Vec::new(),
+            music: no_music,
             music_volume: 1.0,
             master: Master { volume: 1.0, suspended: false },
-            last_id: 0,
+            last_voice: 0,
             played: Vec::new(),
         }
     }
 
-    #[cfg(test)]
-    pub(super) fn posting_to(mailbox: Mailbox) -> Player {
-        Player { output: Output::Open { mailbox, _device: None }, ..Player::new(false) }
+    /// Each source that it holds, once for each hold.
+    pub fn held(&self) -> impl Iterator<Item = I> {
+        self.playing.iter().copied().chain([self.music])
     }
 
-    pub fn play(&mut self, mut source: Source) -> Handle {
-        self.last_id += 1;
-        source.id = self.last_id;
+    pub fn play(&mut self, sources: &impl Sources<I>, id: I) {
+        self.last_voice += 1;
         if self.played.len() < MAX_NAMES_PER_FRAME {
-            self.played.push(source.name.clone());
+            self.played.push(sources.with(id, |source| source.name.clone()));
         }
-        let handle = Handle(Rc::new(RefCell::new(source)));
-        self.change(&handle, |_| {});
-        handle
+        let voice = self.last_voice;
+        self.change(sources, id, |source| source.id = voice);
     }
 
     /// Plays a track in place of the last one. Muting carries over, as it is the player's choice.
-    pub fn play_music(&mut self, mut source: Source) {
-        source.muted = self.music.read(|music| music.muted);
-        self.change(&self.music(), Source::stop);
-        self.music = self.play(source);
+    pub fn play_music(&mut self, sources: &impl Sources<I>, id: I) {
+        let muted = sources.with(self.music, |music| music.muted);
+        sources.with(id, |source| source.muted = muted);
+        self.change(sources, self.music, Source::stop);
+        self.play(sources, id);
+        sources.hold(id, true);
+        sources.hold(std::mem::replace(&mut self.music, id), false);
     }
 
     /// The last track, which may have ended.
-    pub fn music(&self) -> Handle {
-        self.music.clone()
+    pub fn music(&self) -> I {
+        self.music
     }
 
-    pub fn change(&mut self, handle: &Handle, change: impl FnOnce(&mut Source)) {
-        change(&mut handle.0.borrow_mut());
-        if handle.read(Source::has_ended) {
-            self.sources.retain(|other| !other.is(handle));
-        } else if !self.sources.iter().any(|other| other.is(handle)) {
-            self.make_room();
-            self.sources.push(handle.clone());
+    pub fn change(&mut self, sources: &impl Sources<I>, id: I, change: impl FnOnce(&mut Source)) {
+        let has_ended = sources.with(id, |source| {
+            change(source);
+            self.post(source);
+            source.has_ended()
+        });
+        match self.playing.iter().position(|other| *other == id) {
+            Some(index) if has_ended => sources.hold(self.playing.remove(index), false),
+            None if !has_ended => {
+                self.make_room(sources);
+                self.playing.push(id);
+                sources.hold(id, true);
+            }
+            _ => {}
         }
-        self.output.post(handle, self.master);
     }
 
     /// Starts a frame that comes `seconds` after the last.
-    pub fn advance(&mut self, seconds: f64) {
+    pub fn advance(&mut self, sources: &impl Sources<I>, seconds: f64) {
         self.played.clear();
-        if matches!(&self.output, Output::Open { mailbox, .. } if mailbox.take_started_over()) {
-            self.change_all(|source| source.seek(source.position()));
+        if self.speakers.as_ref().is_some_and(|speakers| speakers.mailbox.take_started_over()) {
+            self.change_all(sources, |source| source.seek(source.position()));
         }
-        self.sources.retain(|handle| {
-            if handle.0.borrow_mut().advance(seconds) {
-                self.output.post(handle, self.master);
-            }
-            !handle.read(Source::has_ended)
-        });
+        for id in std::mem::take(&mut self.playing) {
+            let has_ended = sources.with(id, |source| {
+                if source.advance(seconds) {
+                    self.post(source);
+                }
+                source.has_ended()
+            });
+            if has_ended { sources.hold(id, false) } else { self.playing.push(id) }
+        }
     }
 
     /// The names of the sounds started since the frame began.
@@ -123,67 +113,60 @@ impl Player {
         &self.played
     }
 
-    pub fn pause_all(&mut self) {
-        self.change_all(|source| source.held = true);
+    pub fn pause_all(&mut self, sources: &impl Sources<I>) {
+        self.change_all(sources, |source| source.held = true);
     }
 
-    pub fn resume_all(&mut self) {
-        self.change_all(|source| source.held = false);
+    pub fn resume_all(&mut self, sources: &impl Sources<I>) {
+        self.change_all(sources, |source| source.held = false);
     }
 
-    pub fn stop_all(&mut self) {
-        self.change_all(Source::stop);
+    pub fn stop_all(&mut self, sources: &impl Sources<I>) {
+        self.change_all(sources, Source::stop);
     }
 
     pub fn master_volume(&self) -> f64 {
         self.master.volume
     }
 
-    pub fn set_master_volume(&mut self, volume: f64) {
+    pub fn set_master_volume(&mut self, sources: &impl Sources<I>, volume: f64) {
         self.master.volume = Control::Volume.limit(volume).min(1.0);
-        self.change_all(|_| {});
+        self.change_all(sources, |_| {});
     }
 
     /// Holds the speakers still while the game's clock is stopped. Scripts cannot tell.
-    pub fn set_suspended(&mut self, suspended: bool) {
+    pub fn set_suspended(&mut self, sources: &impl Sources<I>, suspended: bool) {
         self.master.suspended = suspended;
-        self.change_all(|_| {});
+        self.change_all(sources, |_| {});
     }
 
     /// Switches the sources of this name to a new version of their sound.
-    pub fn replace_clip(&mut self, name: &str, clip: &Arc<Clip>) {
-        self.change_all(|source| {
+    pub fn replace_clip(&mut self, sources: &impl Sources<I>, name: &str, clip: &Arc<Clip>) {
+        self.change_all(sources, |source| {
             if source.name == name {
                 source.replace_clip(Arc::clone(clip));
             }
         });
     }
 
-    fn change_all(&mut self, change: impl Fn(&mut Source)) {
-        for handle in self.sources.clone() {
-            self.change(&handle, &change);
+    fn change_all(&mut self, sources: &impl Sources<I>, change: impl Fn(&mut Source)) {
+        for id in self.playing.clone() {
+            self.change(sources, id, &change);
         }
     }
 
-    fn make_room(&mut self) {
-        if self.sources.len() >= MAX_SOURCES {
-            let sounds = self.sources.iter().filter(|handle| !handle.is(&self.music));
-            if let Some(oldest) = sounds.min_by_key(|handle| handle.read(|source| source.looping)).cloned() {
-                self.change(&oldest, Source::stop);
+    fn make_room(&mut self, sources: &impl Sources<I>) {
+        if self.playing.len() >= MAX_SOURCES {
+            let sounds = self.playing.iter().copied().filter(|id| *id != self.music);
+            if let Some(oldest) = sounds.min_by_key(|id| sources.with(*id, |source| source.looping)) {
+                self.change(sources, oldest, Source::stop);
             }
         }
     }
-}
 
-impl Output {
-    fn post(&mut self, handle: &Handle, master: Master) {
-        let mut source = handle.0.borrow_mut();
-        if matches!(self, Output::Unopened) && !source.has_ended() {
-            let mailbox = Mailbox::default();
-            *self = Output::Open { _device: Some(Device::open(mailbox.clone())), mailbox };
-        }
-        if let Output::Open { mailbox, .. } = self {
-            mailbox.post(source.id, source.take_order(master));
+    fn post(&self, source: &mut Source) {
+        if let Some(speakers) = &self.speakers {
+            speakers.post(source.id, source.take_order(self.master), source.has_ended());
         }
     }
 }

@@ -1,7 +1,5 @@
 //! One playing sound as the game sees it: its controls, and its position by the game's clock.
 
-use std::any::Any;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Clip;
@@ -63,14 +61,12 @@ impl Ramp {
 /// Sixty steps of 1/60 do not add up to exactly 1, but must count as a second.
 const TOLERANCE: f64 = 1e-9;
 
+#[derive(Clone)]
 pub struct Source {
     pub name: String,
     pub looping: bool,
     pub paused: bool,
     pub muted: bool,
-    /// Kept for whoever accounts for the clip's memory. It is not in the clip, which the mixer lets go of by the
-    /// device's clock.
-    pub payment: Option<Rc<dyn Any>>,
     pub(super) id: u64,
     /// Paused with everything else, which is undone without touching `paused`.
     pub(super) held: bool,
@@ -82,7 +78,7 @@ pub struct Source {
     jumped: bool,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Progress {
     Running,
     /// At its end by the game's clock. The mixer is left to play out whatever it still has.
@@ -97,7 +93,6 @@ impl Source {
             looping: false,
             paused: false,
             muted: false,
-            payment: None,
             id: 0,
             held: false,
             clip,

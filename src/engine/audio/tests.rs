@@ -1,10 +1,11 @@
 //! Tests of the samples that reach the device, driven through the player as a game drives it.
 
+use std::cell::RefCell;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use super::mixer::{Mailbox, Mixer};
-use super::{Clip, Control, Frame, Handle, Player, Preset, Settings, Source, Waveform};
+use super::mixer::Mixer;
+use super::{Clip, Control, Frame, Player, Preset, Settings, Source, Sources, Speakers, Waveform};
 
 const RATE: u32 = 1000;
 /// More frames than a change of gain takes.
@@ -17,20 +18,38 @@ macro_rules! asset {
 }
 
 struct Rig {
-    player: Player,
+    player: Player<usize>,
+    sources: RefCell<Vec<Source>>,
     mixer: Mixer,
+}
+
+impl Sources<usize> for RefCell<Vec<Source>> {
+    fn with<R>(&self, id: usize, act: impl FnOnce(&mut Source) -> R) -> R {
+        act(&mut self.borrow_mut()[id])
+    }
+
+    fn hold(&self, _: usize, _: bool) {}
 }
 
 impl Rig {
     fn new(rate: u32) -> Rig {
-        let mailbox = Mailbox::default();
-        Rig { player: Player::posting_to(mailbox.clone()), mixer: Mixer::new(mailbox, rate) }
+        let (speakers, mut player) = (Speakers::new(|_| Box::new(())), Player::new(0));
+        player.speakers = Some(speakers.clone());
+        let sources = RefCell::new(vec![Source::new("", Arc::new(Clip::silence()))]);
+        Rig { player, sources, mixer: Mixer::new(speakers.mailbox, rate) }
     }
 
-    fn play(&mut self, clip: &Arc<Clip>, prepare: impl FnOnce(&mut Source)) -> Handle {
+    fn add(&self, source: Source) -> usize {
+        self.sources.borrow_mut().push(source);
+        self.sources.borrow().len() - 1
+    }
+
+    fn play(&mut self, clip: &Arc<Clip>, prepare: impl FnOnce(&mut Source)) -> usize {
         let mut source = Source::new("clip", Arc::clone(clip));
         prepare(&mut source);
-        self.player.play(source)
+        let id = self.add(source);
+        self.player.play(&self.sources, id);
+        id
     }
 
     fn mix(&mut self, frames: usize) -> Vec<Frame> {
@@ -104,12 +123,12 @@ fn volume_pan_master_and_mute_scale_each_side() {
     let mut rig = Rig::new(RATE);
     let source = rig.play(&steady(0.5), |source| source.set(Control::Volume, 0.5));
     assert_eq!(rig.mix(1), [[0.25, 0.25]]);
-    rig.player.change(&source, |source| source.set(Control::Pan, 0.5));
+    rig.player.change(&rig.sources, source, |source| source.set(Control::Pan, 0.5));
     assert_eq!(rig.settled(), [0.125, 0.25]);
-    rig.player.change(&source, |source| source.set(Control::Pan, -1.0));
-    rig.player.set_master_volume(0.5);
+    rig.player.change(&rig.sources, source, |source| source.set(Control::Pan, -1.0));
+    rig.player.set_master_volume(&rig.sources, 0.5);
     assert_eq!(rig.settled(), [0.125, 0.0]);
-    rig.player.change(&source, |source| source.muted = true);
+    rig.player.change(&rig.sources, source, |source| source.muted = true);
     assert_eq!(rig.settled(), [0.0, 0.0]);
 }
 
@@ -127,7 +146,7 @@ fn a_loop_has_no_gap_and_ends_with_its_pass_when_told() {
     let mut rig = Rig::new(RATE);
     let source = rig.play(&clip([0.1, 0.2, 0.3, 0.4, 0.5]), |source| source.looping = true);
     assert_eq!(rig.left(7), [0.1, 0.2, 0.3, 0.4, 0.5, 0.1, 0.2]);
-    rig.player.change(&source, |source| source.looping = false);
+    rig.player.change(&rig.sources, source, |source| source.looping = false);
     assert_eq!(rig.left(5), [0.3, 0.4, 0.5, 0.0, 0.0]);
 }
 
@@ -136,7 +155,7 @@ fn stopping_fades_out_without_a_click() {
     let mut rig = Rig::new(RATE);
     rig.play(&steady(0.5), |source| source.looping = true);
     rig.mix(1);
-    rig.player.stop_all();
+    rig.player.stop_all(&rig.sources);
     let tail = rig.left(SETTLED);
     assert!(tail[0] > 0.3 && tail.is_sorted_by(|a, b| a >= b) && tail[SETTLED - 1] == 0.0, "{tail:?}");
 }
@@ -146,11 +165,11 @@ fn pausing_everything_holds_its_place_and_spares_later_sounds() {
     let mut rig = Rig::new(RATE);
     rig.play(&ramp(), |_| {});
     rig.mix(100);
-    rig.player.pause_all();
+    rig.player.pause_all(&rig.sources);
     assert_eq!(rig.mix(500)[SETTLED..], [[0.0; 2]; 500 - SETTLED]);
     rig.play(&clip([0.5]), |_| {});
     assert_eq!(rig.left(2), [0.5, 0.0]);
-    rig.player.resume_all();
+    rig.player.resume_all(&rig.sources);
     let frame = rig.settled()[0] * 1024.0;
     assert!((100.0..=100.0 + 2.0 * SETTLED as f32).contains(&frame), "resumed at frame {frame}");
 }
@@ -159,9 +178,9 @@ fn pausing_everything_holds_its_place_and_spares_later_sounds() {
 fn suspending_is_silent_and_unseen() {
     let mut rig = Rig::new(RATE);
     let source = rig.play(&steady(0.5), |_| {});
-    rig.player.set_suspended(true);
-    assert_eq!((rig.settled(), source.read(Source::is_playing)), ([0.0; 2], true));
-    rig.player.set_suspended(false);
+    rig.player.set_suspended(&rig.sources, true);
+    assert_eq!((rig.settled(), rig.sources.borrow()[source].is_playing()), ([0.0; 2], true));
+    rig.player.set_suspended(&rig.sources, false);
     assert_eq!(rig.settled(), [0.5; 2]);
 }
 
@@ -169,9 +188,9 @@ fn suspending_is_silent_and_unseen() {
 fn a_fade_follows_the_games_clock() {
     let mut rig = Rig::new(RATE);
     rig.play(&steady(0.5), |source| source.ramp(Control::Volume, 0.0, 1.0));
-    rig.player.advance(0.5);
+    rig.player.advance(&rig.sources, 0.5);
     assert_eq!(rig.settled(), [0.25; 2]);
-    rig.player.advance(0.5);
+    rig.player.advance(&rig.sources, 0.5);
     assert_eq!(rig.settled(), [0.0; 2]);
 }
 
@@ -179,22 +198,22 @@ fn a_fade_follows_the_games_clock() {
 fn neither_clock_cuts_short_or_restarts_the_other() {
     let mut rig = Rig::new(RATE);
     let ahead = rig.play(&clip([0.5, 0.25]), |_| {});
-    rig.player.advance(1.0);
-    assert!(ahead.read(Source::has_ended));
+    rig.player.advance(&rig.sources, 1.0);
+    assert!(rig.sources.borrow()[ahead].has_ended());
     assert_eq!(rig.left(3), [0.5, 0.25, 0.0]);
 
     let behind = rig.play(&clip([0.5, 0.25]), |_| {});
     rig.mix(10);
-    rig.player.change(&behind, |source| source.set(Control::Volume, 0.5));
-    assert_eq!((rig.left(1), behind.read(Source::is_playing)), (vec![0.0], true));
+    rig.player.change(&rig.sources, behind, |source| source.set(Control::Volume, 0.5));
+    assert_eq!((rig.left(1), rig.sources.borrow()[behind].is_playing()), (vec![0.0], true));
 }
 
 #[test]
 fn new_music_replaces_the_old_and_a_flood_of_effects_does_not() {
     let mut rig = Rig::new(RATE);
-    rig.player.play_music(Source::new("first", steady(0.5)));
+    rig.player.play_music(&rig.sources, rig.add(Source::new("first", steady(0.5))));
     rig.mix(1);
-    rig.player.play_music(Source::new("second", steady(0.125)));
+    rig.player.play_music(&rig.sources, rig.add(Source::new("second", steady(0.125))));
     let silent = steady(0.0);
     for _ in 0..1000 {
         rig.play(&silent, |_| {});
@@ -207,29 +226,44 @@ fn a_reloaded_clip_carries_on_from_the_same_time() {
     let mut rig = Rig::new(RATE);
     rig.play(&steady(0.5), |_| {});
     rig.mix(250);
-    rig.player.advance(0.25);
-    rig.player.replace_clip("clip", &ramp());
+    rig.player.advance(&rig.sources, 0.25);
+    rig.player.replace_clip(&rig.sources, "clip", &ramp());
     assert_eq!(rig.left(1), [250.0 / 1024.0]);
 }
 
 #[test]
 fn new_speakers_take_up_what_is_still_playing_by_the_games_clock() {
     for looping in [false, true] {
-        let mailbox = Mailbox::default();
-        let mut rig = Rig { player: Player::posting_to(mailbox.clone()), mixer: Mixer::new(mailbox.clone(), RATE) };
+        let mut rig = Rig::new(RATE);
+        let mailbox = rig.player.speakers.clone().unwrap().mailbox;
         rig.play(&ramp(), |source| source.looping = looping);
         rig.mix(10);
         // This one begins and ends while there are no speakers.
         rig.play(&clip([0.25; 100]), |_| {});
-        rig.player.advance(0.5);
+        rig.player.advance(&rig.sources, 0.5);
 
         mailbox.start_over();
         rig.mixer = Mixer::new(mailbox, RATE);
-        rig.player.advance(0.25);
+        rig.player.advance(&rig.sources, 0.25);
         assert_eq!(rig.left(2), [500.0 / 1024.0, 501.0 / 1024.0]);
-        rig.player.advance(0.125);
+        rig.player.advance(&rig.sources, 0.125);
         assert_eq!(rig.left(1), [502.0 / 1024.0]);
     }
+}
+
+#[test]
+fn a_player_that_is_put_back_is_heard_as_it_was() {
+    let mut rig = Rig::new(RATE);
+    rig.play(&ramp(), |_| {});
+    rig.player.advance(&rig.sources, 0.25);
+    let then = (rig.player.clone(), rig.sources.clone());
+    rig.play(&steady(0.25), |source| source.looping = true);
+    rig.mix(600);
+
+    (rig.player, rig.sources) = then;
+    rig.player.speakers.as_ref().unwrap().silence();
+    rig.player.advance(&rig.sources, 0.01);
+    assert_eq!(rig.settled()[0], (250 + SETTLED - 1) as f32 / 1024.0);
 }
 
 #[test]
@@ -254,7 +288,7 @@ fn odd_controls_and_empty_loops_give_sound_samples() {
             });
         }
     }
-    rig.player.advance(0.1);
+    rig.player.advance(&rig.sources, 0.1);
     assert!(rig.mix(2000).as_flattened().iter().all(|sample| sample.abs() <= 1.0));
 }
 

@@ -1,13 +1,12 @@
 //! Evaluating a line of Lua in a running game.
 
-use std::rc::Rc;
-
 use mlua::chunk::ChunkMode;
 use mlua::{Function, MultiValue};
 
 use super::{Game, Value};
+use crate::engine::api::Runtime;
 use crate::engine::error::Error;
-use crate::engine::script::{Result, Runtime};
+use crate::engine::script::Result;
 
 impl Game {
     /// Runs statements, or evaluates expressions and gives their values, in the game's globals.
@@ -16,10 +15,10 @@ impl Game {
     }
 
     /// As [`Game::eval`], with each value turned into a `T` by `convert`, which may call Lua.
-    pub(crate) fn evaluate<T>(
+    pub fn evaluate<T>(
         &mut self,
         code: &str,
-        convert: impl Fn(&Rc<Runtime>, &mlua::Value) -> Result<T>,
+        convert: impl Fn(&Runtime, &mlua::Value) -> Result<T>,
     ) -> Result<Vec<T>, Error> {
         self.guarded("this line", |runtime| {
             // The console must work in a game that has run out of memory, so that it can free some.
@@ -31,7 +30,7 @@ impl Game {
     }
 
     /// Compiles `code` as expressions, or else as statements.
-    pub(crate) fn compile(&self, code: &str) -> mlua::Result<Function> {
+    pub fn compile(&self, code: &str) -> mlua::Result<Function> {
         let lua = &self.runtime().lua;
         let compile = |code: &str| lua.load(code).set_name("=console").set_mode(ChunkMode::Text).into_function();
         compile(&format!("return {code}")).or_else(|_| compile(code))

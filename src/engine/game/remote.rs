@@ -1,8 +1,9 @@
 //! What another thread may do to a game, even a stuck one.
 
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
+use crate::engine::host::Host;
 use crate::engine::script::{FRAME_LIMIT, Watchdog};
 use crate::engine::storage::Store;
 
@@ -17,12 +18,14 @@ pub struct Remote {
     pub watchdog: Watchdog,
     /// The saves on disk. A replay runs on a copy instead.
     pub(super) saves: Store,
-    asked_to_close: Arc<OnceLock<Instant>>,
+    now: fn() -> Option<SystemTime>,
+    asked_to_close: Arc<OnceLock<Option<SystemTime>>>,
 }
 
 impl Remote {
-    pub(super) fn new(saves: Store) -> Self {
-        Self { watchdog: Watchdog::start(), saves, asked_to_close: Arc::default() }
+    pub(super) fn new(host: Host, saves: Store) -> Self {
+        saves.write_with(host.start_writer);
+        Self { watchdog: host.watchdog(), saves, now: host.now, asked_to_close: Arc::default() }
     }
 
     /// Writes the saves that are waiting, and reports any that could not be written.
@@ -33,9 +36,9 @@ impl Remote {
 
     /// Asks the game to end once its frame has. Says whether this repeats an earlier request, and so insists.
     pub fn ask_to_close(&self) -> bool {
-        let insists = self.asked_to_close.get_or_init(Instant::now).elapsed() > SAME_REQUEST;
+        let (first, now) = (*self.asked_to_close.get_or_init(self.now), (self.now)());
         self.watchdog.hurry();
-        insists
+        first.zip(now).is_some_and(|(first, now)| now > first + SAME_REQUEST)
     }
 
     pub fn is_closing(&self) -> bool {

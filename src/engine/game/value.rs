@@ -48,7 +48,7 @@ impl Value {
         if let Value::String(text) = self { Some(text) } else { None }
     }
 
-    pub(super) fn from_lua(lua: &Lua, value: &mlua::Value) -> Result<Value> {
+    pub(crate) fn from_lua(lua: &Lua, value: &mlua::Value) -> Result<Value> {
         Self::copy(lua, value, 0, &mut 0)
     }
 
@@ -82,7 +82,7 @@ impl Value {
         })
     }
 
-    pub(super) fn to_lua(&self, lua: &Lua) -> mlua::Result<mlua::Value> {
+    pub(crate) fn to_lua(&self, lua: &Lua) -> mlua::Result<mlua::Value> {
         match self {
             Value::Nil => Ok(mlua::Value::Nil),
             Value::Boolean(boolean) => lua.pack(*boolean),

@@ -6,7 +6,6 @@
 use super::paged::{PAGE, SIDE};
 use super::steps::{Moves, Step, Steps};
 use super::{Area, Cell, Paged};
-use crate::engine::unrolled::Each;
 
 const WIDTH: usize = SIDE as usize;
 
@@ -54,13 +53,11 @@ fn page_from(area: &mut impl Area, corner: Cell, moves: &Moves) -> [u8; PAGE] {
 fn allowed(rows: &[[u8; WIDTH + 2]; 3], steps: [Step; 4], moves: &Moves) -> u128 {
     let open =
         |x: i32, y: i32| u128::from_le_bytes(*rows[y as usize][x as usize..].first_chunk().unwrap_or(&[0; WIDTH]));
-    let [a, b, c, d] = steps.each(
-        #[inline(always)]
-        |step| {
-            let Cell { x, y } = step.from(Cell::new(1, 1));
-            let corners = if moves.needs_corners(step) { open(x, 1) & open(1, y) } else { u128::MAX };
-            (open(x, y) & corners) << step.bit().trailing_zeros()
-        },
-    );
-    a | b | c | d
+    let mut bits = 0;
+    for step in steps {
+        let Cell { x, y } = step.from(Cell::new(1, 1));
+        let corners = if moves.needs_corners(step) { open(x, 1) & open(1, y) } else { u128::MAX };
+        bits |= (open(x, y) & corners) << step.bit().trailing_zeros();
+    }
+    bits
 }

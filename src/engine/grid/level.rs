@@ -6,7 +6,6 @@
 use super::exits::Exits;
 use super::steps::{Moves, Step, Steps};
 use super::{Area, Cell, Paged};
-use crate::engine::unrolled::Each;
 
 /// Cells to visit, each with the step that leads to it.
 struct Pending {
@@ -23,10 +22,10 @@ impl Pending {
         }
         let slots: &mut [_; 4] = self.slots[self.len..].first_chunk_mut().expect("room was made");
         let mut kept = 0;
-        Step::STRAIGHT.each(|step| {
+        for step in Step::STRAIGHT {
             slots[kept & 3] = (step.from(cell), step);
             kept += usize::from(wanted & step.bit() != 0);
-        });
+        }
         self.len += kept;
     }
 

@@ -23,7 +23,6 @@ pub const MAX_CELLS: i64 = 1 << 24;
 
 /// A cell's place, counted from (0, 0).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(C)]
 pub struct Cell {
     pub x: i32,
     pub y: i32,

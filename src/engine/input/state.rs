@@ -50,6 +50,7 @@ impl Device {
 }
 
 /// The sum of all events so far.
+#[derive(Clone)]
 pub struct InputState {
     /// The keyboard and mouse, then each gamepad that has been seen.
     devices: Vec<Device>,

@@ -1,19 +1,16 @@
 //! A folder on disk, in which a name must be spelt exactly and no link may lead out.
 //!
 //! Some file systems open a file under another letter case, so only a listing tells what an entry is called. Listings
-//! are kept for a moment, since making one for each file would take quadratic time.
+//! are kept until the game next starts or reloads, since making one for each file would take quadratic time.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::SystemTime;
 
 use super::volume::ReadError;
-
-/// A folder's time can miss a rename: it is coarse, and some file systems do not keep it.
-const LISTING_LIFE: Duration = Duration::from_secs(1);
 
 pub struct Folder {
     top: PathBuf,
@@ -26,7 +23,6 @@ struct Listing {
     names: HashSet<OsString>,
     /// The folder's time, as it was just before.
     modified: Option<SystemTime>,
-    made: Instant,
 }
 
 impl Folder {
@@ -59,7 +55,7 @@ impl Folder {
                 return Err(ReadError::Missing);
             }
             // A name that is not there in any letter case costs no listing.
-            if entry.symlink_metadata().is_err() || !self.lists(&found, name.as_ref(), Instant::now()) {
+            if entry.symlink_metadata().is_err() || !self.lists(&found, name.as_ref()) {
                 return Err(ReadError::Missing);
             }
             found = entry.canonicalize().map_err(|_| ReadError::Missing)?;
@@ -71,18 +67,22 @@ impl Folder {
         Ok(found)
     }
 
+    /// A folder's time can miss a rename: it is coarse, and some file systems do not keep it.
+    pub fn forget_listings(&self) {
+        self.listings.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     /// A kept listing can only say yes, so a new file is never missed.
-    fn lists(&self, folder: &Path, name: &OsStr, now: Instant) -> bool {
+    fn lists(&self, folder: &Path, name: &OsStr) -> bool {
         let modified = fs::metadata(folder).and_then(|metadata| metadata.modified()).ok();
-        let is_current = |listing: &Listing| listing.modified == modified && now - listing.made < LISTING_LIFE;
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        if listings.get(folder).is_some_and(|listing| is_current(listing) && listing.names.contains(name)) {
+        if listings.get(folder).is_some_and(|listing| listing.modified == modified && listing.names.contains(name)) {
             return true;
         }
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let names: HashSet<OsString> = entries.map(|entry| entry.file_name()).collect();
         let is_listed = names.contains(name);
-        listings.insert(folder.into(), Listing { names, modified, made: now });
+        listings.insert(folder.into(), Listing { names, modified });
         is_listed
     }
 }
@@ -101,22 +101,23 @@ mod tests {
     #[test]
     fn one_listing_serves_a_folders_files_and_the_names_that_it_lacks() {
         let (_scratch, folder) = folder_with(&["a", "b"]);
-        let start = Instant::now();
-        assert!(folder.lists(folder.top(), "a".as_ref(), start));
-        assert!(folder.lists(folder.top(), "b".as_ref(), start + LISTING_LIFE / 2));
-        assert!(folder.locate("c").is_err());
-        assert_eq!(folder.listings.lock().unwrap()[folder.top()].made, start);
+        assert!(folder.lists(folder.top(), "a".as_ref()));
+        // A new listing would not have this.
+        folder.listings.lock().unwrap().get_mut(folder.top()).unwrap().names.insert("mark".into());
+        assert!(folder.locate("b").is_ok() && folder.locate("c").is_err());
+        assert!(folder.lists(folder.top(), "mark".as_ref()));
     }
 
     #[test]
     fn a_new_name_counts_at_once_and_an_old_case_stops_counting() {
         let (_scratch, folder) = folder_with(&["hero"]);
-        let (top, start) = (folder.top(), Instant::now());
-        assert!(folder.lists(top, "hero".as_ref(), start) && !folder.lists(top, "Hero".as_ref(), start));
+        let top = folder.top();
+        assert!(folder.lists(top, "hero".as_ref()) && !folder.lists(top, "Hero".as_ref()));
         fs::write(top.join("orc"), "").unwrap();
-        assert!(folder.lists(top, "orc".as_ref(), start));
+        assert!(folder.lists(top, "orc".as_ref()));
         fs::rename(top.join("hero"), top.join("Hero")).unwrap();
-        assert!(!folder.lists(top, "hero".as_ref(), start + LISTING_LIFE));
+        folder.forget_listings();
+        assert!(!folder.lists(top, "hero".as_ref()));
         assert!(folder.locate("Hero").is_ok() && folder.locate("hero").is_err());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Entry;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Listing {
     entries: Vec<Entry>,
     /// By [`member_name`].

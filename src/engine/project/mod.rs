@@ -11,7 +11,6 @@ mod path;
 pub mod plist;
 mod saved;
 pub mod tabs;
-pub mod text;
 mod volume;
 
 use std::path::{Path, PathBuf};
@@ -19,7 +18,7 @@ use std::sync::Arc;
 
 pub use config::{Config, parse_size, usable_name};
 pub use file_error::{FileError, searchable_files};
-pub use files::Files;
+pub use files::{Files, FilesCopy};
 pub use listing::member_name;
 pub use open_file::{Access, OpenFile};
 pub use path::{DENSITIES, GamePath, Root, strip_extension};
@@ -27,6 +26,7 @@ pub use volume::{Entry, Part, Volume};
 
 use crate::engine::storage::Store;
 use crate::engine::storage::home::Identity;
+use crate::engine::text;
 
 /// How a game's code is loaded.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,7 +108,7 @@ impl Project {
     fn open_file(file: &Path) -> Option<Result<Project, String>> {
         let (folder, name) = (file.parent()?, file.file_name()?.to_string_lossy());
         let (stem, beside) = (path::strip_extension(&name, "lua")?, Volume::shared_folder(folder));
-        let source = || crate::engine::text::lua_source(&beside.read(&name).ok()?).ok();
+        let source = || text::lua_source(&beside.read(&name).ok()?).ok();
         let has_tabs = || source().is_some_and(|source| tabs::split(&source).len() > 1);
         let is_alone = || [config::FILE, "Info.plist"].iter().all(|other| !folder.join(other).exists());
         if !matches!(&*name, "main.lua" | "Main.lua") || is_alone() && has_tabs() {
@@ -169,7 +169,7 @@ impl Project {
     /// The text of [`Project::config_file`], which is empty if there is none.
     pub fn config_text(&self) -> Result<String, String> {
         match self.source.read(&self.config_file()) {
-            Ok(bytes) => crate::engine::text::decode(&bytes).map_err(|cause| format!("{} {cause}", self.config_file())),
+            Ok(bytes) => text::decode(&bytes).map_err(|cause| format!("{} {cause}", self.config_file())),
             Err(volume::ReadError::Missing) => Ok(String::new()),
             Err(error) => Err(format!("{} {error}", self.config_file())),
         }
@@ -177,7 +177,7 @@ impl Project {
 
     /// Reads `game.toml` again.
     pub fn read_config(&mut self) -> Result<(), String> {
-        let config = Config::parse(&self.config_file(), &crate::engine::text::plain_lines(self.config_text()?))?;
+        let config = Config::parse(&self.config_file(), &text::plain_lines(self.config_text()?))?;
         self.name = config.name.clone().unwrap_or_else(|| config::usable_name(&self.base_name));
         self.config = Arc::new(config);
         Ok(())
@@ -218,9 +218,15 @@ impl Project {
         }
     }
 
-    /// The game's saves: in `folder`, or else in the system's data folder.
-    pub fn open_saves(&self, folder: Option<&Path>) -> Store {
-        match (folder, dirs::data_dir()) {
+    /// Makes the next reading of a folder on disk list it afresh.
+    fn forget_listings(&self) {
+        let others = [&self.dependencies, &self.packs, &self.specs].into_iter().flatten();
+        others.chain([&self.source]).for_each(Volume::forget_listings);
+    }
+
+    /// The game's saves: in `folder`, or else in the host's data folder.
+    pub fn open_saves(&self, folder: Option<&Path>, data_folder: fn() -> Option<PathBuf>) -> Store {
+        match (folder, data_folder()) {
             (Some(folder), _) => Store::on_disk(folder),
             (None, Some(data)) => self.identity().open(data.join("sconce")),
             (None, None) => {

@@ -4,10 +4,11 @@
 //! frame, or anything else that the engine runs. A file that is being rewritten is a draft in the store until then, so
 //! the disk never holds half of a turn's work, and what it held before is remembered until `flush` or `close`.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
-use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use slab::Slab;
 
 use super::GamePath;
 use super::saved::{self, Saved};
@@ -27,188 +28,237 @@ pub struct Access {
     pub truncate: bool,
 }
 
+/// Names a handle until [`Saved::close`].
+#[derive(Clone, Copy)]
+pub struct OpenFile {
+    id: u64,
+    node: usize,
+    pub access: Access,
+}
+
 /// One file, whatever it comes to be called, as all the handles on it share it.
+#[derive(Clone, Default)]
 struct Node {
-    /// `None` once the file has been removed or replaced.
-    path: RefCell<Option<GamePath>>,
+    /// `None` once the file has been removed or replaced, or its game has ended.
+    path: Option<GamePath>,
     /// What it holds while there is no saved file at `path`.
-    unsaved: RefCell<Bytes>,
+    unsaved: Bytes,
     /// The last handle to have begun rewriting it.
-    rewriter: Cell<u64>,
+    rewriter: u64,
     /// While that one is at work: the saved file as it was before, if there was one.
-    last_good: RefCell<Option<Option<Bytes>>>,
+    last_good: Option<Option<Bytes>>,
+    handles: usize,
+}
+
+#[derive(Clone)]
+struct Handle {
+    file: OpenFile,
+    opened_in: u64,
+    /// The length of the saved file when it was opened, which the handle may come to keep.
+    first_length: usize,
+    /// Where the buffer starts, unless the handle appends.
+    position: usize,
+    buffer: Vec<u8>,
+    /// Set from an error until the handle is next used: the file as the handle had left it, if that has been taken back.
+    abandoned: Option<Option<Bytes>>,
+    /// The game has let go of it, and it waits only for the end of the turn.
+    is_closed: bool,
 }
 
 /// The open files of one game.
-#[derive(Default)]
-pub struct OpenFiles {
-    nodes: RefCell<HashMap<GamePath, Weak<Node>>>,
-    removed: RefCell<Vec<Weak<Node>>>,
-    /// The handles that have been used to write in this turn, in the order of their opening.
-    busy: RefCell<BTreeMap<u64, Rc<OpenFile>>>,
+#[derive(Clone, Default)]
+pub(super) struct OpenFiles {
+    nodes: Slab<Node>,
+    by_path: HashMap<GamePath, usize>,
+    handles: BTreeMap<u64, Handle>,
+    /// The handles that have been used to write in this turn.
+    busy: BTreeSet<u64>,
     /// Those that earlier turns have left part-way through a rewrite, each with the last such turn.
-    unfinished: RefCell<BTreeMap<u64, (u64, Weak<OpenFile>)>>,
-    turn: Cell<u64>,
-    last_id: Cell<u64>,
+    unfinished: BTreeMap<u64, u64>,
+    turn: u64,
+    last_id: u64,
 }
 
 impl OpenFiles {
-    fn take_node(&self, path: &GamePath) -> Option<Rc<Node>> {
-        self.nodes.borrow_mut().remove(path)?.upgrade()
+    pub fn is_open(&self, path: &GamePath) -> bool {
+        self.by_path.contains_key(path)
     }
 
-    /// The file has been removed or replaced, and its handles keep what `bytes` gives.
-    pub(super) fn detach(&self, path: &GamePath, bytes: impl FnOnce() -> Option<Bytes>) {
-        let Some(node) = self.take_node(path) else { return };
-        node.path.take();
-        node.last_good.take();
-        let Some(bytes) = bytes() else { return };
-        let mut removed = self.removed.borrow_mut();
-        removed.retain(|node| node.strong_count() > 0);
-        let kept: usize = removed.iter().filter_map(Weak::upgrade).map(|node| node.unsaved.borrow().len()).sum();
-        node.unsaved.replace(if kept + bytes.len() <= MAX_REMOVED_BYTES { bytes } else { Bytes::default() });
-        removed.push(Rc::downgrade(&node));
+    /// The file has been removed or replaced, and its handles keep `bytes`.
+    pub fn detach(&mut self, path: &GamePath, bytes: Option<Bytes>) {
+        let Some(node) = self.by_path.remove(path) else { return };
+        let removed = self.nodes.iter().filter(|(_, node)| node.path.is_none());
+        let kept: usize = removed.map(|(_, node)| node.unsaved.len()).sum();
+        let node = &mut self.nodes[node];
+        (node.path, node.last_good) = (None, None);
+        if let Some(bytes) = bytes {
+            node.unsaved = if kept + bytes.len() <= MAX_REMOVED_BYTES { bytes } else { Bytes::default() };
+        }
     }
 
-    pub(super) fn renamed(&self, from: &GamePath, to: &GamePath, replaced: Option<Bytes>) {
-        self.detach(to, || replaced.clone());
-        if let Some(node) = self.take_node(from) {
-            node.path.replace(Some(to.clone()));
-            node.last_good.borrow_mut().iter_mut().for_each(|last_good| last_good.clone_from(&replaced));
-            self.nodes.borrow_mut().insert(to.clone(), Rc::downgrade(&node));
+    /// The handles stay open, and write to nothing.
+    pub fn detach_all(&mut self) {
+        self.unfinished.clear();
+        self.by_path.clear();
+        self.nodes.iter_mut().for_each(|(_, node)| (node.path, node.last_good) = (None, None));
+    }
+
+    pub fn renamed(&mut self, from: &GamePath, to: &GamePath, replaced: Option<Bytes>) {
+        self.detach(to, replaced.clone());
+        if let Some(node) = self.by_path.remove(from) {
+            self.nodes[node].path = Some(to.clone());
+            self.nodes[node].last_good.iter_mut().for_each(|last_good| last_good.clone_from(&replaced));
+            self.by_path.insert(to.clone(), node);
         }
     }
 
     /// The file has been written whole, and so is good as it is.
-    pub(super) fn replaced(&self, path: &GamePath) {
-        self.nodes.borrow().get(path).and_then(Weak::upgrade).iter().for_each(|node| drop(node.last_good.take()));
+    pub fn replaced(&mut self, path: &GamePath) {
+        self.by_path.get(path).into_iter().for_each(|node| self.nodes[*node].last_good = None);
     }
 
-    /// Saves what the turn has written, and gives what could not be saved.
-    pub fn end_turn(&self) -> Vec<String> {
-        let turn = self.turn.replace(self.turn.get() + 1);
-        self.unfinished.borrow_mut().retain(|_, (last, _)| turn - *last < TURNS_TO_FINISH);
-        let end = |file: Rc<OpenFile>| {
-            let is_overtaken = file.access.truncate && file.node.rewriter.get() != file.id;
-            if is_overtaken || file.abandoned.borrow().is_some() {
-                return None;
-            }
-            let failure = file.drain().err();
-            file.settle();
-            if file.is_rewriting() {
-                self.unfinished.borrow_mut().insert(file.id, (turn, Rc::downgrade(&file)));
-            }
-            Some(format!("cannot save {}: {}", file.name(), failure?))
-        };
-        self.busy.take().into_values().filter_map(end).collect()
+    fn handle(&mut self, file: OpenFile) -> &mut Handle {
+        self.handles.get_mut(&file.id).expect("the file is open")
     }
 
-    /// Ends a turn that has failed. `collect` must drop the handles that the game can no longer reach, since it had
-    /// finished with those.
-    pub fn fail_turn(&self, collect: impl FnOnce()) {
-        if !self.unfinished.borrow().is_empty() {
-            collect();
+    fn is_rewriting(&self, file: OpenFile) -> bool {
+        self.nodes[file.node].rewriter == file.id && self.nodes[file.node].last_good.is_some()
+    }
+
+    fn begin_rewrite(&mut self, file: OpenFile, old: Option<Bytes>) {
+        let node = &mut self.nodes[file.node];
+        let other = mem::replace(&mut node.rewriter, file.id);
+        // What another handle has begun in this turn is no good file yet.
+        if !self.busy.contains(&other) || node.last_good.is_none() {
+            node.last_good = Some(old);
         }
-        let earlier = self.unfinished.take().into_values().filter_map(|(_, file)| file.upgrade());
-        let files: Vec<_> = earlier.chain(self.busy.borrow().values().cloned()).collect();
-        files
-            .iter()
-            .filter(|file| file.is_rewriting() || file.opened_in == self.turn.get())
-            .for_each(|file| file.abandon());
-        files.iter().for_each(|file| file.keep_aside());
+    }
+
+    fn forget(&mut self, file: OpenFile) {
+        self.handles.remove(&file.id);
+        self.unfinished.remove(&file.id);
+        self.nodes[file.node].handles -= 1;
+        if self.nodes[file.node].handles == 0 {
+            self.nodes.remove(file.node).path.map(|path| self.by_path.remove(&path));
+        }
     }
 }
 
-/// A handle.
-pub struct OpenFile {
-    saved: Weak<Saved>,
-    node: Rc<Node>,
-    id: u64,
-    opened_in: u64,
-    /// The length of the saved file when it was opened, which the handle may come to keep.
-    first_length: usize,
-    pub access: Access,
-    /// Where the buffer starts, unless the handle appends.
-    position: Cell<usize>,
-    buffer: RefCell<Vec<u8>>,
-    /// Set from an error until the handle is next used: the file as the handle had left it, if that has been taken back.
-    abandoned: RefCell<Option<Option<Bytes>>>,
+/// Turns.
+impl Saved {
+    /// Saves what the turn has written.
+    pub fn end_turn(&mut self) {
+        let turn = self.open.turn;
+        self.open.turn += 1;
+        self.open.unfinished.retain(|_, last| turn - *last < TURNS_TO_FINISH);
+        for id in mem::take(&mut self.open.busy) {
+            let Handle { file, is_closed, ref abandoned, .. } = self.open.handles[&id];
+            let is_overtaken = file.access.truncate && self.open.nodes[file.node].rewriter != id;
+            if !is_overtaken && abandoned.is_none() {
+                if let Err(cause) = self.drain(file) {
+                    self.store().notice(format!("cannot save {}: {cause}", self.name(file)));
+                }
+                self.settle(file);
+                if self.open.is_rewriting(file) {
+                    self.open.unfinished.insert(id, turn);
+                }
+            }
+            if is_closed {
+                self.open.forget(file);
+            }
+        }
+    }
+
+    /// Whether an earlier turn has left a file part-way through a rewrite.
+    pub fn has_unfinished(&self) -> bool {
+        !self.open.unfinished.is_empty()
+    }
+
+    /// Takes back what a turn that has failed was writing. The handles that the game can no longer reach should have
+    /// been closed, since it had finished with those.
+    pub fn fail_turn(&mut self) {
+        let ids = mem::take(&mut self.open.unfinished).into_keys().chain(self.open.busy.iter().copied());
+        let files: Vec<OpenFile> = ids.map(|id| self.open.handles[&id].file).collect();
+        for file in &files {
+            if self.open.is_rewriting(*file) || self.open.handles[&file.id].opened_in == self.open.turn {
+                self.abandon(*file);
+            }
+        }
+        files.into_iter().for_each(|file| self.keep_aside(file));
+    }
 }
 
-impl OpenFile {
+/// Handles.
+impl Saved {
     /// `original` is the game's own file, which shows if there is no saved one.
     pub(super) fn open(
-        saved: &Rc<Saved>,
+        &mut self,
         path: &GamePath,
         access: Access,
         original: Option<Vec<u8>>,
-    ) -> Result<Rc<Self>, String> {
-        let (files, old) = (&saved.open, saved.load(path)?);
-        let first_length = old.as_ref().map_or(0, |old| old.len());
-        let mut nodes = files.nodes.borrow_mut();
-        let node = nodes.get(path).and_then(Weak::upgrade).unwrap_or_else(|| {
-            let (unsaved, rewriter, last_good) = Default::default();
-            Rc::new(Node { path: RefCell::new(Some(path.clone())), unsaved, rewriter, last_good })
-        });
-        if nodes.len() == nodes.capacity() {
-            nodes.retain(|_, node| node.strong_count() > 0);
-        }
-        nodes.insert(path.clone(), Rc::downgrade(&node));
-        drop(nodes);
-        files.last_id.update(|id| id + 1);
-        let (position, buffer, abandoned) = Default::default();
-        let (id, opened_in) = (files.last_id.get(), files.turn.get());
-        let file = Rc::new(Self {
-            saved: Rc::downgrade(saved),
-            node,
-            id,
-            opened_in,
-            first_length,
-            access,
-            position,
-            buffer,
-            abandoned,
-        });
-
+    ) -> Result<OpenFile, String> {
+        let old = self.load(path)?;
         if access.truncate {
-            saved.change(path, |store, name| store.draft(name, Bytes::default()))?;
-            file.begin_rewrite(old);
-            files.busy.borrow_mut().insert(id, file.clone());
-        } else if let Some(original) = original {
-            file.node.unsaved.replace(original.into());
-        } else if old.is_none() {
-            saved.change(path, |store, name| store.create(name))?;
+            self.change(path, |store, name| store.draft(name, Bytes::default()))?;
+        } else if old.is_none() && original.is_none() {
+            self.change(path, |store, name| store.create(name))?;
         }
-        if access.append && !access.read {
-            file.position.set(file.bytes()?.len());
+        let first_length = old.as_ref().map_or(0, |old| old.len());
+        let length = if access.truncate { 0 } else { original.as_ref().map_or(first_length, Vec::len) };
+
+        let open = &mut self.open;
+        let new_node = || open.nodes.insert(Node { path: Some(path.clone()), ..Node::default() });
+        let node = *open.by_path.entry(path.clone()).or_insert_with(new_node);
+        open.nodes[node].handles += 1;
+        open.last_id += 1;
+        let file = OpenFile { id: open.last_id, node, access };
+        let position = if access.append && !access.read { length } else { 0 };
+        let (buffer, abandoned, is_closed) = Default::default();
+        let handle = Handle { file, opened_in: open.turn, first_length, position, buffer, abandoned, is_closed };
+        open.handles.insert(file.id, handle);
+        if access.truncate {
+            open.begin_rewrite(file, old);
+            open.busy.insert(file.id);
+        } else if let Some(original) = original {
+            open.nodes[node].unsaved = original.into();
         }
         Ok(file)
     }
 
-    pub fn name(&self) -> String {
-        self.node.path.borrow().as_ref().map_or("a removed file".into(), GamePath::to_string)
+    /// Lets go of a handle. What it has not flushed is saved at the end of the turn, unless that fails.
+    pub fn close(&mut self, file: OpenFile) {
+        if self.open.busy.contains(&file.id) {
+            self.open.handle(file).is_closed = true;
+        } else {
+            self.open.forget(file);
+        }
+    }
+
+    pub fn name(&self, file: OpenFile) -> String {
+        self.path(file).map_or("a removed file".into(), |path| path.to_string())
     }
 
     /// The memory that the handle may hold.
-    pub fn weight(&self) -> usize {
-        self.buffer.borrow().capacity() + self.node.unsaved.borrow().len().max(self.first_length)
+    pub fn weight(&self, file: OpenFile) -> usize {
+        let Handle { buffer, first_length, .. } = &self.open.handles[&file.id];
+        // Not the buffer's capacity, which differs in a copy.
+        buffer.len().next_power_of_two() + self.open.nodes[file.node].unsaved.len().max(*first_length)
     }
 
-    /// Lets `read` take from the front of the bytes that follow the position.
-    pub fn read<T>(self: &Rc<Self>, read: impl FnOnce(&mut &[u8]) -> T) -> Result<T, String> {
-        self.catch_up()?;
-        let bytes = self.bytes()?;
-        let mut rest = bytes.get(self.position.get()..).unwrap_or_default();
-        let available = rest.len();
-        let result = read(&mut rest);
-        self.position.update(|position| position + available - rest.len());
-        Ok(result)
+    /// The file's bytes and the handle's position, for a read that [`Saved::advance`] ends.
+    pub fn look(&mut self, file: OpenFile) -> Result<(Bytes, usize), String> {
+        self.catch_up(file)?;
+        Ok((self.bytes(file)?, self.open.handle(file).position))
     }
 
-    pub fn write(self: &Rc<Self>, text: &[u8]) -> Result<(), String> {
-        self.resume()?;
-        let start = if self.access.append { self.bytes()?.len() } else { self.position.get() };
-        let mut buffer = self.buffer.borrow_mut();
+    pub fn advance(&mut self, file: OpenFile, bytes: usize) {
+        self.open.handle(file).position += bytes;
+    }
+
+    pub fn write(&mut self, file: OpenFile, text: &[u8]) -> Result<(), String> {
+        self.resume(file)?;
+        let start = if file.access.append { self.bytes(file)?.len() } else { self.open.handle(file).position };
+        let buffer = &mut self.open.handle(file).buffer;
         if start.saturating_add(buffer.len() + text.len()) > MAX_FILE_BYTES {
             return Err(format!("a saved file may hold at most {} MB", MAX_FILE_BYTES >> 20));
         }
@@ -217,52 +267,58 @@ impl OpenFile {
     }
 
     /// Moves to where `target` says, which is given the position and the length. It may refuse.
-    pub fn seek(self: &Rc<Self>, target: impl FnOnce(usize, usize) -> Option<usize>) -> Result<Option<usize>, String> {
-        self.catch_up()?;
-        Ok(target(self.position.get(), self.bytes()?.len()).inspect(|position| self.position.set(*position)))
+    pub fn seek(
+        &mut self,
+        file: OpenFile,
+        target: impl FnOnce(usize, usize) -> Option<usize>,
+    ) -> Result<Option<usize>, String> {
+        let (bytes, position) = self.look(file)?;
+        Ok(target(position, bytes.len()).inspect(|position| self.open.handle(file).position = *position))
     }
 
-    /// Makes the file, as it now is, the last good one. Closing is no more than this.
-    pub fn flush(self: &Rc<Self>) -> Result<(), String> {
-        if !self.access.write {
+    /// Makes the file, as it now is, the last good one.
+    pub fn flush(&mut self, file: OpenFile) -> Result<(), String> {
+        if !file.access.write {
             return Ok(());
         }
-        self.catch_up().inspect_err(|_| self.abandon())?;
-        self.settle();
-        if self.is_rewriting() {
-            self.node.last_good.take();
+        self.catch_up(file).inspect_err(|_| self.abandon(file))?;
+        self.settle(file);
+        if self.open.is_rewriting(file) {
+            self.open.nodes[file.node].last_good = None;
         }
-        self.saved.upgrade().iter().for_each(|saved| drop(saved.open.busy.borrow_mut().remove(&self.id)));
+        self.open.busy.remove(&file.id);
         Ok(())
     }
 
     /// Takes back what the handle has not flushed, unless and until it is used again.
-    pub fn abandon(&self) {
-        let Some((saved, path)) = self.place().filter(|_| self.abandoned.borrow().is_none()) else { return };
-        let Some(last_good) = self.is_rewriting().then(|| self.node.last_good.take()).flatten() else {
+    pub fn abandon(&mut self, file: OpenFile) {
+        let Some(path) = self.path(file).filter(|_| self.open.handle(file).abandoned.is_none()) else { return };
+        let is_new = self.open.handle(file).opened_in == self.open.turn;
+        let last_good = self.open.is_rewriting(file).then(|| self.open.nodes[file.node].last_good.take());
+        let Some(last_good) = last_good.flatten() else {
             // A log that has been open for a while keeps its last lines, which are the ones that explain the error.
-            let is_new = self.opened_in == saved.open.turn.get();
-            return drop(self.abandoned.replace(is_new.then_some(None)));
+            return self.open.handle(file).abandoned = is_new.then_some(None);
         };
-        self.abandoned.replace(Some(self.bytes().ok()));
+        self.open.handle(file).abandoned = Some(self.bytes(file).ok());
         match last_good {
             // It fitted before. If it does not now, the file is at least still there.
-            Some(bytes) => drop(saved.change(&path, |store, name| store.write(name, bytes.to_vec()))),
-            None => saved.erase(&path),
+            Some(bytes) => drop(self.change(&path, |store, name| store.write(name, bytes.to_vec()))),
+            None => self.erase(&path),
         }
-        if self.opened_in != saved.open.turn.get() {
-            self.keep_aside();
+        if !is_new {
+            self.keep_aside(file);
         }
     }
 
     /// Keeps what was taken back, where the author can find it.
-    fn keep_aside(&self) {
-        let (Some((saved, path)), Some(Some(bytes))) = (self.place(), self.abandoned.borrow().clone()) else { return };
-        let (mut bytes, buffer) = (bytes.to_vec(), self.buffer.borrow());
+    fn keep_aside(&self, file: OpenFile) {
+        let Handle { abandoned, buffer, position, .. } = &self.open.handles[&file.id];
+        let (Some(path), Some(Some(bytes))) = (self.path(file), abandoned) else { return };
+        let mut bytes = bytes.to_vec();
         if !buffer.is_empty() {
-            overwrite(&mut bytes, self.position.get(), &buffer);
+            overwrite(&mut bytes, *position, buffer);
         }
-        let (store, name) = (saved.store(), saved::key(&path).unwrap_or_default());
+        let (store, name) = (self.store(), saved::key(&path).unwrap_or_default());
         if let Some(Ok(Some(kept))) = (!bytes.is_empty()).then(|| store.keep_aside(Some("unfinished"), &name, &bytes)) {
             let kept = kept.display();
             store.notice(format!(
@@ -272,74 +328,60 @@ impl OpenFile {
     }
 
     /// Called before each use.
-    fn resume(self: &Rc<Self>) -> Result<(), String> {
-        let Some(saved) = self.saved.upgrade().filter(|_| self.access.write) else { return Ok(()) };
-        saved.open.busy.borrow_mut().insert(self.id, self.clone());
-        if let (Some(Some(bytes)), Some((_, path))) = (self.abandoned.take(), self.place()) {
-            self.begin_rewrite(saved.load(&path)?);
-            saved.change(&path, |store, name| store.draft(name, bytes))?;
+    fn resume(&mut self, file: OpenFile) -> Result<(), String> {
+        if !file.access.write {
+            return Ok(());
+        }
+        self.open.busy.insert(file.id);
+        if let Some(Some(bytes)) = self.open.handle(file).abandoned.take()
+            && let Some(path) = self.path(file)
+        {
+            self.open.begin_rewrite(file, self.load(&path)?);
+            self.change(&path, |store, name| store.draft(name, bytes))?;
         }
         Ok(())
     }
 
-    fn catch_up(self: &Rc<Self>) -> Result<(), String> {
-        self.resume().and_then(|()| self.drain())
+    fn catch_up(&mut self, file: OpenFile) -> Result<(), String> {
+        self.resume(file).and_then(|()| self.drain(file))
     }
 
-    fn drain(&self) -> Result<(), String> {
-        let text = mem::take(&mut *self.buffer.borrow_mut());
+    fn drain(&mut self, file: OpenFile) -> Result<(), String> {
+        let text = mem::take(&mut self.open.handle(file).buffer);
         if text.is_empty() {
             return Ok(());
         }
-        let length = self.bytes()?.len();
-        let start = if self.access.append { length } else { self.position.get() };
-        self.position.set(start + text.len());
-        let Some((saved, path)) = self.place() else {
-            overwrite(std::sync::Arc::make_mut(&mut self.node.unsaved.borrow_mut()), start, &text);
+        let (length, position) = (self.bytes(file)?.len(), &mut self.open.handle(file).position);
+        let start = if file.access.append { length } else { *position };
+        *position = start + text.len();
+        let Some(path) = self.path(file) else {
+            overwrite(Arc::make_mut(&mut self.open.nodes[file.node].unsaved), start, &text);
             return Ok(());
         };
-        let old = saved.load(&path)?;
-        let is_saved = old.is_some();
-        if (start != length || !is_saved && !self.access.append) && self.node.last_good.borrow().is_none() {
-            self.begin_rewrite(old);
+        let (old, node) = (self.load(&path)?, &self.open.nodes[file.node]);
+        let unsaved = old.is_none().then(|| node.unsaved.clone());
+        if (start != length || old.is_none() && !file.access.append) && node.last_good.is_none() {
+            self.open.begin_rewrite(file, old);
         } else {
             drop(old);
         }
-        saved.change(&path, |store, name| {
-            if !is_saved {
-                store.draft(name, self.node.unsaved.borrow().clone())?;
-            }
+        self.change(&path, |store, name| {
+            unsaved.into_iter().try_for_each(|unsaved| store.draft(name, unsaved))?;
             store.write_at(name, start, &text)
         })
     }
 
-    fn settle(&self) {
-        if let Some((saved, path)) = self.place() {
-            saved::key(&path).iter().for_each(|name| saved.store().settle(name));
-        }
+    fn settle(&self, file: OpenFile) {
+        self.path(file).iter().flat_map(saved::key).for_each(|name| self.store().settle(&name));
     }
 
-    fn begin_rewrite(&self, old: Option<Bytes>) {
-        let other = self.node.rewriter.replace(self.id);
-        // What another handle has begun in this turn is no good file yet.
-        let is_under_way = self.saved.upgrade().is_some_and(|saved| saved.open.busy.borrow().contains_key(&other));
-        let mut last_good = self.node.last_good.borrow_mut();
-        if !is_under_way || last_good.is_none() {
-            *last_good = Some(old);
-        }
+    fn bytes(&self, file: OpenFile) -> Result<Bytes, String> {
+        let node = &self.open.nodes[file.node];
+        let saved = node.path.as_ref().map(|path| self.load(path)).transpose()?.flatten();
+        Ok(saved.unwrap_or_else(|| node.unsaved.clone()))
     }
 
-    fn is_rewriting(&self) -> bool {
-        self.node.rewriter.get() == self.id && self.node.last_good.borrow().is_some()
-    }
-
-    fn bytes(&self) -> Result<Bytes, String> {
-        let saved = self.place().map(|(saved, path)| saved.load(&path)).transpose()?.flatten();
-        Ok(saved.unwrap_or_else(|| self.node.unsaved.borrow().clone()))
-    }
-
-    /// There is none for a file that was removed, or that belongs to a game which has ended.
-    fn place(&self) -> Option<(Rc<Saved>, GamePath)> {
-        self.saved.upgrade().zip(self.node.path.borrow().clone())
+    fn path(&self, file: OpenFile) -> Option<GamePath> {
+        self.open.nodes[file.node].path.clone()
     }
 }

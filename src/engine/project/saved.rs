@@ -1,6 +1,5 @@
 //! The files that a game has saved, by the paths that it knows them by.
 
-use std::cell::{Cell, Ref, RefCell};
 use std::collections::HashMap;
 
 use super::listing::Listing;
@@ -11,29 +10,37 @@ use crate::engine::storage::{Bytes, Store};
 const FOLDERS: [(Root, &str); 2] = [(Root::Project, "files/"), (Root::Documents, "documents/")];
 
 /// Every change to the store's files goes through here, which keeps the listings and the open files true to it.
+#[derive(Clone)]
 pub struct Saved {
-    store: RefCell<Store>,
-    listings: RefCell<HashMap<GamePath, Listing>>,
+    store: Store,
+    listings: HashMap<GamePath, Listing>,
     /// Goes up whenever a listing changes.
-    version: Cell<u64>,
+    version: u64,
     pub(super) open: OpenFiles,
 }
 
 impl Saved {
     pub fn new(store: Store) -> Saved {
         let (listings, version, open) = Default::default();
-        let saved = Saved { store: RefCell::new(store), listings, version, open };
+        let mut saved = Saved { store, listings, version, open };
         saved.paths().iter().for_each(|path| saved.list(path));
         saved
     }
 
-    pub fn store(&self) -> Store {
-        self.store.borrow().clone()
+    /// For a new game. The last one's open files are saved, and then write to nothing.
+    pub(super) fn begin_again(&mut self, store: Store) {
+        self.end_turn();
+        self.open.detach_all();
+        *self = Saved { open: std::mem::take(&mut self.open), ..Saved::new(store) };
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     /// Goes on in another store, which must hold the same files.
-    pub fn move_to(&self, store: Store) {
-        self.store.replace(store);
+    pub fn move_to(&mut self, store: Store) {
+        self.store = store;
     }
 
     pub fn paths(&self) -> Vec<GamePath> {
@@ -43,12 +50,12 @@ impl Saved {
         self.store().list().iter().filter_map(path).collect()
     }
 
-    pub(super) fn listing(&self, folder: &GamePath) -> Option<Ref<'_, Listing>> {
-        Ref::filter_map(self.listings.borrow(), |listings| listings.get(folder)).ok()
+    pub(super) fn listing(&self, folder: &GamePath) -> Option<&Listing> {
+        self.listings.get(folder)
     }
 
     pub(super) fn version(&self) -> u64 {
-        self.version.get()
+        self.version
     }
 
     pub fn has(&self, path: &GamePath) -> bool {
@@ -67,28 +74,29 @@ impl Saved {
 
     /// Has `write` make or change the file, which it is given the store's name for.
     pub(super) fn change(
-        &self,
+        &mut self,
         path: &GamePath,
         write: impl FnOnce(&Store, &str) -> Result<(), String>,
     ) -> Result<(), String> {
-        write(&self.store(), &key(path)?).map(|()| self.list(path))
+        write(&self.store, &key(path)?).map(|()| self.list(path))
     }
 
     /// Handles that are open on it keep its bytes.
-    pub fn remove(&self, path: &GamePath) {
+    pub fn remove(&mut self, path: &GamePath) {
         if self.has(path) {
-            self.open.detach(path, || self.load(path).ok().flatten());
+            let bytes = self.open.is_open(path).then(|| self.load(path).ok().flatten());
+            self.open.detach(path, bytes.flatten());
             self.erase(path);
         }
     }
 
     /// Handles that are open on it stay with the path.
-    pub(super) fn erase(&self, path: &GamePath) {
+    pub(super) fn erase(&mut self, path: &GamePath) {
         key(path).iter().for_each(|key| self.store().remove(key));
         self.unlist(path);
     }
 
-    pub(super) fn rename(&self, from: &GamePath, to: &GamePath) -> Result<(), String> {
+    pub(super) fn rename(&mut self, from: &GamePath, to: &GamePath) -> Result<(), String> {
         let replaced = self.load(to)?;
         self.store().rename(&key(from)?, &key(to)?)?;
         self.unlist(from);
@@ -97,19 +105,19 @@ impl Saved {
         Ok(())
     }
 
-    fn list(&self, file: &GamePath) {
+    fn list(&mut self, file: &GamePath) {
         if !self.has(file) {
             for (folder, entry) in steps_up(file) {
-                self.listings.borrow_mut().entry(folder).or_default().insert(entry);
+                self.listings.entry(folder).or_default().insert(entry);
             }
-            self.version.update(|version| version + 1);
+            self.version += 1;
         }
     }
 
     /// A folder goes with its last file.
-    fn unlist(&self, file: &GamePath) {
-        self.version.update(|version| version + 1);
-        let mut listings = self.listings.borrow_mut();
+    fn unlist(&mut self, file: &GamePath) {
+        self.version += 1;
+        let listings = &mut self.listings;
         for (folder, entry) in steps_up(file) {
             let Some(listing) = listings.get_mut(&folder) else { return };
             listing.remove(entry);

@@ -109,6 +109,12 @@ impl Volume {
         }
     }
 
+    pub(super) fn forget_listings(&self) {
+        if let Volume::Folder(folder) = self {
+            folder.forget_listings();
+        }
+    }
+
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         match self {
             Volume::Packed(files) => files.get(path).ok_or(ReadError::Missing)?.read().map_err(ReadError::Io),

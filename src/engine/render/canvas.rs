@@ -15,6 +15,7 @@ const RETAINED_BYTES: usize = 1 << 20;
 const MAX_CHAIN: usize = 32;
 
 /// Something to draw on: the screen, or an image.
+#[derive(Clone)]
 pub struct Canvas {
     extent: Extent,
     backdrop: Backdrop,
@@ -22,6 +23,8 @@ pub struct Canvas {
     /// The cost and number of the unrasterised pictures in the backdrop.
     chain: (Cost, usize),
     cleared_this_frame: bool,
+    /// The bytes of the commands added since the frame began, or the canvas was last cleared.
+    drawn: usize,
 }
 
 impl Canvas {
@@ -38,7 +41,7 @@ impl Canvas {
     }
 
     fn over(extent: Extent, backdrop: Backdrop) -> Self {
-        Self { extent, backdrop, list: List::default(), chain: Default::default(), cleared_this_frame: false }
+        Self { extent, backdrop, list: List::default(), chain: Default::default(), cleared_this_frame: false, drawn: 0 }
     }
 
     /// In pixels.
@@ -57,7 +60,7 @@ impl Canvas {
     }
 
     /// The memory held by drawing that is not yet rasterised.
-    pub fn pending_bytes(&self) -> usize {
+    pub(super) fn pending_bytes(&self) -> usize {
         self.list.cost.bytes + self.chain.0.bytes
     }
 
@@ -68,7 +71,7 @@ impl Canvas {
         if bounds == Bounds::of_size(self.width(), self.height()) {
             self.list.clear();
             self.set_backdrop(Backdrop::Solid(color.to_pixel()));
-            self.cleared_this_frame = true;
+            (self.cleared_this_frame, self.drawn) = (true, 0);
         } else {
             self.list.settle();
             self.list.push(Command { bounds, blend: Blend::Normal, depth: 0.0, kind: Kind::Clear(color.to_pixel()) });
@@ -79,12 +82,15 @@ impl Canvas {
     }
 
     /// Ends the scope of [`Pen::depth`], and keeps the list short for a game that never clears.
-    pub fn end_frame(&mut self) {
+    ///
+    /// Gives the memory that the frame's commands can have held. It depends on nothing but the drawing.
+    pub fn end_frame(&mut self) -> usize {
         self.list.settle();
         self.forget_rasterised_chain();
         if !mem::take(&mut self.cleared_this_frame) && self.pending_bytes() > RETAINED_BYTES {
             self.rasterise();
         }
+        mem::take(&mut self.drawn).min(LIMIT.bytes)
     }
 
     /// The canvas as it is now, without rasterising it.
@@ -153,7 +159,8 @@ impl Canvas {
     #[inline(always)]
     pub(super) fn push(&mut self, pen: &Pen, bounds: Bounds, kind: Kind) {
         // Adding zero turns -0 into 0, which would otherwise sort apart.
-        self.list.push(Command { bounds, blend: pen.blend, depth: pen.depth + 0.0, kind });
+        let bytes = self.list.push(Command { bounds, blend: pen.blend, depth: pen.depth + 0.0, kind });
+        self.drawn = self.drawn.saturating_add(bytes);
         self.enforce_limit();
     }
 

@@ -1,7 +1,5 @@
 //! Colours as callers give them, and the integer arithmetic on stored pixels.
 
-use crate::engine::unrolled::Each;
-
 /// A stored pixel: `0xAARRGGBB`, with the colour already multiplied by the alpha.
 pub type Pixel = u32;
 
@@ -28,7 +26,7 @@ impl Color {
 
     /// Rounds and clamps red, green, blue and alpha given from 0 to 255. NaN counts as 0.
     pub fn from_channels(channels: [f64; 4]) -> Self {
-        channels.each(|channel| (channel + 0.5) as u8).into()
+        channels.map(|channel| (channel + 0.5) as u8).into()
     }
 
     #[inline]

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Point;
 use super::geometry::{Bounds, first_pixel};
-use crate::engine::unrolled::Each;
 
 /// A side, always taken from its upper end. Two outlines that share it then find the same
 /// crossings, so they leave no gap and do not overlap.
@@ -36,16 +35,12 @@ impl Convex {
     #[inline(always)]
     pub fn span(&self, y: i32, area: Bounds) -> Range<i32> {
         let (mut left, mut right) = (i32::MAX, i32::MIN);
-        [0, 1, 2, 3].each(
-            #[inline(always)]
-            |index: usize| {
-                let side = &self.0[index];
-                if side.rows[0] <= y && y < side.rows[1] {
-                    let x = first_pixel(side.upper[0] + (f64::from(y) + 0.5 - side.upper[1]) * side.slope);
-                    (left, right) = (left.min(x), right.max(x));
-                }
-            },
-        );
+        for side in &self.0 {
+            if side.rows[0] <= y && y < side.rows[1] {
+                let x = first_pixel(side.upper[0] + (f64::from(y) + 0.5 - side.upper[1]) * side.slope);
+                (left, right) = (left.min(x), right.max(x));
+            }
+        }
         left.max(area.left)..right.min(area.right)
     }
 }

@@ -6,7 +6,6 @@ use super::list::Kind;
 use super::path::{Path, ring};
 use super::shape::{Form, Shape};
 use super::{Affine, Blend, Canvas, Color, Point, Rect};
-use crate::engine::unrolled::Each;
 
 /// What every drawing call is subject to.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +59,7 @@ pub enum Cap {
 impl Canvas {
     pub fn rect(&mut self, pen: &Pen, rect: Rect, paint: &Paint) {
         let matrix = self.to_pixels(&pen.matrix);
-        let corners = rect.corners().each(|corner| matrix.apply(corner).each(snap));
+        let corners = rect.corners().map(|corner| matrix.apply(corner).map(snap));
         let upright = matrix.b == 0.0 && matrix.c == 0.0;
         let on_grid = || corners.as_flattened().iter().all(|&v| v == f64::from(v as i32));
         if upright && paint.inset() == 0.0 && within_reach(&corners) && (!pen.smooth || on_grid()) {
@@ -146,7 +145,7 @@ impl Canvas {
     }
 
     fn shape(&mut self, pen: &Pen, matrix: &Affine, form: Form, rect: Rect, paint: &Paint) {
-        let corners = rect.corners().each(|corner| matrix.apply(corner));
+        let corners = rect.corners().map(|corner| matrix.apply(corner));
         if !within_reach(&corners) {
             return;
         }

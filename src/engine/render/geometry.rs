@@ -1,6 +1,5 @@
 //! Points, rectangles and affine transforms, and the rules that put them on the pixel grid.
 
-use crate::engine::unrolled::Each;
 use std::ops::Range;
 
 /// Anything that reaches further than this many pixels is not drawn. Within it, no step of
@@ -42,19 +41,11 @@ impl Rect {
 #[inline(always)]
 fn extremes(points: &[Point]) -> (Point, Point) {
     let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-    in_pairs(points, |point| {
-        low = [0, 1].each(|axis| if point[axis] < low[axis] { point[axis] } else { low[axis] });
-        high = [0, 1].each(|axis| if point[axis] > high[axis] { point[axis] } else { high[axis] });
-    });
+    for point in points {
+        low = [0, 1].map(|axis| if point[axis] < low[axis] { point[axis] } else { low[axis] });
+        high = [0, 1].map(|axis| if point[axis] > high[axis] { point[axis] } else { high[axis] });
+    }
     (low, high)
-}
-
-/// Visits the points two to a turn, so that for a box's two corners there is no loop.
-#[inline(always)]
-fn in_pairs(points: &[Point], mut visit: impl FnMut(Point)) {
-    let (pairs, odd) = points.as_chunks::<2>();
-    pairs.iter().for_each(|pair| _ = pair.each(&mut visit));
-    odd.first().copied().map(visit);
 }
 
 /// Maps `(x, y)` to `(a x + c y + tx, b x + d y + ty)`.
@@ -127,9 +118,7 @@ pub fn length(x: f64, y: f64) -> f64 {
 /// False for NaN too.
 #[inline(always)]
 pub fn within_reach(points: &[Point]) -> bool {
-    let mut all = true;
-    in_pairs(points, |[x, y]| all &= (x.abs() < REACH) & (y.abs() < REACH));
-    all
+    points.as_flattened().iter().all(|value| value.abs() < REACH)
 }
 
 /// Rounds to 1/256 of a pixel, so that rounding noise cannot part two edges that should meet.

@@ -16,6 +16,7 @@ use super::{Blend, Image};
 /// How much slower a pixel is without a vector kernel, roughly.
 const SCALAR_SLOWDOWN: usize = 32;
 
+#[derive(Clone)]
 pub struct Command {
     /// Never empty, and inside both the target and the clip.
     pub bounds: Bounds,
@@ -26,6 +27,7 @@ pub struct Command {
 
 /// Coordinates inside a kind are relative to the top-left pixel of the command's bounds, unless it
 /// says otherwise. No pixel therefore depends on how the target is cut into bands.
+#[derive(Clone)]
 pub enum Kind {
     /// Replaces the pixels.
     Clear(Pixel),
@@ -86,7 +88,7 @@ impl Command {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct List {
     pub commands: Vec<Command>,
     /// Each image drawn, as it was at the time.
@@ -109,11 +111,14 @@ impl List {
         Self { commands: Vec::with_capacity(commands), ..Self::default() }
     }
 
+    /// Gives the bytes that the command holds.
     #[inline(always)]
-    pub fn push(&mut self, command: Command) {
-        self.cost = self.cost + command.cost();
+    pub fn push(&mut self, command: Command) -> usize {
+        let cost = command.cost();
+        self.cost = self.cost + cost;
         self.has_depth |= command.depth != 0.0;
         self.commands.push(command);
+        cost.bytes
     }
 
     #[inline]

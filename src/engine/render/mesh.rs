@@ -20,6 +20,7 @@ pub struct Vertex {
 }
 
 /// A triangle or a turned sprite.
+#[derive(Clone)]
 pub struct Patch {
     pub outline: Convex,
     /// Its own tint is ignored: `shading` multiplies it.
@@ -27,6 +28,7 @@ pub struct Patch {
     pub shading: Shading,
 }
 
+#[derive(Clone)]
 pub enum Shading {
     Flat(Pixel),
     /// One plane for each byte of a pixel, the lowest first.

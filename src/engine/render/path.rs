@@ -133,6 +133,7 @@ fn accumulate(row: &mut [i32], [x0, x1]: [f64; 2], height: f64, height_per_colum
 }
 
 /// A filled outline with a stroke inside it, in the target's pixels.
+#[derive(Clone)]
 pub struct Path {
     pub edges: Edges,
     pub fill: Pixel,

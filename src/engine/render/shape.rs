@@ -5,7 +5,6 @@ use std::ops::{Add, Div, Mul, Sub};
 use super::color::Pixel;
 use super::geometry::{Bounds, length};
 use super::{Affine, Paint, Rect};
-use crate::engine::unrolled::Each;
 
 /// How much steeper an edge is without smoothing: enough that coverage is all or nothing.
 const HARD: f32 = 1_048_576.0;
@@ -124,8 +123,8 @@ impl Shape {
     /// The formula for one of the shape's two edges.
     #[inline(always)]
     pub fn edge(&self, limits: Limits) -> Edge {
-        let centre = limits.each(|[low, high]| (low + high) * 0.5);
-        let half = limits.each(|[low, high]| ((high - low) * 0.5).max(TINY as f32));
+        let centre = limits.map(|[low, high]| (low + high) * 0.5);
+        let half = limits.map(|[low, high]| ((high - low) * 0.5).max(TINY as f32));
         let corner = match self.form {
             Form::Rounded(radius) => (radius - (limits[0][0] - self.outer[0][0])).max(0.0),
             Form::Capsule => half[1],

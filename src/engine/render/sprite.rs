@@ -10,7 +10,6 @@ use super::image::PADDING;
 use super::list::{ImageId, Kind};
 use super::mesh::{Patch, Shading};
 use super::{Affine, Canvas, Color, Image, Pen, Rect, Region};
-use crate::engine::unrolled::Each;
 
 /// One texel, in the fixed point that textures are stepped in.
 pub const ONE: i32 = 1 << 16;
@@ -84,7 +83,7 @@ impl Texture {
         let fixed = |value: f64| (value + SHIFT).to_bits() as i32;
         let [x, y] = bounds.first_centre();
         let origin = if smooth {
-            to_texels.apply([x, y]).each(|value| value - 0.5)
+            to_texels.apply([x, y]).map(|value| value - 0.5)
         } else {
             // A centre that is exactly between texels takes the side that its pixel was counted to.
             to_texels.apply([x + 1.0 / 1024.0, y + 1.0 / 1024.0])
@@ -92,10 +91,10 @@ impl Texture {
         Self {
             image: source.id,
             start: PADDING as u32 + region.y * source.stride + region.x,
-            limit: [region.width, region.height].each(|size| (size as i32 - 1) * ONE),
-            origin: origin.each(fixed),
-            step_x: [to_texels.a, to_texels.b].each(fixed),
-            step_y: [to_texels.c, to_texels.d].each(fixed),
+            limit: [region.width, region.height].map(|size| (size as i32 - 1) * ONE),
+            origin: origin.map(fixed),
+            step_x: [to_texels.a, to_texels.b].map(fixed),
+            step_y: [to_texels.c, to_texels.d].map(fixed),
             smooth,
             tint: tint.to_pixel(),
             flash,
@@ -170,6 +169,7 @@ fn place(
 }
 
 /// Tiles as they were given. Placing them waits for the rasteriser, so a dropped frame skips it.
+#[derive(Clone)]
 pub struct TileBatch {
     matrix: Affine,
     smooth: bool,

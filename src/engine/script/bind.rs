@@ -9,7 +9,7 @@
 //!     call.state::<Counter>().total += call.number(1)?;
 //!     Ok(())                                           // or anything that mlua converts, or a `Fast`
 //! })?;
-//! api.class::<Door>()?                                 // userdata: return `Handle::new(door)` to make one
+//! api.class::<Door>()?                                 // userdata: `runtime.userdata(door)` makes one
 //!     .method("open", |call, door| Ok(door.open(call.truthy(2))))
 //!     .getter("width", |_, door| Ok(door.width))
 //!     .finish()?;
@@ -17,41 +17,43 @@
 //! api.on(Hook::FrameStart, |runtime| Ok(()));
 //! ```
 //!
+//! `Counter` and `Door` must be listed in the [`World`]. A closure may capture plain data, but no Lua value and nothing
+//! that changes, since snapshots share it.
+//!
 //! A binding fails by returning a [`super::Fault`], which any `String` converts to. It calls back into Lua through
-//! [`Runtime::call`] or [`Runtime::index`] and nothing else, reads files through `call.runtime.files`, and pays for memory that Lua cannot
-//! see with [`Runtime::charge`].
+//! [`Runtime::call`] or [`Runtime::index`] and nothing else, reads files through `call.runtime.files`, and asks for
+//! memory that Lua cannot see with [`Runtime::reserve`].
 
-use std::any::Any;
 use std::collections::HashMap;
-use std::ops::Deref;
 use std::rc::Rc;
 
-use mlua::{FromLua, Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
+use mlua::{Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
 
+use super::loader::Compiler;
 use super::raw::{self, Binding, Body, ENGINE_CHUNK, Outcome};
-use super::{Call, Fast, Fault, Hook, Kind, Result, Returns, Runtime};
+use super::{Call, Fast, Fault, Held, Hook, Kind, Object, Result, Returns, Runtime, State, World};
 use crate::engine::input::Event;
 use crate::engine::project::GamePath;
 
-pub struct Api<'a> {
-    pub runtime: &'a Rc<Runtime>,
+pub struct Api<'a, W: World> {
+    pub runtime: &'a Runtime<W>,
     pub lua: &'a Lua,
 }
 
-impl<'a> Api<'a> {
-    pub fn new(runtime: &'a Rc<Runtime>) -> Self {
+impl<'a, W: World> Api<'a, W> {
+    pub fn new(runtime: &'a Runtime<W>) -> Self {
         Api { runtime, lua: &runtime.lua }
     }
 
     /// Sets this area's state, which [`Call::state`] and [`Runtime::state`] find by its type.
-    pub fn state<T: 'static>(&self, state: T) {
+    pub fn state<T: State<W>>(&self, state: T) {
         self.runtime.set_state(state);
     }
 
     /// Sets a global, or with a dotted name a field of a global table.
     pub fn value(&self, name: &str, value: impl IntoLua) -> Result<()> {
         let value = value.into_lua(self.lua)?;
-        let builtins = self.runtime.builtins();
+        let builtins = self.runtime.builtins()?;
         let Some((library, field)) = name.split_once('.') else {
             builtins.raw_set(name, &value)?;
             return Ok(self.lua.globals().raw_set(name, value)?);
@@ -66,18 +68,17 @@ impl<'a> Api<'a> {
         Ok(())
     }
 
-    pub fn function<R: Returns>(&self, name: &str, body: impl Fn(&Call) -> Result<R> + 'static) -> Result<()> {
+    pub fn function<R: Returns>(&self, name: &str, body: impl Fn(&Call<W>) -> Result<R> + 'static) -> Result<()> {
         self.value(name, self.native(name, body)?)
     }
 
     /// A function that is not put anywhere. `name` is what its errors call it.
-    pub fn native<R: Returns>(&self, name: &str, body: impl Fn(&Call) -> Result<R> + 'static) -> Result<Function> {
+    pub fn native<R: Returns>(&self, name: &str, body: impl Fn(&Call<W>) -> Result<R> + 'static) -> Result<Function> {
         self.boxed(name, Box::new(move |call| body(call)?.finish(call.lua, call.stack)))
     }
 
-    fn boxed(&self, name: &str, body: Body) -> Result<Function> {
-        let binding = Binding { name: name.into(), runtime: Rc::downgrade(self.runtime), body };
-        Ok(raw::create_function(self.lua, binding, &self.runtime.binding_metatable)?)
+    fn boxed(&self, name: &str, body: Body<W>) -> Result<Function> {
+        Ok(raw::create_function(self.runtime, Binding { name: name.into(), body })?)
     }
 
     /// Runs a file of the engine's own Lua, which gets `arguments` as `...`, and gives what it returns.
@@ -88,7 +89,7 @@ impl<'a> Api<'a> {
     pub fn script(&self, name: &str, source: &str, arguments: impl IntoLuaMulti) -> Result<Value> {
         let export = self.native("export", |call| Api::new(call.runtime).value(&call.string(2)?, call.value(3)))?;
         let metatable = self.lua.create_table()?;
-        metatable.raw_set("__index", self.runtime.builtins())?;
+        metatable.raw_set("__index", self.runtime.builtins()?)?;
         metatable.raw_set("__newindex", export)?;
         let environment = self.lua.create_table()?;
         environment.set_metatable(Some(metatable))?;
@@ -97,11 +98,11 @@ impl<'a> Api<'a> {
     }
 
     /// Starts describing the userdata that holds a `T`.
-    pub fn class<T: Object>(&self) -> Result<Class<'_, T>> {
+    pub fn class<T: Object<W>>(&self) -> Result<Class<'_, W, T>> {
         let metatable = self.lua.create_table()?;
         metatable.raw_set("__name", T::NAME)?;
-        metatable.raw_set("__gc", raw::object_finaliser(self.lua)?)?;
-        self.lua.set_named_registry_value(std::any::type_name::<T>(), &metatable)?;
+        metatable.raw_set("__gc", raw::object_finaliser::<W, T>(self.runtime)?)?;
+        self.lua.set_named_registry_value(&raw::metatable_name(T::NAME), &metatable)?;
         let (getters, setters) = Default::default();
         Ok(Class { api: self, metatable, getters, setters, index: None, new_index: None, failure: None })
     }
@@ -113,64 +114,23 @@ impl<'a> Api<'a> {
         Ok(metatable)
     }
 
-    pub fn on(&self, hook: Hook, action: impl Fn(&Rc<Runtime>) -> Result<()> + 'static) {
+    pub fn on(&self, hook: Hook, action: impl Fn(&Runtime<W>) -> Result<()> + 'static) {
         self.runtime.hooks.borrow_mut().timed.push((hook, Rc::new(action)));
     }
 
     /// Calls `action` with each of a frame's input events, between [`Hook::FrameStart`] and [`Hook::Update`].
-    pub fn on_event(&self, action: impl Fn(&Rc<Runtime>, &Event) -> Result<()> + 'static) {
+    pub fn on_event(&self, action: impl Fn(&Runtime<W>, &Event) -> Result<()> + 'static) {
         self.runtime.hooks.borrow_mut().events.push(Rc::new(action));
     }
 
     /// Calls `action` during a reload with each changed file that the game has read. It says whether it used the file.
-    pub fn on_file_changed(&self, action: impl Fn(&Rc<Runtime>, &GamePath) -> Result<bool> + 'static) {
+    pub fn on_file_changed(&self, action: impl Fn(&Runtime<W>, &GamePath) -> Result<bool> + 'static) {
         self.runtime.hooks.borrow_mut().files.push(Rc::new(action));
     }
-}
 
-/// A Rust type that Lua holds as userdata. Whatever changes in it needs a `Cell` or `RefCell`.
-///
-/// An mlua value kept in one is never collected before it: keep those in the userdata's user value instead.
-pub trait Object: 'static {
-    /// The type's name in messages, and its class in the stubs but for letter case.
-    const NAME: &'static str;
-
-    /// Called when an error, caught or not, ends a call that held the object. It must not touch Lua, or panic.
-    fn unwound(&self) {}
-}
-
-/// Converts an [`Object`] to and from Lua. Each conversion to Lua makes a new userdata for the same object.
-pub struct Handle<T>(pub Rc<T>);
-
-impl<T: Object> Handle<T> {
-    pub fn new(object: T) -> Self {
-        Handle(Rc::new(object))
-    }
-
-    /// The object, if `value` holds a `T`.
-    pub fn of(lua: &Lua, value: &Value) -> Option<Rc<T>> {
-        raw::with_value(lua, value, |stack, position| stack.object(position)).flatten()
-    }
-}
-
-impl<T> Deref for Handle<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<T: Object> IntoLua for Handle<T> {
-    fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
-        let unwound = |object: &dyn Any| object.downcast_ref().into_iter().for_each(T::unwound);
-        raw::create_object(lua, self.0, unwound, &lua.named_registry_value(std::any::type_name::<T>())?)
-    }
-}
-
-impl<T: Object> FromLua for Handle<T> {
-    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
-        Self::of(lua, &value).map(Handle).ok_or_else(|| mismatch(&value, T::NAME))
+    /// Has `compiler` turn the game's source into code, in the loader's place.
+    pub fn compile_with(&self, compiler: Compiler<W>) {
+        self.runtime.hooks.borrow_mut().compiler = Some(compiler);
     }
 }
 
@@ -186,28 +146,34 @@ pub fn type_name(lua: &Lua, value: &Value) -> String {
     .unwrap_or_default()
 }
 
-type Member<T> = Box<dyn Fn(&Call, &Rc<T>) -> Result<Outcome>>;
+type Member<W, T> = Box<dyn Fn(&Call<W>, &Held<W, T>) -> Result<Outcome>>;
 
 /// The members of an [`Object`]. In each, argument 1 is the object itself.
 ///
 /// Methods live in the metatable, where a game may add its own.
-pub struct Class<'a, T> {
-    api: &'a Api<'a>,
+pub struct Class<'a, W: World, T: Object<W>> {
+    api: &'a Api<'a, W>,
     metatable: Table,
-    getters: HashMap<&'static [u8], Member<T>>,
-    setters: HashMap<&'static [u8], Member<T>>,
-    index: Option<Member<T>>,
-    new_index: Option<Member<T>>,
+    getters: HashMap<&'static [u8], Member<W, T>>,
+    setters: HashMap<&'static [u8], Member<W, T>>,
+    index: Option<Member<W, T>>,
+    new_index: Option<Member<W, T>>,
     failure: Option<Fault>,
 }
 
-fn member<T, R: Returns>(body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static) -> Member<T> {
+fn member<W: World, T: Object<W>, R: Returns>(
+    body: impl Fn(&Call<W>, &Held<W, T>) -> Result<R> + 'static,
+) -> Member<W, T> {
     Box::new(move |call, object| body(call, object)?.finish(call.lua, call.stack))
 }
 
-impl<T: Object> Class<'_, T> {
+impl<W: World, T: Object<W>> Class<'_, W, T> {
     /// A method, or a metamethod such as `__len`.
-    pub fn method<R: Returns>(mut self, name: &str, body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static) -> Self {
+    pub fn method<R: Returns>(
+        mut self,
+        name: &str,
+        body: impl Fn(&Call<W>, &Held<W, T>) -> Result<R> + 'static,
+    ) -> Self {
         let function = self.api.native(&format!("{}:{name}", T::NAME), move |call| body(call, &call.object(1)?));
         if let Err(fault) = function.and_then(|function| Ok(self.metatable.raw_set(name, function)?)) {
             self.failure = Some(fault);
@@ -218,26 +184,26 @@ impl<T: Object> Class<'_, T> {
     pub fn getter<R: Returns>(
         mut self,
         name: &'static str,
-        body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static,
+        body: impl Fn(&Call<W>, &Held<W, T>) -> Result<R> + 'static,
     ) -> Self {
         self.getters.insert(name.as_bytes(), member(body));
         self
     }
 
     /// The new value is argument 3.
-    pub fn setter(mut self, name: &'static str, body: impl Fn(&Call, &Rc<T>) -> Result<()> + 'static) -> Self {
+    pub fn setter(mut self, name: &'static str, body: impl Fn(&Call<W>, &Held<W, T>) -> Result<()> + 'static) -> Self {
         self.setters.insert(name.as_bytes(), member(body));
         self
     }
 
     /// Reads every key, argument 2, that is not a getter or a method.
-    pub fn index<R: Returns>(mut self, body: impl Fn(&Call, &Rc<T>) -> Result<R> + 'static) -> Self {
+    pub fn index<R: Returns>(mut self, body: impl Fn(&Call<W>, &Held<W, T>) -> Result<R> + 'static) -> Self {
         self.index = Some(member(body));
         self
     }
 
     /// Writes every key, argument 2, that is not a getter or a setter.
-    pub fn new_index(mut self, body: impl Fn(&Call, &Rc<T>) -> Result<()> + 'static) -> Self {
+    pub fn new_index(mut self, body: impl Fn(&Call<W>, &Held<W, T>) -> Result<()> + 'static) -> Self {
         self.new_index = Some(member(body));
         self
     }
@@ -247,9 +213,10 @@ impl<T: Object> Class<'_, T> {
         let Class { api, metatable, getters, setters, index, new_index, failure } = self;
         failure.map_or(Ok(()), Err)?;
         let readable: Vec<&[u8]> = getters.keys().copied().collect();
-        api.runtime.hooks.borrow_mut().classes.push((T::NAME, metatable.clone(), readable.clone()));
+        #[cfg(test)]
+        api.runtime.hooks.borrow_mut().classes.push((T::NAME, readable.clone()));
 
-        let read = move |call: &Call| {
+        let read = move |call: &Call<W>| {
             if call.stack.has_member() {
                 return Fast::Member.finish(call.lua, call.stack);
             }
@@ -258,7 +225,7 @@ impl<T: Object> Class<'_, T> {
                 None => Fast::Nil.finish(call.lua, call.stack),
             }
         };
-        let write = move |call: &Call| {
+        let write = move |call: &Call<W>| {
             let key = call.as_bytes(2).unwrap_or_default();
             let refuse = |why: &str| Fault::plain(format!("{}.{} {why}", T::NAME, String::from_utf8_lossy(key)));
             let setter = match (setters.get(key), &new_index) {

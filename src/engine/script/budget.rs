@@ -1,89 +1,106 @@
-//! `memory_mb`: one limit over Lua's heap and the native memory that a game causes.
+//! `memory_mb`: one limit over Lua's heap and the world.
+//!
+//! The world is weighed when it may have doubled, or seems not to fit. In between, its weight is followed by what is
+//! reserved and freed.
 
-use std::cell::Cell;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use super::{Result, Runtime, World};
 
-use mlua::Lua;
-
-use super::Result;
-
-/// Native memory may grow by this much, or double, before garbage is collected on its account.
+/// The world may grow by this much, or double, before garbage is collected on its account.
 const MIN_GROWTH: usize = 8 << 20;
 
 /// What the engine's own work may use beyond the limit.
 const HEADROOM: usize = 64 << 20;
 
+#[derive(Clone, Copy)]
 pub struct Budget {
     limit: usize,
-    native: Arc<AtomicUsize>,
-    /// The native total at which to collect. Lua's own pacing sees only the small userdata that holds a large image.
-    collect_at: Cell<usize>,
+    world: usize,
+    /// The weight at which to collect. Lua's own pacing sees only the small userdata that holds a large image.
+    collect_at: usize,
     /// The frames to come that may use [`HEADROOM`].
-    lenient_frames: Cell<u32>,
-}
-
-/// Native memory that counts against the limit until this is dropped.
-#[derive(Debug)]
-pub struct Charge {
-    native: Arc<AtomicUsize>,
-    bytes: usize,
-}
-
-impl Drop for Charge {
-    fn drop(&mut self) {
-        self.native.fetch_sub(self.bytes, Relaxed);
-    }
+    lenient_frames: u32,
+    /// Whether the engine's own work is running.
+    has_headroom: bool,
 }
 
 impl Budget {
     pub fn new(megabytes: u32) -> Budget {
-        let limit = (megabytes as usize).saturating_mul(1 << 20).min(isize::MAX as usize);
-        Budget { limit, native: Arc::default(), collect_at: Cell::new(MIN_GROWTH), lenient_frames: Cell::new(0) }
+        let limit = (megabytes as usize).saturating_mul(1 << 20);
+        Budget { limit, world: 0, collect_at: MIN_GROWTH, lenient_frames: 0, has_headroom: false }
     }
 
-    pub fn charge(&self, lua: &Lua, bytes: usize) -> Result<Charge> {
-        let native = || self.native.load(Relaxed).saturating_add(bytes);
-        let fits = || native().saturating_add(lua.used_memory()) <= self.limit;
-        if bytes <= self.limit && (native() > self.collect_at.get() || !fits()) {
-            lua.gc_collect()?;
-            self.collect_at.set(native() + native().max(lua.used_memory()).max(MIN_GROWTH));
+    /// What the world leaves for Lua.
+    fn for_lua(self) -> usize {
+        let spare = if self.has_headroom || self.lenient_frames > 0 { HEADROOM } else { 0 };
+        self.limit.saturating_add(spare).saturating_sub(if self.has_headroom { 0 } else { self.world })
+    }
+}
+
+impl<W: World> Runtime<W> {
+    /// Makes room for the world to grow. Call it before allocating, with no part of the world borrowed: it may collect
+    /// garbage, and weigh every part.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        debug_assert!(!self.world.is_borrowed());
+        let Budget { limit, collect_at, .. } = self.budget.get();
+        let wanted = || self.budget.get().world.saturating_add(bytes);
+        let fits = || wanted().saturating_add(self.heap.used()) <= limit;
+        if bytes <= limit && (wanted() > collect_at || !fits()) {
+            self.weigh();
+            if wanted() > collect_at - MIN_GROWTH / 2 || !fits() {
+                self.lua.gc_collect()?;
+                let next = wanted().saturating_add(wanted().max(self.heap.used()).max(MIN_GROWTH));
+                self.change_budget(|budget| budget.collect_at = next);
+            }
         }
-        if !fits() {
-            return Err(self.exceeded().into());
+        // A new object's own few bytes must not stop the engine from reporting or mending.
+        if !fits() && !(self.budget.get().has_headroom && bytes < 1024) {
+            return Err(self.out_of_memory().into());
         }
-        self.native.fetch_add(bytes, Relaxed);
-        self.limit_lua(lua);
-        Ok(Charge { native: self.native.clone(), bytes })
+        self.change_budget(|budget| budget.world += bytes);
+        Ok(())
     }
 
-    /// Gives Lua what native memory leaves.
-    pub fn limit_lua(&self, lua: &Lua) {
-        // A limit of zero would mean none, and the call fails only for a state that mlua did not make.
-        let spare = if self.lenient_frames.get() > 0 { HEADROOM } else { 0 };
-        let limit = self.limit.saturating_add(spare).min(isize::MAX as usize);
-        let _ = lua.set_memory_limit(limit.saturating_sub(self.native.load(Relaxed)).max(1));
+    /// Gives Lua the memory that a part of the world has let go.
+    pub fn freed(&self, bytes: usize) {
+        self.change_budget(|budget| budget.world = budget.world.saturating_sub(bytes));
+    }
+
+    /// The bytes of Lua's heap.
+    pub fn lua_bytes(&self) -> usize {
+        self.heap.used()
     }
 
     /// Lets the next frame run in a game that has used up its memory, since mended code needs some to free the rest.
     pub fn forgive_next_frame(&self) {
-        self.lenient_frames.set(2);
-    }
-
-    pub fn begin_frame(&self, lua: &Lua) {
-        self.lenient_frames.set(self.lenient_frames.get().saturating_sub(1));
-        self.limit_lua(lua);
+        self.change_budget(|budget| budget.lenient_frames = 2);
     }
 
     /// Runs the engine's own work, such as reporting or mending a game that has used up its memory, with some to spare.
-    pub fn with_headroom<T>(&self, lua: &Lua, work: impl FnOnce() -> T) -> T {
-        let _ = lua.set_memory_limit(self.limit.saturating_add(HEADROOM).min(isize::MAX as usize));
+    pub fn with_headroom<T>(&self, work: impl FnOnce() -> T) -> T {
+        let had_headroom = self.budget.get().has_headroom;
+        self.change_budget(|budget| budget.has_headroom = true);
         let result = work();
-        self.limit_lua(lua);
+        self.change_budget(|budget| budget.has_headroom = had_headroom);
         result
     }
 
-    pub fn exceeded(&self) -> String {
-        format!("out of memory: the game needs more than its {} MB (memory_mb in game.toml)", self.limit >> 20)
+    pub(super) fn spend_lenient_frame(&self) {
+        self.change_budget(|budget| budget.lenient_frames = budget.lenient_frames.saturating_sub(1));
+    }
+
+    pub(super) fn out_of_memory(&self) -> String {
+        let megabytes = self.budget.get().limit >> 20;
+        format!("out of memory: the game needs more than its {megabytes} MB (memory_mb in game.toml)")
+    }
+
+    pub(super) fn change_budget(&self, change: impl FnOnce(&mut Budget)) {
+        let mut budget = self.budget.get();
+        change(&mut budget);
+        self.budget.set(budget);
+        self.heap.set_limit(budget.for_lua());
+    }
+
+    fn weigh(&self) {
+        self.change_budget(|budget| budget.world = self.world.bytes());
     }
 }

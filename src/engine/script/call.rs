@@ -2,31 +2,30 @@
 
 use std::borrow::Cow;
 use std::cell::RefMut;
-use std::rc::Rc;
 
 use mlua::{FromLua, Function, Lua, Table, Value};
 
 use super::fault::Cause;
 use super::raw::Stack;
-use super::{Color, Fault, Object, Packed, Place, Result, Runtime, bind, report};
+use super::{Color, Fault, Held, Object, Packed, Place, Result, Runtime, State, World, bind};
 
 /// Readers named `opt_…` give `None` for nil and an error for a wrong type. Those named `as_…` never fail.
-pub struct Call<'a> {
-    pub runtime: &'a Rc<Runtime>,
+pub struct Call<'a, W: World> {
+    pub runtime: &'a Runtime<W>,
     pub lua: &'a Lua,
     pub(super) stack: Stack<'a>,
     name: &'a str,
 }
 
-impl<'a> Call<'a> {
+impl<'a, W: World> Call<'a, W> {
     #[inline]
-    pub(super) fn new(runtime: &'a Rc<Runtime>, stack: Stack<'a>, name: &'a str) -> Self {
+    pub(super) fn new(runtime: &'a Runtime<W>, stack: Stack<'a>, name: &'a str) -> Self {
         Call { runtime, lua: &runtime.lua, stack, name }
     }
 
     /// The state that an area registered with [`super::Api::state`]. Let go of it before calling back into Lua.
     #[inline]
-    pub fn state<T: 'static>(&self) -> RefMut<'a, T> {
+    pub fn state<T: State<W>>(&self) -> RefMut<'a, T> {
         self.runtime.state()
     }
 
@@ -139,13 +138,22 @@ impl<'a> Call<'a> {
     }
 
     #[inline]
-    pub fn as_object<T: Object>(&self, position: usize) -> Option<Rc<T>> {
-        self.stack.object(position)
+    pub fn as_object<T: Object<W>>(&self, position: usize) -> Option<Held<'a, W, T>> {
+        self.stack.object(position).map(|id| self.runtime.get(id))
     }
 
     #[inline]
-    pub fn object<T: Object>(&self, position: usize) -> Result<Rc<T>> {
-        self.stack.object(position).ok_or_else(|| self.expected(position, T::NAME))
+    pub fn object<T: Object<W>>(&self, position: usize) -> Result<Held<'a, W, T>> {
+        self.as_object(position).ok_or_else(|| self.expected(position, T::NAME))
+    }
+
+    /// The one Lua value that the userdata of a `T` can keep, which is nil at first.
+    pub fn user_value<T: Object<W>>(&self, position: usize) -> Value {
+        self.stack.user_value::<T>(self.lua, position)
+    }
+
+    pub fn set_user_value<T: Object<W>>(&self, position: usize, value: &Value) -> Result<()> {
+        Ok(self.stack.set_user_value::<T>(self.lua, position, value)?)
     }
 
     pub fn value(&self, position: usize) -> Value {
@@ -205,10 +213,10 @@ impl<'a> Call<'a> {
         let message = match *fault.0 {
             Cause::Script(error) => {
                 let headline = error.headline();
-                self.runtime.passed_on.set(Some(error));
+                self.runtime.passed_on.replace(Some(error));
                 return headline;
             }
-            Cause::Plain(text) if text == report::OUT_OF_MEMORY => self.runtime.budget.exceeded(),
+            Cause::OutOfMemory => self.runtime.out_of_memory(),
             Cause::Plain(text) => text,
             Cause::Message(text) => format!("{name}: {text}"),
             Cause::Argument(1, problem) if name.contains(':') => {

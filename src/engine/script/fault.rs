@@ -19,6 +19,8 @@ pub(super) enum Cause {
     Argument(usize, String),
     /// Lua code that the binding called has failed.
     Script(ScriptError),
+    /// Lua was refused an allocation.
+    OutOfMemory,
 }
 
 impl Fault {
@@ -35,9 +37,7 @@ impl Fault {
     pub fn into_script_error(self) -> ScriptError {
         match *self.0 {
             Cause::Script(error) => error,
-            Cause::Message(text) | Cause::Plain(text) | Cause::Argument(_, text) => {
-                super::report::from_text(&text, &[])
-            }
+            _ => super::report::from_text(&self.to_string(), &[]),
         }
     }
 }
@@ -47,6 +47,7 @@ impl std::fmt::Display for Fault {
         match &*self.0 {
             Cause::Script(error) => f.write_str(&error.headline()),
             Cause::Message(text) | Cause::Plain(text) | Cause::Argument(_, text) => f.write_str(text),
+            Cause::OutOfMemory => f.write_str("not enough memory"),
         }
     }
 }
@@ -80,7 +81,7 @@ impl From<mlua::Error> for Fault {
         use mlua::Error::*;
         match error {
             SyntaxError { message, .. } => super::report::from_text(&message, &[]).into(),
-            MemoryError(_) => Fault::plain(super::report::OUT_OF_MEMORY),
+            MemoryError(_) => Fault(Box::new(Cause::OutOfMemory)),
             RuntimeError(text) => Fault::plain(text.split("\nstack traceback:").next().unwrap_or_default()),
             FromLuaConversionError { from, to, .. } => {
                 let from = if from == "integer" { "number" } else { from };

@@ -5,21 +5,21 @@ use std::ffi::c_void;
 
 use mlua::{Lua, Table, Value};
 
-use super::{Color, Matrix, Packed, Runtime, Vec2, Vec3, Vec4};
+use super::{Color, Matrix, Packed, Runtime, Vec2, Vec3, Vec4, World};
 use crate::engine::lexer::is_identifier;
 
 const LINE_WIDTH: usize = 80;
 
 /// The whole of a value, within reason, over several lines if it needs them. Strings are quoted.
-pub fn readable(runtime: &Runtime, value: &Value) -> String {
-    let (lua, runtime) = (&runtime.lua, Some(runtime));
-    Printer { lua, depth: 5, entries: 100, budget: 2000, text: 2000, runtime, open: Vec::new() }.print(value)
+pub fn readable(runtime: &Runtime<impl World>, value: &Value) -> String {
+    let (lua, tostring) = (&runtime.lua, &|value: &Value| runtime.tostring(value).ok());
+    Printer { lua, depth: 5, entries: 100, budget: 2000, text: 2000, tostring, open: Vec::new() }.print(value)
 }
 
 /// A value on one short line. Runs none of the game's code.
 pub fn brief(lua: &Lua, value: &Value) -> String {
     let text =
-        Printer { lua, depth: 2, entries: 8, budget: 24, text: 80, runtime: None, open: Vec::new() }.print(value);
+        Printer { lua, depth: 2, entries: 8, budget: 24, text: 80, tostring: &|_| None, open: Vec::new() }.print(value);
     let line = text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
     line.char_indices().nth(200).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
 }
@@ -32,8 +32,8 @@ struct Printer<'a> {
     budget: usize,
     /// The most bytes shown of a string.
     text: usize,
-    /// Given if `__tostring` may be called.
-    runtime: Option<&'a Runtime>,
+    /// Gives nothing if `__tostring` may not be called.
+    tostring: &'a dyn Fn(&Value) -> Option<String>,
     /// The tables being printed, outermost first.
     open: Vec<*const c_void>,
 }
@@ -62,11 +62,7 @@ impl Printer<'_> {
 
     fn own_text(&self, value: &Value, table: &Table) -> Option<String> {
         table.metatable()?.raw_get::<mlua::Function>("__tostring").ok()?;
-        self.tostring(value)
-    }
-
-    fn tostring(&self, value: &Value) -> Option<String> {
-        self.runtime?.tostring(value).ok()
+        (self.tostring)(value)
     }
 
     fn userdata(&self, value: &Value) -> String {
@@ -76,7 +72,7 @@ impl Printer<'_> {
         }
         let kinds = [packed::<Vec2>, packed::<Vec3>, packed::<Vec4>, packed::<Color>, packed::<Matrix>];
         let packed = kinds.iter().find_map(|kind| kind(self.lua, value));
-        packed.or_else(|| self.tostring(value)).unwrap_or_else(|| super::bind::type_name(self.lua, value))
+        packed.or_else(|| (self.tostring)(value)).unwrap_or_else(|| super::bind::type_name(self.lua, value))
     }
 
     fn table(&mut self, table: &Table) -> String {

@@ -1,72 +1,69 @@
 //! The one place where a game's Lua source becomes code.
 
-use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table};
 
-use super::{Fault, Result, Runtime, report, strict, vm};
+use super::{Fault, Result, Runtime, World, report, strict, vm};
 use crate::engine::project::{GamePath, Layout, Root, old_lua, tabs};
-use crate::tools::reload::{Reloader, Source};
 
+/// The registry's name for the table that specs and their helpers see as their globals.
+const SPEC_ENVIRONMENT: &str = "sconce.specEnvironment";
+
+/// The text of one chunk.
+#[derive(Clone)]
+pub struct Source {
+    /// The same for every version of the chunk.
+    pub id: String,
+    /// The path that errors show.
+    pub name: String,
+    pub text: Vec<u8>,
+}
+
+/// A tool's way of compiling a chunk.
+pub type Compiler<W> = fn(&Runtime<W>, &Source) -> Result<Function>;
+
+/// What has been compiled so far.
+#[derive(Clone, Default)]
 pub struct Loader {
-    reloadable: bool,
-    reloader: OnceCell<Reloader>,
-    /// The id of each chunk compiled so far.
-    compiled: RefCell<HashSet<String>>,
+    /// The id of each chunk.
+    compiled: HashSet<String>,
     /// For each of their files, how many came before it.
-    positions: RefCell<HashMap<String, usize>>,
-    spec_environment: OnceCell<Table>,
+    positions: HashMap<String, usize>,
 }
 
 impl Loader {
-    pub(super) fn new(reloadable: bool) -> Loader {
-        Loader {
-            reloadable,
-            reloader: OnceCell::new(),
-            compiled: RefCell::default(),
-            positions: RefCell::default(),
-            spec_environment: OnceCell::new(),
-        }
-    }
-
-    /// There is one once a reloadable game has loaded some code.
-    pub fn reloader(&self) -> Option<&Reloader> {
-        self.reloader.get()
-    }
-
     pub fn has_compiled(&self, source: &Source) -> bool {
-        self.compiled.borrow().contains(&source.id)
+        self.compiled.contains(&source.id)
     }
 
     /// How many files were compiled before this one.
     pub fn position(&self, file: &str) -> Option<usize> {
-        self.positions.borrow().get(file).copied()
+        self.positions.get(file).copied()
     }
 
-    /// The files compiled so far, in order.
+    /// The files, in order.
     pub fn files(&self) -> Vec<String> {
-        let mut files: Vec<String> = self.positions.borrow().keys().cloned().collect();
+        let mut files: Vec<String> = self.positions.keys().cloned().collect();
         files.sort_by_key(|file| self.position(file));
         files
     }
+}
 
-    /// Sets the table that specs and their helpers see as their globals.
-    pub fn set_spec_environment(&self, environment: Table) {
-        self.spec_environment.get_or_init(|| environment);
-    }
+/// Sets the globals of the files under `spec/`.
+pub fn set_spec_environment(runtime: &Runtime<impl World>, environment: Table) -> Result<()> {
+    Ok(runtime.lua.set_named_registry_value(SPEC_ENVIRONMENT, environment)?)
 }
 
 /// A file's source, as the Lua that the project was written for would read it.
-pub fn read_text(runtime: &Runtime, path: &GamePath) -> Result<Vec<u8>> {
+pub fn read_text(runtime: &Runtime<impl World>, path: &GamePath) -> Result<Vec<u8>> {
     let source = runtime.files.read_lua(path)?;
     Ok(if runtime.project().layout.is_codea() { old_lua::modernise(&source) } else { source })
 }
 
 /// A file's chunks: the tabs of a single-file project, or else the whole file.
-pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
+pub fn read(runtime: &Runtime<impl World>, path: &GamePath) -> Result<Vec<Source>> {
     let text = read_text(runtime, path)?;
     let name = path.to_string();
     let is_project =
@@ -85,7 +82,7 @@ pub fn read(runtime: &Runtime, path: &GamePath) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-pub fn compile(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
+pub fn compile(runtime: &Runtime<impl World>, source: &Source) -> Result<Function> {
     // A game's objects get the same numbers, and so the same order as keys, whether or not it is reloadable.
     let serial = vm::swap_serial(&runtime.lua, vm::TOOL_SERIALS);
     let chunk = compile_chunk(runtime, source);
@@ -93,31 +90,27 @@ pub fn compile(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
     chunk
 }
 
-fn compile_chunk(runtime: &Rc<Runtime>, source: &Source) -> Result<Function> {
-    let (loader, lua) = (&runtime.loader, &runtime.lua);
-    if loader.reloadable && loader.reloader.get().is_none() {
-        let reloader = Reloader::new(lua)?;
-        loader.reloader.get_or_init(|| reloader);
-    }
-    let chunk = match loader.reloader() {
-        Some(reloader) => reloader.compile(lua, source).map_err(Fault::from),
-        None => compile_plainly(runtime, source),
-    };
+fn compile_chunk(runtime: &Runtime<impl World>, source: &Source) -> Result<Function> {
+    let compiler = runtime.hooks.borrow().compiler;
+    let chunk = compiler.unwrap_or(compile_plainly)(runtime, source);
     // Source that is too large fails with no place, and only its file is known.
-    let chunk = chunk.map_err(|fault| match report::explain_limits(runtime, fault.into_script_error()) {
+    let chunk = chunk.map_err(|fault| match report::of_fault(runtime, fault) {
         error if error.file.is_none() => Fault::plain(format!("{}: {}", source.name, error.message)),
         error => error.into(),
     })?;
-    loader.compiled.borrow_mut().insert(source.id.clone());
-    let count = loader.positions.borrow().len();
-    loader.positions.borrow_mut().entry(source.name.clone()).or_insert(count);
+    let Loader { compiled, positions } = &mut *runtime.loader.borrow_mut();
+    compiled.insert(source.id.clone());
+    let count = positions.len();
+    positions.entry(source.name.clone()).or_insert(count);
     Ok(chunk)
 }
 
-fn compile_plainly(runtime: &Runtime, source: &Source) -> Result<Function> {
+fn compile_plainly(runtime: &Runtime<impl World>, source: &Source) -> Result<Function> {
     let mut chunk = runtime.lua.load(&source.text).set_name(format!("@{}", source.name)).set_mode(ChunkMode::Text);
-    if let Some(environment) = runtime.loader.spec_environment.get().filter(|_| source.name.starts_with("spec/")) {
-        chunk = chunk.set_environment(environment.clone());
+    if let Some(environment) = runtime.lua.named_registry_value::<Option<Table>>(SPEC_ENVIRONMENT)?
+        && source.name.starts_with("spec/")
+    {
+        chunk = chunk.set_environment(environment);
     }
     let chunk = chunk.into_function()?;
     if strict::is_game_code(&source.name) {
@@ -127,12 +120,12 @@ fn compile_plainly(runtime: &Runtime, source: &Source) -> Result<Function> {
 }
 
 /// Makes coverage count a file's lines, though the game may never load it.
-pub fn count_lines(runtime: &Runtime, path: &GamePath) -> Result<()> {
+pub fn count_lines(runtime: &Runtime<impl World>, path: &GamePath) -> Result<()> {
     read(runtime, path)?.iter().try_for_each(|source| compile_plainly(runtime, source).map(drop))
 }
 
 /// A whole file as a function, for `require` and its kin.
-pub fn compile_file(runtime: &Rc<Runtime>, path: &GamePath) -> Result<Function> {
+pub fn compile_file(runtime: &Runtime<impl World>, path: &GamePath) -> Result<Function> {
     match read(runtime, path)?.as_slice() {
         [source] => compile(runtime, source),
         _ => Err(format!("'{path}' is the game itself, and cannot be loaded again").into()),
@@ -140,7 +133,7 @@ pub fn compile_file(runtime: &Rc<Runtime>, path: &GamePath) -> Result<Function> 
 }
 
 /// The chunks that make up the game, in the order that they run.
-pub fn entry_chunks(runtime: &Runtime) -> Result<Vec<Source>> {
+pub fn entry_chunks(runtime: &Runtime<impl World>) -> Result<Vec<Source>> {
     let files = match &runtime.project().layout {
         Layout::Modules | Layout::Single(_) => vec![runtime.project().entry_file()],
         Layout::Tabs => {

@@ -1,9 +1,12 @@
-//! The Lua state: its sandbox and limits, how Rust is bound into it, and how its errors are reported.
+//! The Lua state: its sandbox and limits, how Rust is bound into it, how its errors are reported, and how it is copied.
+//!
+//! It knows nothing of what the API offers. That is in the [`World`], which is a parameter of most types here.
 
 mod bind;
 mod budget;
 mod call;
 mod fault;
+mod heap;
 pub mod inspect;
 pub mod loader;
 mod output;
@@ -11,17 +14,21 @@ mod raw;
 mod report;
 mod runtime;
 mod sandbox;
+mod snapshot;
 pub mod strict;
 mod values;
 pub mod vm;
 mod watchdog;
+mod world;
 
-pub use bind::{Api, Class, Handle, Object, type_name};
-pub use budget::Charge;
+pub use bind::{Api, Class, type_name};
 pub use call::Call;
 pub use fault::{Fault, Result};
-pub use output::Output;
+pub use output::{Output, Warned};
 pub use raw::{Place, Returns};
-pub use runtime::{GAME_STACK, Hook, Mode, Runtime, Settings};
+pub use runtime::{ExtraArea, GAME_STACK, Hook, Mode, Runtime, Settings};
+pub use snapshot::Snapshot;
 pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};
-pub use watchdog::{FRAME_LIMIT, START_LIMIT, Watchdog};
+pub use watchdog::{FRAME_LIMIT, START_LIMIT, Watchdog, Watched};
+pub(crate) use world::world;
+pub use world::{Area, Held, Id, Links, Object, Part, Pool, Pooled, State, World};

@@ -17,13 +17,15 @@ pub struct Written<'a> {
     pub is_warning: bool,
 }
 
+/// The warnings given so far. Only a hash of each, since a script chooses how long some are.
+pub type Warned = HashSet<u64>;
+
 /// Writes to standard output and standard error, unless it is capturing.
 #[derive(Default)]
 pub struct Output {
     captured: RefCell<Option<Vec<u8>>>,
     listener: RefCell<Option<Listener>>,
-    /// Only a hash of each, since a script chooses how long some are.
-    warned: RefCell<HashSet<u64>>,
+    warned: RefCell<Warned>,
 }
 
 impl Output {
@@ -58,6 +60,14 @@ impl Output {
         if warned.len() < MAX_WARNINGS && warned.insert(hash) {
             self.write(format!("warning: {message}\n").as_bytes(), true);
         }
+    }
+
+    pub fn warned(&self) -> Warned {
+        self.warned.borrow().clone()
+    }
+
+    pub fn set_warned(&self, warned: Warned) {
+        self.warned.replace(warned);
     }
 
     fn write(&self, bytes: &[u8], is_warning: bool) {

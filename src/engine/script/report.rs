@@ -2,22 +2,22 @@
 
 use mlua::{Lua, Value};
 
+use super::fault::Cause;
 use super::raw::{self, ENGINE_CHUNK, RawFrame, Stack};
-use super::{Runtime, inspect};
+use super::vm::{self, Raised};
+use super::{Fault, Runtime, World, inspect};
 use crate::engine::error::{ScriptError, StackFrame};
 use crate::engine::project::strip_extension;
+use crate::engine::stubs;
 
-/// What Lua says when an allocation is refused.
-pub const OUT_OF_MEMORY: &str = "not enough memory";
-/// What Lua says when the watchdog has stopped it.
-const INTERRUPTED: &str = "interrupted";
 const MAX_FRAMES: usize = 24;
 const TOO_DEEP: &str = "calls are nested too deeply. Does a function call itself without end?";
 /// With more calls than this running, they are the likely cause of running out of memory.
 const RUNAWAY_DEPTH: i32 = 10_000;
 
 /// The report for the error `value`, made while the stack that raised it is still there.
-pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
+pub fn on_error(runtime: &Runtime<impl World>, stack: Stack, value: &Value) -> ScriptError {
+    let raised = vm::last_raised(&runtime.lua);
     let text = match value {
         Value::String(text) => text.to_string_lossy(),
         other => inspect::readable(runtime, other),
@@ -30,35 +30,38 @@ pub fn on_error(runtime: &Runtime, stack: Stack, value: &Value) -> ScriptError {
             traceback: if inner.traceback.is_empty() { error.traceback } else { inner.traceback },
             ..inner
         };
-    } else if let Some((_, mut inner)) = raw::take_failed_coroutine().filter(|(cause, _)| text.ends_with(cause)) {
+    } else if let Some((_, mut inner)) = raw::FAILED_COROUTINE.take().filter(|(cause, _)| text.ends_with(cause)) {
         inner.traceback.append(&mut error.traceback);
         error = inner;
     }
-    explain_limits(runtime, error)
+    match (runtime.watchdog.reason(), raised) {
+        (Some(reason), _) => error.message = reason,
+        (_, Raised::TooDeep) => {
+            // Each coroutine that the error has left has put its place in front.
+            while let Some((.., rest)) = split_place(&error.message) {
+                error.message = rest.into();
+            }
+            error.message = format!("{}: {TOO_DEEP}", error.message);
+        }
+        (_, Raised::NilGlobal(name)) => error.message = stubs::unsupported(&name).unwrap_or(error.message),
+        (_, Raised::MisusedLocal(name)) => error.misused_local = Some(name),
+        (_, Raised::Other) => {}
+    }
+    error
 }
 
-/// Replaces Lua's terse words for a limit with ones that name it.
-pub fn explain_limits(runtime: &Runtime, mut error: ScriptError) -> ScriptError {
-    if let Some(reason) = runtime.watchdog.reason().filter(|_| error.message.ends_with(INTERRUPTED)) {
-        error.message = reason;
-    } else if error.message == OUT_OF_MEMORY {
-        error.message = runtime.budget.exceeded();
-        if let Some((file, line, depth)) = super::vm::take_out_of_memory_place(&runtime.lua) {
-            if error.file.is_none() {
-                (error.file, error.line) = (Some(file), Some(line));
-            }
-            if depth > RUNAWAY_DEPTH {
-                error.message = format!("{}: {TOO_DEEP}", error.message);
-            }
+/// The report for a failure that no handler saw, as when Lua is out of memory or of stack for the handler.
+pub fn of_fault(runtime: &Runtime<impl World>, fault: Fault) -> ScriptError {
+    if !matches!(*fault.0, Cause::OutOfMemory) {
+        let error = fault.into_script_error();
+        return ScriptError { message: runtime.watchdog.reason().unwrap_or(error.message), ..error };
+    }
+    let mut error = ScriptError { message: runtime.out_of_memory(), ..ScriptError::default() };
+    if let Some((file, line, depth)) = vm::take_out_of_memory_place(&runtime.lua) {
+        (error.file, error.line) = (Some(file), Some(line));
+        if depth > RUNAWAY_DEPTH {
+            error.message = format!("{}: {TOO_DEEP}", error.message);
         }
-    } else if error.message.ends_with("stack overflow") {
-        // Each coroutine that the error has left has put its place in front.
-        while let Some((.., rest)) = split_place(&error.message) {
-            error.message = rest.into();
-        }
-        error.message = format!("{}: {TOO_DEEP}", error.message);
-    } else if let Some(explanation) = crate::engine::api::codea::explain_nil(&error.message) {
-        error.message = explanation;
     }
     error
 }
@@ -99,7 +102,7 @@ pub fn from_text(text: &str, traceback: &[StackFrame]) -> ScriptError {
         }
     }
     let (file, line) = place.unzip();
-    ScriptError { message: message.into(), file, line, traceback: traceback.to_vec(), locals: Vec::new() }
+    ScriptError { message: message.into(), file, line, traceback: traceback.to_vec(), ..ScriptError::default() }
 }
 
 /// Splits `chunk:line: message`.

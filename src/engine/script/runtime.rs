@@ -1,19 +1,24 @@
 //! One Lua state and everything that its bindings can reach.
 
-use std::any::{Any, TypeId};
-use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, LuaOptions, StdLib, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
 
 use super::budget::Budget;
-use super::loader::Loader;
-use super::vm::Caller;
-use super::{Api, Charge, Output, Result, Watchdog, raw, report, sandbox};
+use super::heap::Heap;
+use super::loader::{Compiler, Loader};
+use super::strict::Strict;
+use super::vm::{self, Caller};
+use super::{Api, Fault, Output, Result, Watchdog, World, raw, report, sandbox};
 use crate::engine::error::ScriptError;
 use crate::engine::input::Event;
 use crate::engine::project::{Files, GamePath, Project};
 use crate::engine::time_zone::TimeZone;
+
+/// The registry's name for [`Runtime::builtins`].
+const BUILTINS: &str = "sconce.builtins";
 
 /// The stack for a thread that runs a game. Lua's C calls nest 200 deep, more than some main threads have room for.
 pub const GAME_STACK: usize = 64 << 20;
@@ -36,13 +41,13 @@ pub struct Settings {
     pub size: (u32, u32),
     /// Whether the code is loaded so that it can be reloaded.
     pub reloadable: bool,
-    /// Whether someone is there to hear sound. Nothing that a script can see may depend on it.
-    pub has_window: bool,
 }
 
 /// When the engine calls an area of the API. `setup` has a start and an end, as a frame does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hook {
+    /// `setup` has returned.
+    Started,
     /// The clock has moved on, and no Lua has run yet.
     FrameStart,
     /// Input has been delivered, and `draw` is next. May call the game.
@@ -58,84 +63,112 @@ pub enum Hook {
     Resume,
 }
 
-type TimedHook = Rc<dyn Fn(&Rc<Runtime>) -> Result<()>>;
-type EventHook = Rc<dyn Fn(&Rc<Runtime>, &Event) -> Result<()>>;
-type FileHook = Rc<dyn Fn(&Rc<Runtime>, &GamePath) -> Result<bool>>;
+type TimedHook<W> = Rc<dyn Fn(&Runtime<W>) -> Result<()>>;
+type EventHook<W> = Rc<dyn Fn(&Runtime<W>, &Event) -> Result<()>>;
+type FileHook<W> = Rc<dyn Fn(&Runtime<W>, &GamePath) -> Result<bool>>;
+
+/// Installs an area of the API that is not the engine's: a tool's, or the functions of a program that embeds a game.
+pub type ExtraArea<W> = Rc<dyn Fn(&Api<W>) -> Result<()>>;
 
 /// What the areas of the API have registered.
-#[derive(Default)]
-pub(super) struct Hooks {
-    pub timed: Vec<(Hook, TimedHook)>,
-    pub events: Vec<EventHook>,
-    pub files: Vec<FileHook>,
-    /// Each class's name, metatable and getters.
-    pub classes: Vec<(&'static str, Table, Vec<&'static [u8]>)>,
+#[derive(Clone, Default)]
+pub(super) struct Hooks<W: World> {
+    pub timed: Vec<(Hook, TimedHook<W>)>,
+    pub events: Vec<EventHook<W>>,
+    pub files: Vec<FileHook<W>>,
+    pub compiler: Option<Compiler<W>>,
+    /// Each class's name and getters.
+    #[cfg(test)]
+    pub classes: Vec<(&'static str, Vec<&'static [u8]>)>,
 }
 
-pub struct Runtime {
+/// What a tool keeps about one Lua state. The engine cannot name its type, but a snapshot copies it.
+pub(super) trait Tool: Any {
+    fn copy(&self) -> Rc<dyn Tool>;
+}
+
+impl<T: Any + Clone> Tool for RefCell<T> {
+    fn copy(&self) -> Rc<dyn Tool> {
+        Rc::new(self.clone())
+    }
+}
+
+/// The only Lua values that Rust holds from one call to the next. Any other goes in the registry.
+pub(super) struct Lasting {
+    index: Function,
+    handler: OnceCell<Function>,
+    pub binding_metatable: Table,
+}
+
+pub struct Runtime<W: World> {
     pub files: Files,
     pub output: Rc<Output>,
     pub watchdog: Watchdog,
-    pub loader: Loader,
+    pub loader: RefCell<Loader>,
     pub time_zone: RefCell<TimeZone>,
-    settings: Cell<Settings>,
+    pub extra_areas: Vec<ExtraArea<W>>,
+    pub(super) world: W,
+    pub(super) settings: Cell<Settings>,
     /// Calls of `draw` begun so far.
-    frame: Cell<u64>,
-    /// Each area's state. Slots are filled in order and never move, so that borrowing one borrows no other.
-    states: [OnceCell<(TypeId, Box<dyn Any>)>; 32],
-    builtins: RefCell<Table>,
-    index: Function,
-    handler: OnceCell<Function>,
+    pub(super) frame: Cell<u64>,
+    pub(super) has_started: Cell<bool>,
+    pub(super) budget: Cell<Budget>,
+    pub(super) strict: RefCell<Strict>,
+    pub(super) hooks: RefCell<Hooks<W>>,
+    pub(super) bindings: RefCell<raw::Bindings<W>>,
+    pub(super) tools: RefCell<Vec<Rc<dyn Tool>>>,
     /// What the handler made of the error that is unwinding.
-    reported: Cell<Option<ScriptError>>,
+    pub(super) reported: Cell<Option<ScriptError>>,
     /// The report of an error that a binding has passed on as text.
-    pub(super) passed_on: Cell<Option<ScriptError>>,
+    pub(super) passed_on: RefCell<Option<ScriptError>>,
     pub(super) caller: Caller,
-    pub(super) binding_metatable: Table,
-    pub(super) hooks: RefCell<Hooks>,
-    pub(super) budget: Budget,
+    pub(super) lasting: Lasting,
     pub lua: Lua,
+    /// Last, since dropping it closes the state.
+    pub(super) heap: Heap,
 }
 
-impl Runtime {
-    /// A state with the standard libraries and no API.
-    pub fn new(files: Files, settings: Settings, output: Rc<Output>, watchdog: Watchdog) -> Result<Rc<Runtime>> {
-        let lua = Lua::new_with(StdLib::NONE, LuaOptions::default())?;
-        let builtins = sandbox::reset_globals(&lua)?;
-        let runtime = Rc::new(Runtime {
-            budget: Budget::new(files.project().config.memory_mb),
-            loader: Loader::new(settings.reloadable),
-            files,
-            output,
-            watchdog,
-            time_zone: RefCell::default(),
-            settings: Cell::new(settings),
-            frame: Cell::new(0),
-            states: Default::default(),
-            index: lua
-                .load("local holder, key = ... return holder[key]")
-                .set_name(format!("={}index", raw::ENGINE_CHUNK))
-                .into_function()?,
-            builtins: RefCell::new(builtins),
+impl<W: World> Runtime<W> {
+    /// A state with the standard libraries and no API. The watchdog leaves any other state for this one.
+    pub fn new(
+        files: Files,
+        settings: Settings,
+        output: Rc<Output>,
+        watchdog: Watchdog,
+        extra_areas: Vec<ExtraArea<W>>,
+    ) -> Result<Rc<Self>> {
+        let heap = Heap::new();
+        let lua = heap.lua().clone();
+        let index = lua.load("local holder, key = ... return holder[key]");
+        let lasting = Lasting {
+            index: index.set_name(format!("={}index", raw::ENGINE_CHUNK)).into_function()?,
             handler: OnceCell::new(),
-            reported: Cell::new(None),
-            passed_on: Cell::new(None),
+            binding_metatable: raw::binding_metatable::<W>(&lua)?,
+        };
+        let (loader, time_zone, world, frame, strict, hooks, bindings, tools, reported, passed_on) = Default::default();
+        #[rustfmt::skip]
+        let runtime = Rc::new(Runtime {
+            budget: Cell::new(Budget::new(files.project().config.memory_mb)),
+            settings: Cell::new(settings),
+            has_started: Cell::new(false),
             // SAFETY: only this runtime uses it, and owns the state.
             caller: unsafe { Caller::of(&lua) },
-            binding_metatable: lua.create_table_from([("__gc", raw::object_finaliser(&lua)?)])?,
-            hooks: RefCell::default(),
-            lua,
+            files, output, watchdog, loader, time_zone, extra_areas, world, frame, strict, hooks, bindings, tools,
+            reported, passed_on, lasting, lua, heap,
         });
-        // SAFETY: `drop` detaches, and the state closes after it.
-        unsafe { runtime.watchdog.attach(&runtime.lua) };
-        runtime.budget.limit_lua(&runtime.lua);
+        // SAFETY: the `Rc` keeps the runtime in place, and `drop` takes the pointer back.
+        unsafe { vm::set_runtime(&runtime.lua, Rc::as_ptr(&runtime).cast()) };
+        runtime.take_watchdog();
         let handler = Api::new(&runtime).native("error", |call| {
             let runtime = call.runtime;
             let error = runtime.with_headroom(|| report::on_error(runtime, call.stack, &call.value(1)));
             runtime.reported.set(Some(error));
             Ok(true)
         })?;
-        runtime.handler.get_or_init(|| handler);
+        runtime.lasting.handler.get_or_init(|| handler);
+        // SAFETY: the values held now are those in `lasting`, which never changes again.
+        unsafe { runtime.heap.keep_references() };
+        runtime.with_headroom(|| runtime.reset(settings))?;
         Ok(runtime)
     }
 
@@ -143,9 +176,15 @@ impl Runtime {
     pub fn reset(&self, settings: Settings) -> Result<()> {
         self.settings.set(settings);
         self.frame.set(0);
+        self.has_started.set(false);
         self.hooks.take();
-        self.builtins.replace(sandbox::reset_globals(&self.lua)?);
-        Ok(())
+        Ok(self.lua.set_named_registry_value(BUILTINS, sandbox::reset_globals(&self.lua)?)?)
+    }
+
+    /// Makes this the state that the watchdog interrupts.
+    pub fn take_watchdog(&self) {
+        // SAFETY: `drop` detaches, and the state closes after it.
+        unsafe { self.watchdog.attach(&self.lua) };
     }
 
     pub fn settings(&self) -> Settings {
@@ -161,14 +200,18 @@ impl Runtime {
         self.frame.get()
     }
 
-    pub fn advance_clock(&self) {
-        self.frame.set(self.frame.get() + 1);
-        self.budget.begin_frame(&self.lua);
+    /// Whether `setup` has returned.
+    pub fn has_started(&self) -> bool {
+        self.has_started.get()
     }
 
-    /// Gives the next frame some memory to spare.
-    pub fn forgive_next_frame(&self) {
-        self.budget.forgive_next_frame();
+    pub fn finish_start(&self) -> Result<()> {
+        self.run_hooks(Hook::Started).map(|()| self.has_started.set(true))
+    }
+
+    pub fn advance_clock(&self) {
+        self.frame.set(self.frame.get() + 1);
+        self.spend_lenient_frame();
     }
 
     pub fn delta_time(&self) -> f64 {
@@ -180,40 +223,18 @@ impl Runtime {
     }
 
     /// The standard libraries and the API as they were before the game could change them.
-    pub fn builtins(&self) -> Table {
-        self.builtins.borrow().clone()
+    pub fn builtins(&self) -> Result<Table> {
+        Ok(self.lua.named_registry_value(BUILTINS)?)
     }
 
-    /// # Panics
-    /// If no area has set a `T`, or it is already borrowed.
-    #[inline]
-    pub fn state<T: 'static>(&self) -> RefMut<'_, T> {
-        self.find_state().expect("the area has set its state").borrow_mut()
+    /// Keeps a tool's state, which outlasts [`Runtime::reset`] and is part of every snapshot.
+    pub fn add_tool<T: Any + Clone>(&self, tool: T) {
+        self.tools.borrow_mut().push(Rc::new(RefCell::new(tool)));
     }
 
-    #[inline]
-    fn find_state<T: 'static>(&self) -> Option<&RefCell<T>> {
-        self.states.iter().map_while(OnceCell::get).find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast_ref()
-    }
-
-    pub(super) fn set_state<T: 'static>(&self, state: T) {
-        if let Some(existing) = self.find_state() {
-            existing.replace(state);
-        } else {
-            let free = self.states.iter().find(|slot| slot.get().is_none()).expect("there is a slot for every area");
-            free.get_or_init(|| (TypeId::of::<T>(), Box::new(RefCell::new(state))));
-        }
-    }
-
-    /// Counts native memory against `memory_mb` for as long as the [`Charge`] is kept. Call it before allocating.
-    /// It may collect garbage, and so drop other objects.
-    pub fn charge(&self, bytes: usize) -> Result<Charge> {
-        self.budget.charge(&self.lua, bytes)
-    }
-
-    /// Runs the engine's own work with some memory to spare.
-    pub fn with_headroom<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.budget.with_headroom(&self.lua, work)
+    /// The state that a tool has added. A restore replaces it, so it is not for keeping.
+    pub fn tool<T: Any>(&self) -> Option<Rc<RefCell<T>>> {
+        self.tools.borrow().iter().find_map(|tool| (tool.clone() as Rc<dyn Any>).downcast().ok())
     }
 
     /// Writes to the game's standard output.
@@ -228,30 +249,30 @@ impl Runtime {
 
     /// Calls Lua, reporting any error with its traceback and locals. No area's state may be borrowed meanwhile.
     pub fn call<R: FromLuaMulti>(&self, callee: impl IntoLua, arguments: impl IntoLuaMulti) -> Result<R> {
-        let (lua, handler) = (&self.lua, self.handler.get().expect("the handler is made with the runtime"));
+        let (lua, handler) = (&self.lua, self.lasting.handler.get().expect("the handler is made with the runtime"));
         let outcome = callee.into_lua(lua).and_then(|callee| {
             raw::protected_call(lua, &self.caller, handler, &callee, &arguments.into_lua_multi(lua)?)
         });
-        let text = match outcome {
+        let fault = match outcome {
             Ok((true, results)) => return Ok(R::from_lua_multi(results, &self.lua)?),
             Ok((false, results)) => match (results.front(), self.reported.take()) {
                 (Some(Value::Boolean(true)), Some(error)) => return Err(error.into()),
-                // Lua calls no handler when it is out of memory, or of stack for the handler.
-                (value, _) => value.and_then(|value| value.to_string().ok()).unwrap_or_default(),
+                // Lua calls no handler when it has no stack for one.
+                (value, _) => Fault::plain(value.and_then(|value| value.to_string().ok()).unwrap_or_default()),
             },
-            Err(error) => super::Fault::from(error).to_string(),
+            Err(error) => error.into(),
         };
-        Err(report::explain_limits(self, report::from_text(&text, &[])).into())
+        Err(report::of_fault(self, fault).into())
     }
 
     /// `holder[key]`, which may run a metamethod, and so has the terms of [`Runtime::call`].
     pub fn index(&self, holder: impl IntoLua, key: &str) -> Result<Value> {
-        self.call(&self.index, (holder, key))
+        self.call(&self.lasting.index, (holder, key))
     }
 
     /// Lua's `tostring`, with the terms of [`Runtime::call`].
     pub fn tostring(&self, value: &Value) -> Result<String> {
-        let text: mlua::LuaString = self.call(self.builtins().raw_get::<Function>("tostring")?, value)?;
+        let text: mlua::LuaString = self.call(self.builtins()?.raw_get::<Function>("tostring")?, value)?;
         Ok(text.to_string_lossy())
     }
 
@@ -261,25 +282,24 @@ impl Runtime {
             Value::Function(function) => self.call(function, arguments),
             // A game may use a callback's name, such as `touched` or `keyboard`, for a variable of its own.
             other if other.is_nil() || name != "draw" => Ok(()),
-            other => Err(super::Fault::plain(format!(
-                "draw must be a function, got {}",
-                super::bind::type_name(&self.lua, &other)
-            ))),
+            other => {
+                Err(Fault::plain(format!("draw must be a function, got {}", super::bind::type_name(&self.lua, &other))))
+            }
         }
     }
 
-    pub fn run_hooks(self: &Rc<Self>, hook: Hook) -> Result<()> {
+    pub fn run_hooks(&self, hook: Hook) -> Result<()> {
         let next = |index: usize| self.hooks.borrow().timed.get(index).cloned();
         (0..).map_while(next).filter(|(when, _)| *when == hook).try_for_each(|(_, action)| action(self))
     }
 
-    pub fn deliver(self: &Rc<Self>, event: &Event) -> Result<()> {
+    pub fn deliver(&self, event: &Event) -> Result<()> {
         let next = |index: usize| self.hooks.borrow().events.get(index).cloned();
         (0..).map_while(next).try_for_each(|action| action(self, event))
     }
 
     /// Whether any area used the changed file.
-    pub fn file_changed(self: &Rc<Self>, path: &GamePath) -> Result<bool> {
+    pub fn file_changed(&self, path: &GamePath) -> Result<bool> {
         let next = |index: usize| self.hooks.borrow().files.get(index).cloned();
         (0..).map_while(next).try_fold(false, |used, action| Ok(action(self, path)? || used))
     }
@@ -287,7 +307,8 @@ impl Runtime {
     /// Each class's name, with the names of its methods and fields.
     #[cfg(test)]
     pub fn classes(&self) -> Vec<(&'static str, Vec<String>)> {
-        let members = |(name, metatable, getters): &(&'static str, Table, Vec<&[u8]>)| {
+        let members = |(name, getters): &(&'static str, Vec<&[u8]>)| {
+            let metatable: Table = self.lua.named_registry_value(&raw::metatable_name(name)).unwrap();
             let methods = metatable.pairs::<String, Value>().flatten().map(|(method, _)| method);
             (*name, methods.chain(getters.iter().map(|getter| String::from_utf8_lossy(getter).into())).collect())
         };
@@ -295,8 +316,10 @@ impl Runtime {
     }
 }
 
-impl Drop for Runtime {
+impl<W: World> Drop for Runtime<W> {
     fn drop(&mut self) {
-        self.watchdog.detach();
+        self.watchdog.detach(&self.lua);
+        // SAFETY: null is always allowed.
+        unsafe { vm::set_runtime(&self.lua, std::ptr::null()) };
     }
 }

@@ -1,11 +1,10 @@
 //! `strict = true`: after `setup`, reading or creating a global that was never declared is an error.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use mlua::Value;
 
-use super::{Api, Call, Fault, Result, Runtime};
+use super::{Api, Call, Fault, Result, Runtime, World};
 use crate::engine::lexer;
 use crate::engine::project::GamePath;
 use crate::engine::suggest;
@@ -13,16 +12,16 @@ use crate::engine::suggest;
 /// A game may set these, or ask whether it has, at any time.
 const CALLBACKS: [&str; 7] = ["setup", "draw", "touched", "keyboard", "reloaded", "focusChanged", "willClose"];
 
-#[derive(Default)]
-struct Strict {
+#[derive(Clone, Default)]
+pub(super) struct Strict {
     enforced: bool,
     /// A global stays declared while it is nil.
     declared: BTreeSet<String>,
 }
 
 /// Starts noting declarations, if the game is strict.
-pub fn install(api: &Api) -> Result<()> {
-    api.state(Strict { enforced: false, declared: CALLBACKS.map(String::from).into() });
+pub fn install(api: &Api<impl World>) -> Result<()> {
+    api.runtime.strict.replace(Strict { enforced: false, declared: CALLBACKS.map(String::from).into() });
     if !api.runtime.project().config.strict {
         return Ok(());
     }
@@ -30,7 +29,7 @@ pub fn install(api: &Api) -> Result<()> {
     let write = api.native("_G", |call| {
         check(call, "cannot be created after setup", ": use a local, or declare it at the top of a file")?;
         if let Some(name) = call.as_bytes(2) {
-            call.state::<Strict>().declared.insert(String::from_utf8_lossy(name).into());
+            call.runtime.strict.borrow_mut().declared.insert(String::from_utf8_lossy(name).into());
         }
         Ok(call.table(1)?.raw_set(call.value(2), call.value(3))?)
     })?;
@@ -38,21 +37,21 @@ pub fn install(api: &Api) -> Result<()> {
 }
 
 /// Declares every global that exists now, and refuses any others from here on.
-pub fn enforce(runtime: &Rc<Runtime>) {
+pub fn enforce(runtime: &Runtime<impl World>) {
     if runtime.project().config.strict {
         let globals = runtime.lua.globals();
         let names =
             globals.pairs::<Value, Value>().flatten().filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy()));
         let names: Vec<String> = names.collect();
-        let mut strict = runtime.state::<Strict>();
+        let mut strict = runtime.strict.borrow_mut();
         strict.declared.extend(names);
         strict.enforced = true;
     }
 }
 
 /// Runs `work`, which may declare globals.
-pub fn relaxed<T>(runtime: &Rc<Runtime>, work: impl FnOnce() -> T) -> T {
-    let was_enforced = std::mem::take(&mut runtime.state::<Strict>().enforced);
+pub fn relaxed<T>(runtime: &Runtime<impl World>, work: impl FnOnce() -> T) -> T {
+    let was_enforced = std::mem::take(&mut runtime.strict.borrow_mut().enforced);
     let result = work();
     if was_enforced {
         enforce(runtime);
@@ -68,8 +67,8 @@ pub fn is_game_code(file: &str) -> bool {
         && !file.contains("/lib/")
 }
 
-fn check(call: &Call, problem: &str, advice: &str) -> Result<()> {
-    let strict = call.state::<Strict>();
+fn check(call: &Call<impl World>, problem: &str, advice: &str) -> Result<()> {
+    let strict = call.runtime.strict.borrow();
     let Some(name) = call.as_bytes(2).filter(|_| strict.enforced).map(String::from_utf8_lossy) else {
         return Ok(());
     };

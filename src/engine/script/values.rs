@@ -3,7 +3,6 @@
 use mlua::{FromLua, IntoLua, Lua, Value};
 
 use super::raw;
-use crate::engine::unrolled::Each;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -55,7 +54,7 @@ impl<T: Packed> From<T> for Fast {
     #[inline]
     fn from(value: T) -> Fast {
         const { assert!(T::KIND.size() <= 4) };
-        Fast::Small(T::KIND, [0, 1, 2, 3].each(|index| value.components().get(index).copied().unwrap_or_default()))
+        Fast::Small(T::KIND, [0, 1, 2, 3].map(|index| value.components().get(index).copied().unwrap_or_default()))
     }
 }
 
@@ -110,7 +109,7 @@ value_type!(
 impl Color {
     /// Clamped and rounded. NaN gives 0.
     pub fn to_bytes(self) -> [u8; 4] {
-        self.0.each(|component| (component + 0.5) as u8)
+        self.0.map(|component| (component + 0.5) as u8)
     }
 
     pub fn from_bytes(bytes: [u8; 4]) -> Color {

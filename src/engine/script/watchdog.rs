@@ -1,13 +1,8 @@
-//! Stops a script that runs for too long, from a thread of its own.
-//!
-//! What counts is processor time, so a busy machine or a suspended process is not taken for a stuck script. It is the
-//! whole process's, since a script's drawing is done on other threads, shared out among the scripts that are running.
+//! Stops a script that runs for too long. It has no clock: a host tells it how much time has passed.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-use cpu_time::ProcessTime;
 use mlua::Lua;
 
 use super::vm::InterruptFlag;
@@ -16,12 +11,8 @@ use super::vm::InterruptFlag;
 pub const FRAME_LIMIT: Duration = Duration::from_secs(5);
 /// The same for loading a game, and for its `setup`.
 pub const START_LIMIT: Duration = Duration::from_secs(60);
-const TICK: Duration = Duration::from_millis(50);
 /// How long after an interrupt a script counts as beyond stopping.
 const GRACE: Duration = Duration::from_secs(3);
-
-/// How many watchdogs in the process have a script running.
-static RUNNING: AtomicU32 = AtomicU32::new(0);
 
 type StuckHandler = Box<dyn FnOnce(&str) + Send>;
 
@@ -69,15 +60,13 @@ impl State {
 }
 
 /// Watches one Lua state at a time. Clones share everything.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Watchdog(Arc<Mutex<State>>);
 
 impl Watchdog {
-    pub fn start() -> Watchdog {
-        let state = Arc::default();
-        let watched = Arc::downgrade(&state);
-        std::thread::Builder::new().name("watchdog".into()).spawn(move || watch(&watched)).expect("a thread can start");
-        Watchdog(state)
+    /// What a host needs to keep its time.
+    pub fn watched(&self) -> Watched {
+        Watched { state: Arc::downgrade(&self.0), last_waits: 0 }
     }
 
     /// Runs `work`, interrupting any Lua in it after `allowed`. `what` starts the error: "the frame".
@@ -146,7 +135,7 @@ impl Watchdog {
         self.state().reason()
     }
 
-    /// Sets what to do, on the watchdog's thread, about a script that an interrupt has not stopped.
+    /// Sets what to do, on the host's thread, about a script that an interrupt has not stopped.
     pub fn on_stuck(&self, handler: impl FnOnce(&str) + Send + 'static) {
         self.state().on_stuck = Some(Box::new(handler));
     }
@@ -161,10 +150,19 @@ impl Watchdog {
     }
 
     /// Leaves the state interrupted, so that no finaliser of the game's can hold up its closing.
-    pub(super) fn detach(&self) {
-        if let Some(flag) = self.state().flag.take() {
-            flag.set(true);
-        }
+    pub(super) fn detach(&self, lua: &Lua) {
+        // SAFETY: the flag does not outlive this call.
+        let flag = unsafe { InterruptFlag::of(lua) };
+        self.state().flag.take_if(|attached| *attached == flag);
+        flag.set(true);
+    }
+
+    /// Keeps other threads from the flag while `work` reads or replaces the heap that holds it.
+    pub(super) fn hold<T>(&self, work: impl FnOnce() -> T) -> T {
+        let state = self.state();
+        let result = work();
+        state.update_flag();
+        result
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -172,38 +170,35 @@ impl Watchdog {
     }
 }
 
-fn watch(watched: &Weak<Mutex<State>>) {
-    let spent = || ProcessTime::try_now().map(|time| time.as_duration()).ok();
-    let (mut last_waits, mut last_spent, mut was_running) = (0, spent(), false);
-    while let Some(watchdog) = watched.upgrade().map(Watchdog) {
+/// A host's hold on a watchdog, which it may use from any thread, and should several times a second.
+pub struct Watched {
+    state: Weak<Mutex<State>>,
+    last_waits: u64,
+}
+
+impl Watched {
+    /// Whether a script under a limit has been running since the last call. `None` once the watchdog has gone.
+    pub fn is_running(&mut self) -> Option<bool> {
+        let watchdog = Watchdog(self.state.upgrade()?);
+        let state = watchdog.state();
+        let last_waits = std::mem::replace(&mut self.last_waits, state.waits);
+        let is_blocked = state.waits % 2 == 1 && state.waits == last_waits;
+        Some(!is_blocked && !state.limits.is_empty())
+    }
+
+    /// Counts time that the script has run: by the clock, and as its share of the processor's.
+    pub fn count(&self, clock: Duration, processor: Duration) {
+        let Some(watchdog) = self.state.upgrade().map(Watchdog) else { return };
         let mut state = watchdog.state();
-        let blocked = state.waits % 2 == 1 && state.waits == last_waits;
-        let (is_running, before) = (!blocked && !state.limits.is_empty(), last_spent);
-        (last_waits, last_spent) = (state.waits, spent());
-        count_as_running(&mut was_running, is_running);
-        if is_running {
-            let share = last_spent.zip(before).map(|(now, before)| now.saturating_sub(before) / RUNNING.load(Relaxed));
-            // Someone who has closed the game waits by the clock.
-            let share = share.filter(|_| state.cut_short.is_none());
-            state.limits.iter_mut().for_each(|limit| limit.used += share.map_or(TICK, |share| share.min(TICK)));
-            state.update_flag();
-        }
+        // Someone who has closed the game waits by the clock.
+        let used = if state.cut_short.is_some() { clock } else { processor.min(clock) };
+        state.limits.iter_mut().for_each(|limit| limit.used += used);
+        state.update_flag();
         let stuck = state.overrun().filter(|limit| limit.used > limit.allowed + GRACE).and(state.reason());
         let handler = stuck.and_then(|reason| Some((state.on_stuck.take()?, reason)));
         drop(state);
-        drop(watchdog);
         if let Some((handler, reason)) = handler {
             handler(&reason);
         }
-        std::thread::sleep(TICK);
-    }
-    count_as_running(&mut was_running, false);
-}
-
-fn count_as_running(was_running: &mut bool, is_running: bool) {
-    match (std::mem::replace(was_running, is_running), is_running) {
-        (false, true) => drop(RUNNING.fetch_add(1, Relaxed)),
-        (true, false) => drop(RUNNING.fetch_sub(1, Relaxed)),
-        _ => {}
     }
 }

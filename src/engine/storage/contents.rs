@@ -70,6 +70,14 @@ impl File {
         }
     }
 
+    /// Whether it is the very same, and so has not been written since one was cloned from the other.
+    pub fn is(&self, other: &File) -> bool {
+        match (self, other) {
+            (File::Later { bytes, .. }, File::Later { bytes: others, .. }) => Arc::ptr_eq(bytes, others),
+            _ => self.bytes().map(|bytes| Arc::as_ptr(&bytes)) == other.bytes().map(|bytes| Arc::as_ptr(&bytes)),
+        }
+    }
+
     fn size(&self) -> usize {
         match self {
             File::InMemory(bytes) => bytes.len(),
@@ -78,7 +86,7 @@ impl File {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Contents {
     shelves: BTreeMap<Shelf, Entries>,
     files: BTreeMap<String, File>,
@@ -171,6 +179,10 @@ impl Contents {
             edit(Arc::make_mut(bytes));
             self.total += bytes.len();
         }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&String, &File)> {
+        self.files.iter()
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -9,7 +9,7 @@ use std::{fs, io, mem};
 use super::contents::{Bytes, File, MAX_FILE_BYTES, Shelf};
 use super::disk::Disk;
 use super::format::Entries;
-use super::writer::{Pending, Shared, State, cannot_save, lock};
+use super::writer::{Pending, Shared, StartWriter, State, cannot_save, lock};
 use super::{Value, format};
 
 /// Every file of a store, by name.
@@ -55,6 +55,11 @@ impl Store {
         let store = Store(Arc::new(Owner(Arc::new(Shared::new(None)))));
         store.write_all(snapshot);
         store
+    }
+
+    /// Until this is called, changes reach the disk only at a flush.
+    pub fn write_with(&self, start: Option<StartWriter>) {
+        self.state().start_writer = start;
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -123,11 +128,11 @@ impl Store {
         self.shared().disk.as_ref()
     }
 
-    fn shared(&self) -> &Arc<Shared> {
+    pub(super) fn shared(&self) -> &Arc<Shared> {
         &self.0.0
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.shared().state)
     }
 }

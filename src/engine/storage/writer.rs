@@ -1,21 +1,36 @@
 //! Getting a store's changes to the disk.
 //!
-//! A change takes effect in memory at once and is noted as pending. A background thread, alive only while there is
-//! work, writes what is pending and then rests, so that a game which saves on every frame costs a few writes a second
-//! and never waits for the disk.
+//! A change takes effect in memory at once and is noted as pending. A [`Writer`], which the host runs only while there is
+//! work, writes what is pending, so that a game never waits for the disk.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{io, mem, thread};
+use std::{io, mem};
 
 use super::contents::{Contents, File, Shelf};
 use super::disk::Disk;
 use super::format::Entries;
 use super::names;
 
-const REST_BETWEEN_WRITES: Duration = Duration::from_millis(200);
+/// Has [`Writer::write_news`] called, away from the game, until it gives false. Says whether it will be.
+pub type StartWriter = fn(Writer) -> bool;
+
+pub struct Writer(Arc<Shared>);
+
+impl Writer {
+    /// Writes what has changed. If nothing has, it gives false, and the next change starts another writer.
+    pub fn write_news(&self) -> bool {
+        let mut state = lock(&self.0.state);
+        state.writer_alive = state.has_news;
+        if !state.has_news {
+            return false;
+        }
+        drop(state);
+        self.0.write_pending();
+        true
+    }
+}
 
 /// How much of a file the disk lacks.
 pub enum Pending {
@@ -37,6 +52,7 @@ pub struct State {
     failed: BTreeSet<String>,
     has_news: bool,
     writer_alive: bool,
+    pub start_writer: Option<StartWriter>,
     pub notices: Vec<String>,
 }
 
@@ -54,7 +70,7 @@ impl State {
         self.pending.insert(name.into(), merged);
     }
 
-    fn settled(&self, name: &str) -> Option<&File> {
+    pub fn settled(&self, name: &str) -> Option<&File> {
         self.drafts.get(name).map_or_else(|| self.contents.file(name), Option::as_ref)
     }
 
@@ -111,22 +127,9 @@ impl Shared {
         }
         state.add_pending(name, change);
         state.has_news = true;
-        if !state.writer_alive {
-            let shared = Arc::clone(self);
-            // If no thread can start, the change waits for the next one or for a flush.
-            state.writer_alive = thread::Builder::new().name("saves".into()).spawn(move || shared.run_writer()).is_ok();
-        }
-    }
-
-    fn run_writer(&self) {
-        loop {
-            self.write_pending();
-            thread::sleep(REST_BETWEEN_WRITES);
-            let mut state = lock(&self.state);
-            if !state.has_news {
-                state.writer_alive = false;
-                return;
-            }
+        if let Some(start) = state.start_writer.filter(|_| !state.writer_alive) {
+            // If none can start, the change waits for the next one or for a flush.
+            state.writer_alive = start(Writer(Arc::clone(self)));
         }
     }
 

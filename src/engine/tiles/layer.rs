@@ -1,5 +1,7 @@
 //! One layer of a map: tiles, objects, an image, or a group of other layers.
 
+use std::sync::Arc;
+
 use super::{Object, Placed, Properties, Rgba, Source, WHITE};
 use crate::engine::grid::{Cell, Size};
 
@@ -89,9 +91,9 @@ impl Layer {
 #[derive(Clone, Debug)]
 pub struct TileGrid {
     pub(super) size: Size,
-    pub(super) cells: Vec<Placed>,
+    pub(super) cells: Arc<Vec<Placed>>,
     /// Empty until a cell is tinted.
-    pub(super) tints: Vec<Rgba>,
+    pub(super) tints: Arc<Vec<Rgba>>,
     pub(super) saved: Saved,
 }
 
@@ -100,12 +102,12 @@ pub struct TileGrid {
 pub(super) enum Saved {
     NoFile,
     Unchanged,
-    Cells(Vec<Placed>),
+    Cells(Arc<Vec<Placed>>),
 }
 
 impl TileGrid {
     pub(super) fn new(size: Size) -> Self {
-        Self { size, cells: vec![Placed::default(); size.count()], tints: Vec::new(), saved: Saved::NoFile }
+        Self { size, cells: vec![Placed::default(); size.count()].into(), tints: Arc::default(), saved: Saved::NoFile }
     }
 
     #[inline]
@@ -139,8 +141,9 @@ impl TileGrid {
 
     pub fn set_tint(&mut self, cell: Cell, tint: Rgba) {
         if let Some(index) = self.size.index(cell) {
-            self.tints.resize(self.cells.len(), WHITE);
-            self.tints[index] = tint;
+            let tints = Arc::make_mut(&mut self.tints);
+            tints.resize(self.cells.len(), WHITE);
+            tints[index] = tint;
         }
     }
 
@@ -158,7 +161,7 @@ impl TileGrid {
         if let Saved::Unchanged = self.saved {
             self.saved = Saved::Cells(self.cells.clone());
         }
-        &mut self.cells
+        Arc::make_mut(&mut self.cells).as_mut_slice()
     }
 
     pub(super) fn bytes(&self) -> usize {

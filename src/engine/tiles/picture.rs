@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::tile::multiply;
 use super::{Content, Flips, Map, Object, Orientation, Placed, Rect, Rgba, Shape, Source, TileGrid, WHITE};
-use crate::engine::unrolled::Each;
 
 /// The most copies of a repeating image along each axis, however far the view is zoomed out.
 const MAX_REPEATS: f64 = 2048.0;
@@ -103,7 +102,7 @@ impl Painter<'_> {
             let mut shift = set.offset;
             if set.fills_cell {
                 [place.width, place.height] = cell_size;
-                shift = [0, 1].each(|axis| set.offset[axis] * cell_size[axis] / own_size[axis]);
+                shift = [0, 1].map(|axis| set.offset[axis] * cell_size[axis] / own_size[axis]);
             }
             if let Some(piece) = self.tile(placed, place.shifted(shift), tint)
                 && tint[3] > 0

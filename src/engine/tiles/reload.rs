@@ -72,7 +72,9 @@ impl TileGrid {
         }
         self.tints = earlier.tints;
         if let Saved::Cells(saved) = earlier.saved {
-            for ((fresh, saved), played) in self.cells_mut().iter_mut().zip(saved).zip(earlier.cells) {
+            for ((fresh, saved), played) in
+                self.cells_mut().iter_mut().zip(saved.iter().copied()).zip(earlier.cells.iter().copied())
+            {
                 *fresh = merge(saved, played, *fresh);
             }
         }

@@ -1,7 +1,6 @@
 //! The small values that maps are made of.
 
 pub use crate::engine::render::Rect;
-use crate::engine::unrolled::Each;
 
 /// Red, green, blue and alpha, not premultiplied.
 pub type Rgba = [u8; 4];
@@ -11,7 +10,7 @@ pub const WHITE: Rgba = [255; 4];
 /// The product of two tints.
 #[inline]
 pub fn multiply(a: Rgba, b: Rgba) -> Rgba {
-    [0, 1, 2, 3].each(|channel| ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8)
+    [0, 1, 2, 3].map(|channel| ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8)
 }
 
 /// For boxes whose sizes are not negative.

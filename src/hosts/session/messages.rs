@@ -66,7 +66,7 @@ pub struct Frame {
 
 impl Frame {
     pub fn of(game: &Game) -> Self {
-        Self { picture: game.picture(), lua_bytes: game.runtime().lua.used_memory() }
+        Self { picture: game.picture(), lua_bytes: game.runtime().lua_bytes() }
     }
 }
 

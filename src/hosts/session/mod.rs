@@ -317,7 +317,7 @@ impl Session {
         if self.game.viewer().fullscreen != fullscreen {
             // A game may have replaced `viewer`'s metatable, and then it simply does not hear.
             let _ = self.game.guarded("viewer", |runtime| {
-                let viewer: mlua::Table = runtime.builtins().raw_get("viewer")?;
+                let viewer: mlua::Table = runtime.builtins()?.raw_get("viewer")?;
                 Ok(viewer.set("fullscreen", fullscreen)?)
             });
             self.looks.fullscreen = self.game.viewer().fullscreen;

@@ -1,7 +1,10 @@
 //! Sessions played with made-up times.
 
 use super::*;
+use crate::engine::game::Options;
 use crate::engine::game::Value;
+use crate::engine::host::Host;
+use crate::engine::project::Project;
 
 const COUNTER: &str = "n = 0 function draw() n = n + 1 if n == bad then error('bad frame') end end";
 
@@ -29,7 +32,9 @@ impl Play {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("main.lua"), source).unwrap();
         std::fs::write(folder.path().join("game.toml"), "fps = 50\nsize = [8, 8]").unwrap();
-        let game = Game::builder(folder.path()).save_dir(folder.path().join(".saves")).load().unwrap();
+        let options = Options { save_dir: Some(folder.path().join(".saves")), ..Options::default() };
+        let mut game = Game::new(Project::open(folder.path()).unwrap(), options, Host::default(), Vec::new()).unwrap();
+        game.start().unwrap();
         Self { session: Session::new(game, plan), _folder: folder }
     }
 

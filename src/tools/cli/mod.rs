@@ -21,6 +21,7 @@ use crate::engine::game::{Game, Options};
 use crate::engine::project::{Layout, Project, Volume, parse_size};
 use crate::engine::script::GAME_STACK;
 use crate::hosts::crash_report::Reporter;
+use crate::hosts::desktop::DESKTOP;
 use crate::tools::ship::executable;
 
 /// What a shell reports for a command that Ctrl-C ended.
@@ -163,7 +164,7 @@ fn on_game_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// A game that ends the process, with its saves written, if its script gets beyond stopping.
 fn new_game(project: Project, options: Options) -> Result<Game, Error> {
-    let game = Game::new(project, options)?;
+    let game = Game::new(project, options, DESKTOP, super::areas())?;
     let (remote, reporter) = (game.remote(), Reporter::of(&game));
     game.remote().watchdog.on_stuck(move |reason| {
         remote.flush_saves();

@@ -16,8 +16,9 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper};
 use super::{GameFlags, INTERRUPTED, Stop, new_game};
 use crate::engine::error::Error;
 use crate::engine::game::Game;
-use crate::engine::project::text;
+use crate::engine::text;
 use crate::tools::console::{self, Command, Place};
+use crate::tools::reload::game::reload_or_start;
 
 pub fn repl(flags: &GameFlags, dungeon: &'static Dir) -> Result<(), Stop> {
     let mut game = new_game(flags.project_or_dungeon(dungeon)?, flags.options())?;
@@ -28,7 +29,13 @@ pub fn repl(flags: &GameFlags, dungeon: &'static Dir) -> Result<(), Stop> {
         read_terminal(&game).map_err(|error| Stop::Failed(format!("cannot read the terminal: {error}")))?;
     } else {
         let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
-        lines.all(|line| obey(&mut game.borrow_mut(), &text::decode(&line), false));
+        lines.all(|line| match text::decode(&line) {
+            Ok(line) => obey(&mut game.borrow_mut(), &line, false),
+            Err(cause) => {
+                eprintln!("error: the input {cause}");
+                true
+            }
+        });
     }
     report(game.borrow_mut().finish());
     Ok(())
@@ -76,7 +83,7 @@ fn obey(game: &mut Game, line: &str, interactive: bool) -> bool {
 fn run_command(game: &mut Game, command: Command) {
     match command {
         Command::Step(frames) => step(game, frames),
-        Command::Reload => report(game.reload().map(|reload| {
+        Command::Reload => report(reload_or_start(game).map(|reload| {
             let advice = if reload.needs_restart { "\n  :restart starts the game again" } else { "" };
             eprintln!("{reload}{advice}");
         })),

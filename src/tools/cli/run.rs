@@ -9,8 +9,9 @@ use include_dir::Dir;
 use super::{GameFlags, INTERRUPTED, Stop, new_game, on_game_thread};
 use crate::engine::game::{Game, Options, TIME_TO_CLOSE};
 use crate::engine::outputs::Kind;
-use crate::engine::project::{Project, text};
+use crate::engine::project::Project;
 use crate::engine::recording::Recording;
+use crate::engine::text;
 use crate::hosts::crash_report;
 
 #[derive(Args, Default)]
@@ -123,5 +124,7 @@ fn close_on_interrupt(game: &Game) {
 fn read_recording(file: &Path) -> Result<Recording, Stop> {
     let name = file.display().to_string();
     let bytes = std::fs::read(file).map_err(|error| format!("cannot read the recording {name}: {error}"));
-    bytes.and_then(|bytes| Recording::parse(&name, &text::decode_lines(&bytes))).map_err(Stop::CouldNotStart)
+    let text =
+        bytes.and_then(|bytes| text::decode_lines(&bytes).map_err(|cause| format!("the recording {name} {cause}")));
+    text.and_then(|text| Recording::parse(&name, &text)).map_err(Stop::CouldNotStart)
 }

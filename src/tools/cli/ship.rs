@@ -8,6 +8,7 @@ use clap::Args;
 use super::packing_list::{self, counted, row, size};
 use super::{GameFlags, INTERRUPTED, Stop, on_game_thread, quoted, say};
 use crate::engine::project::{Files, GamePath, Project};
+use crate::hosts::desktop::DESKTOP;
 use crate::tools::ship::archive::{self, Member};
 use crate::tools::ship::executable::Executable;
 use crate::tools::ship::gather::{Gathered, gather};
@@ -129,7 +130,7 @@ fn checked_files(project: &Project) -> Result<Gathered, Stop> {
 
 /// What the author sees of these files is not what players will get.
 fn warn_of_saved_copies(project: &Project, packed: &BTreeMap<GamePath, Vec<u8>>) {
-    let files = Files::new(project.clone(), project.open_saves(None));
+    let files = Files::new(project.clone(), project.open_saves(None, DESKTOP.data_folder));
     let differs = |path: &GamePath| packed.get(path).is_some_and(|bytes| files.written(path).as_ref() != Some(bytes));
     for path in files.hiding().iter().filter(|path| differs(path)) {
         let store = files.store();

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 use super::messages::{LOG_LINES, Message, Report, Tone};
 use super::report;
 use crate::engine::api::parameter::{self, Parameter};
-use crate::engine::api::testing::{self, Tests};
 use crate::engine::game::Game;
 use crate::hosts::session::Session;
+use crate::tools::testing::api::tests;
 use crate::tools::testing::{Outcome, Verdict};
 
 /// Prints and watched values change on every frame, and each change repaints the overlay.
@@ -70,10 +70,12 @@ impl Mirror {
 
     /// Sends what has changed.
     pub fn update(&mut self, session: &mut Session) {
+        let began = Instant::now();
         self.send_parameters(session);
         self.send_prints(session);
         send_tests(session);
-        self.next_refresh = Instant::now() + REFRESH;
+        // Watches need a snapshot, which takes a while in a game with a large heap.
+        self.next_refresh = Instant::now() + REFRESH.max(began.elapsed() * 20);
     }
 
     pub fn parameter_changed(&mut self) {
@@ -119,14 +121,14 @@ impl Mirror {
 
 /// Lists the failed and ignored tests, if `_.execute()` has run since the last call.
 fn send_tests(session: &mut Session) {
-    let runtime = session.game.runtime();
-    if testing::take_report(runtime).is_none() {
+    let tests = tests(session.game.runtime());
+    if !std::mem::take(&mut tests.borrow_mut().executed) {
         return;
     }
     let message = |outcome: &Outcome| {
         let tone = if matches!(outcome.verdict, Verdict::Ignored) { Tone::Warning } else { Tone::Error };
         Some(Message::new(tone, outcome.one_line()?))
     };
-    let results = runtime.state::<Tests>().outcomes.iter().filter_map(message).take(LOG_LINES).collect();
+    let results = tests.borrow().outcomes.iter().filter_map(message).take(LOG_LINES).collect();
     report(session, Report::Tests(results));
 }

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::messages::{Origin, Request};
-use crate::engine::project::text;
+use crate::engine::text;
 use crate::hosts::session::Command;
 
 /// Sends each line of standard input to the game. The end of the input ends only the console.
@@ -25,7 +25,8 @@ pub fn listen(commands: Sender<Command>) {
             match input.read_until(b'\n', &mut line) {
                 Ok(0) => return,
                 Ok(_) => {
-                    let line = text::decode(&line).trim().to_owned();
+                    let line = text::decode(&line).inspect_err(|cause| eprintln!("error: the input {cause}"));
+                    let Ok(line) = line.map(|line| line.trim().to_owned()) else { continue };
                     if commands.send(Request::Line(line, Origin::Terminal).into()).is_err() {
                         return;
                     }

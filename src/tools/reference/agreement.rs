@@ -7,7 +7,7 @@ use mlua::{Function, Table};
 
 use super::entries::{Code, Stub};
 use super::page::classes_by_table;
-use crate::engine::script::Runtime;
+use crate::engine::api::Runtime;
 
 /// What the stubs say that one table or class has.
 #[derive(Default)]

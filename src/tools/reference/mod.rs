@@ -9,10 +9,11 @@ use std::path::Path;
 use std::rc::Rc;
 
 use self::entries::Stub;
+use crate::engine::api::Runtime;
 use crate::engine::game::lifecycle;
-use crate::engine::project::{Files, Layout, Project, Volume};
-use crate::engine::script::{Mode, Output, Runtime, Settings, Watchdog};
-use crate::engine::storage::Store;
+use crate::engine::project::{Layout, Project, Volume};
+use crate::engine::script::{Mode, Settings};
+use crate::tools::testing;
 
 const UPDATE: &str = "SCONCE_UPDATE_DOCS";
 
@@ -60,18 +61,8 @@ fn stubs() -> Vec<Stub> {
 fn game(source: &str) -> Rc<Runtime> {
     let files = Volume::memory([("main.lua".into(), source.as_bytes().to_vec().into())]);
     let project = Project::new("example", Layout::Modules, files).unwrap();
-    let settings = Settings {
-        mode: Mode::Test,
-        seed: 1,
-        date: 0,
-        size: project.config.size,
-        reloadable: false,
-        has_window: false,
-    };
-    let files = Files::new(project, Store::in_memory(Default::default()));
-    let runtime = Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start()).unwrap();
-    lifecycle::install(&runtime).unwrap();
-    runtime
+    let settings = Settings { mode: Mode::Test, seed: 1, date: 0, size: project.config.size, reloadable: false };
+    testing::bare_runtime(&project, settings).unwrap()
 }
 
 #[test]
@@ -95,9 +86,8 @@ fn every_example_runs() {
         {
             examples += 1;
             let runtime = game(example);
-            let result = lifecycle::load(&runtime)
-                .and_then(|()| lifecycle::setup(&runtime))
-                .and_then(|()| (0..FRAMES).try_for_each(|_| lifecycle::frame(&runtime, &[])));
+            let result =
+                lifecycle::start(&runtime).and_then(|()| (0..FRAMES).try_for_each(|_| lifecycle::frame(&runtime, &[])));
             failures.extend(result.err().map(|fault| format!("{}.lua, {}: {fault}", stub.name, entry.title())));
         }
     }

@@ -5,32 +5,43 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Result, Table, Value};
+use mlua::{Function, Lua, Result, Table, Value, WeakLua};
 
-use super::Source;
 use super::heap::Body;
-use super::journal::{self, Place};
 use super::syntax::emit::{Emitted, Id, Ids};
 use super::syntax::pairing::{Pairing, deleted};
 use super::syntax::{ENV, Outline, Path};
+use crate::engine::script::loader::Source;
+
+/// The registry's name for what `recorder.lua` returns. A snapshot needs every Lua value to be in Lua, so the rest of
+/// the reloader's hang from that.
+const LUA_SIDE: &str = "sconce.reload";
+
+fn lua_side(lua: &WeakLua) -> Result<Table> {
+    lua.upgrade().named_registry_value(LUA_SIDE)
+}
 
 /// `recorder.lua`, and the source of ids.
+#[derive(Clone)]
 pub struct Kit {
-    pub lua_side: Table,
+    lua: WeakLua,
     last_id: Cell<Id>,
 }
 
 impl Kit {
-    pub fn new(lua: &Lua) -> Result<Self> {
-        let note = lua.create_function(|_, (entries, holder, key): (Table, Value, Value)| {
-            journal::note(&entries, &Place { holder, key })
-        })?;
-        let lua_side = lua.load(include_str!("recorder.lua")).set_name("=[sconce] reload").call(note)?;
-        Ok(Self { lua_side, last_id: Cell::new(0) })
+    /// `note` is [`super::journal::note`] for Lua.
+    pub fn new(lua: &Lua, note: Function) -> Result<Self> {
+        let lua_side: Table = lua.load(include_str!("recorder.lua")).set_name("=[sconce] reload").call(note)?;
+        lua.set_named_registry_value(LUA_SIDE, lua_side)?;
+        Ok(Self { lua: lua.weak(), last_id: Cell::new(0) })
+    }
+
+    pub fn lua_side(&self) -> Result<Table> {
+        lua_side(&self.lua)
     }
 
     pub fn function(&self, name: &str) -> Result<Function> {
-        self.lua_side.raw_get(name)
+        self.lua_side()?.raw_get(name)
     }
 
     fn new_id(&self) -> Id {
@@ -48,16 +59,18 @@ pub fn compile_plain(lua: &Lua, name: &str, text: &[u8]) -> Result<Function> {
     lua.load(text).set_name(format!("@{name}")).set_mode(ChunkMode::Text).into_function()
 }
 
+#[derive(Clone)]
 pub struct Chunk {
     /// Counts from 0 in the order of loading.
     pub serial: usize,
     pub id: String,
     pub name: String,
-    pub recorder: Table,
-    pub state: RefCell<State>,
+    lua: WeakLua,
+    state: RefCell<State>,
 }
 
-pub enum State {
+#[derive(Clone)]
+enum State {
     Followed(Rc<Version>),
     /// Lua compiles this text but not what is emitted for it, so edits need a restart.
     Plain(Vec<u8>),
@@ -66,7 +79,6 @@ pub enum State {
 pub struct Version {
     pub outline: Rc<Outline>,
     pub ids: Ids,
-    pub body: Body,
     /// For each variable that several statements give a value, those statements.
     pub reused: HashMap<Path, Vec<usize>>,
     /// The ids of deleted functions by name, so that one that is put back is again the one that callbacks hold.
@@ -76,13 +88,15 @@ pub struct Version {
 impl Chunk {
     /// Compiles a chunk for a first run. `outline` is that of the source, if it has one.
     pub fn new(lua: &Lua, kit: &Kit, source: &Source, outline: Option<Rc<Outline>>) -> Result<(Self, Function)> {
-        let serial: usize = kit.lua_side.raw_get("chunkCount")?;
-        kit.lua_side.raw_set("chunkCount", serial + 1)?;
+        let (lua_side, recorder) = (kit.lua_side()?, kit.function("recorder")?.call::<Table>(())?);
+        let serial: usize = lua_side.raw_get("chunkCount")?;
+        lua_side.raw_set("chunkCount", serial + 1)?;
+        lua_side.raw_get::<Table>("recorders")?.raw_set(serial, recorder)?;
         let chunk = Self {
             serial,
             id: source.id.clone(),
             name: source.name.clone(),
-            recorder: kit.function("recorder")?.call(())?,
+            lua: lua.weak(),
             state: RefCell::new(State::Plain(source.text.clone())),
         };
         let version = outline.map(|outline| {
@@ -99,9 +113,34 @@ impl Chunk {
         let Some(Ok(version)) = version else {
             return Ok((chunk, compile_plain(lua, &source.name, &source.text)?));
         };
-        let function = version.body.function().clone();
-        chunk.state.replace(State::Followed(Rc::new(version)));
+        let function = chunk.revised_body()?.function().clone();
+        chunk.follow(Rc::new(version), true)?;
         Ok((chunk, function))
+    }
+
+    /// What its run has recorded.
+    pub fn recorder(&self) -> Result<Table> {
+        lua_side(&self.lua)?.raw_get::<Table>("recorders")?.raw_get(self.serial)
+    }
+
+    /// For a chunk that no longer follows its edits.
+    pub fn drop_recorder(&self) -> Result<()> {
+        lua_side(&self.lua)?.raw_get::<Table>("recorders")?.raw_set(self.serial, Value::Nil)
+    }
+
+    /// The code of the version that was compiled last.
+    pub fn revised_body(&self) -> Result<Body> {
+        self.recorder()?.raw_get("revised").map(Body::of)
+    }
+
+    /// The body of a version is kept while it is followed, since its functions are marked when they run.
+    pub fn follow(&self, version: Rc<Version>, is_revised: bool) -> Result<()> {
+        let recorder = self.recorder()?;
+        if is_revised {
+            recorder.raw_set("body", recorder.raw_get::<Value>("revised")?)?;
+        }
+        self.state.replace(State::Followed(version));
+        recorder.raw_set("revised", Value::Nil)
     }
 
     pub fn current(&self) -> Option<Rc<Version>> {
@@ -115,7 +154,7 @@ impl Chunk {
         }
     }
 
-    /// Compiles the version that follows `old`, and changes nothing.
+    /// Compiles the version that follows `old`, and changes nothing in the game.
     pub fn revise(&self, lua: &Lua, kit: &Kit, old: &Version, new: Rc<Outline>, pairing: &Pairing) -> Result<Version> {
         let mut ids = Ids {
             statements: kit.ids(&old.ids.statements, pairing.statements.iter().map(|found| Some((*found)?.old))),
@@ -151,19 +190,20 @@ impl Chunk {
         }
         let scope = lua.create_table_from([("_ENV", self.cell(kit, ids.locals[ENV])?)])?;
         let body = self.compile(lua, kit, &outline.emit_file(&ids), &scope)?;
+        self.recorder()?.raw_set("revised", body.function())?;
         let reused = outline.reused_variables();
-        Ok(Version { outline, ids, body, reused, retired })
+        Ok(Version { outline, ids, reused, retired })
     }
 
     /// Compiles emitted text, with its variables joined to the cells in `scope`.
     pub fn compile(&self, lua: &Lua, kit: &Kit, emitted: &Emitted, scope: &Table) -> Result<Body> {
-        scope.raw_set(emitted.recorder.as_str(), kit.function("cell")?.call::<Function>(&self.recorder)?)?;
+        scope.raw_set(emitted.recorder.as_str(), kit.function("cell")?.call::<Function>(self.recorder()?)?)?;
         Body::new(lua, &compile_plain(lua, &self.name, &emitted.text)?, &emitted.functions, scope)
     }
 
     /// One of the recorder's tables, which are indexed by id.
     pub fn records(&self, kind: &str) -> Result<Table> {
-        self.recorder.raw_get(kind)
+        self.recorder()?.raw_get(kind)
     }
 
     /// The cell of a file-level local. One whose declaration has not run gets an empty cell.

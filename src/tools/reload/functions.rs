@@ -16,7 +16,7 @@ impl Session<'_> {
         let mut lines = HashMap::new();
         for file in self.files.iter().filter(|file| file.is_edited()) {
             file.chunk.records("cells")?.for_each(|_: Id, cell: Value| file_cells.raw_push(cell))?;
-            swap.add(&file.new.body, &self.function_scopes(file)?)?;
+            swap.add(&file.chunk.revised_body()?, &self.function_scopes(file)?)?;
             for (function, id) in file.new.ids.functions.iter().enumerate() {
                 lines.insert(*id, (file, file.new.outline.function_line(function)));
             }

@@ -1,15 +1,16 @@
 //! Applying the files that have changed to a running game.
 
 use std::fmt;
-use std::rc::Rc;
 
-use super::{Failure, Source, UNDONE};
+use super::{Failure, Reloader, UNDONE};
+use crate::engine::api::Runtime;
 use crate::engine::error::Error;
 use crate::engine::game::Game;
 use crate::engine::project::GamePath;
-use crate::engine::script::{Fault, Hook, Result, Runtime, loader, strict};
+use crate::engine::script::loader::{self, Source};
+use crate::engine::script::{Fault, Hook, Result, strict};
 
-/// What [`Game::reload`] did.
+/// What [`Game::reload`](crate::Game::reload) did.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Reload {
@@ -17,7 +18,7 @@ pub struct Reload {
     pub applied: Vec<String>,
     /// What could not be applied, each with its file and the reason.
     pub notes: Vec<String>,
-    /// Whether some of the change shows only after [`Game::restart`].
+    /// Whether some of the change shows only after [`Game::restart`](crate::Game::restart).
     pub needs_restart: bool,
     /// Whether the game had failed to start, and has now started.
     pub started: bool,
@@ -42,19 +43,15 @@ pub enum ReloadError {
     FailedAfter(Error),
 }
 
-impl Game {
-    /// Applies every file that has changed, keeping the game's state. `docs/live-coding.md` has the rules.
-    ///
-    /// After an error the old code is still running. A game that failed to start is started again.
-    pub fn reload(&mut self) -> Result<Reload, Error> {
-        if !self.has_started() {
-            return self.restart().map(|()| Reload { started: true, ..Reload::default() });
-        }
-        reload(self).map_err(|(ReloadError::NotApplied(error) | ReloadError::FailedAfter(error))| error)
+/// As [`reload`], but a game that failed to start is started again.
+pub fn reload_or_start(game: &mut Game) -> Result<Reload, Error> {
+    if !game.has_started() {
+        return game.restart().map(|()| Reload { started: true, ..Reload::default() });
     }
+    reload(game).map_err(|(ReloadError::NotApplied(error) | ReloadError::FailedAfter(error))| error)
 }
 
-/// [`Game::reload`] for a game that has started.
+/// Applies every file that has changed to a game that has started.
 pub fn reload(game: &mut Game) -> Result<Reload, ReloadError> {
     let mut report = game
         .guarded("the reload", |runtime| runtime.with_headroom(|| strict::relaxed(runtime, || apply(runtime))))
@@ -90,7 +87,7 @@ fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
 }
 
 /// The outer error is for a change that was not applied, and the inner for code that failed once it had been.
-fn apply(runtime: &Rc<Runtime>) -> Result<Result<Reload>> {
+fn apply(runtime: &Runtime) -> Result<Result<Reload>> {
     let mut report = Reload::default();
     let mut changed = runtime.files.take_changed();
     changed.extend(runtime.files.yield_to_edits());
@@ -119,13 +116,13 @@ fn apply(runtime: &Rc<Runtime>) -> Result<Result<Reload>> {
 }
 
 /// The outer error is for a tab that does not compile, and the inner for one that fails as it runs.
-fn run_new_tabs(runtime: &Rc<Runtime>, report: &mut Reload) -> Result<Result<()>> {
+fn run_new_tabs(runtime: &Runtime, report: &mut Reload) -> Result<Result<()>> {
     if !runtime.project().layout.is_codea() {
         return Ok(Ok(()));
     }
     // An entry file that cannot be read is halfway through being saved, and the next reload will see it.
     for source in loader::entry_chunks(runtime).unwrap_or_default() {
-        if !runtime.loader.has_compiled(&source) && !source.text.is_empty() {
+        if !runtime.loader.borrow().has_compiled(&source) && !source.text.is_empty() {
             if let Err(fault) = runtime.call::<()>(loader::compile(runtime, &source)?, ()) {
                 return Ok(Err(fault));
             }
@@ -135,8 +132,9 @@ fn run_new_tabs(runtime: &Rc<Runtime>, report: &mut Reload) -> Result<Result<()>
     Ok(Ok(()))
 }
 
-fn apply_code(runtime: &Rc<Runtime>, sources: Vec<Source>, report: &mut Reload) -> Result<()> {
-    let Some(reloader) = runtime.loader.reloader() else { return Ok(()) };
+fn apply_code(runtime: &Runtime, sources: Vec<Source>, report: &mut Reload) -> Result<()> {
+    let Some(reloader) = runtime.tool::<Reloader>() else { return Ok(()) };
+    let reloader = reloader.borrow();
     reloader.forget_failed(|file| game_path(runtime, file).is_none());
     let undone = |fault: Fault| {
         let mut error = fault.into_script_error();

@@ -47,6 +47,11 @@ impl Body {
         Ok(Self(body))
     }
 
+    /// One that [`Body::function`] has given.
+    pub(super) fn of(function: Function) -> Self {
+        Self(function)
+    }
+
     pub fn function(&self) -> &Function {
         &self.0
     }

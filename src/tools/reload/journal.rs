@@ -117,10 +117,10 @@ pub fn note(entries: &Table, place: &Place) -> Result<()> {
 impl Journal {
     pub fn new(lua: &Lua, kit: &Kit) -> Result<Self> {
         let entries = lua.create_table_from([("n", 0)])?;
-        kit.lua_side.raw_set("journal", &entries)?;
+        kit.lua_side()?.raw_set("journal", &entries)?;
         Ok(Self {
             entries,
-            lua_side: kit.lua_side.clone(),
+            lua_side: kit.lua_side()?,
             set_cell: heap::cell_setter(lua)?,
             seen: Cell::new(0),
             originals: RefCell::default(),

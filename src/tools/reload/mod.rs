@@ -27,30 +27,25 @@ mod watcher;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use mlua::{Function, Lua, MultiValue, Table};
+use mlua::{Function, Lua, MultiValue};
 
 use chunk::{Chunk, Kit, compile_plain};
 pub use heap::{has_run, redirect};
+use journal::Place;
 use session::{File, Session};
 use syntax::Outline;
 use syntax::pairing::Pairing;
 pub use watcher::Watcher;
+
+use crate::engine::api::{Api, Runtime};
+use crate::engine::script::loader::Source;
+use crate::engine::script::{self, Hook};
 
 /// What to add to the message of an error that stopped a reload.
 pub const UNDONE: &str = "The reload was undone. The effects of any functions that it called remain.";
 
 /// How many runs of one file, as by `dofile`, follow its edits.
 const MAX_RUNS: usize = 16;
-
-/// The text of one chunk.
-#[derive(Clone)]
-pub struct Source {
-    /// The same for every version of the chunk.
-    pub id: String,
-    /// The path that errors show.
-    pub name: String,
-    pub text: Vec<u8>,
-}
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -73,22 +68,46 @@ pub enum Failure<E> {
     Internal(mlua::Error),
 }
 
-/// Compiles the chunks of one Lua state so that they can be edited as they run.
-pub struct Reloader {
+/// Has a reloadable game's code compiled so that it can be edited as it runs.
+pub fn install(api: &Api) -> script::Result<()> {
+    if api.runtime.settings().reloadable {
+        api.compile_with(|runtime, source| Ok(Reloader::of(runtime)?.borrow().compile(&runtime.lua, source)?));
+        // So that functions that have run only up to then can be told from the rest.
+        api.on(Hook::Started, |runtime| Ok(heap::end_start(&runtime.lua)?));
+    }
+    Ok(())
+}
+
+/// The chunks of one Lua state.
+struct Reloader {
     kit: Kit,
-    /// The globals before the game ran, which come back when it stops overriding them.
-    builtins: Table,
     chunks: RefCell<Vec<Rc<Chunk>>>,
     /// The sources of a reload that failed, which are part of the next.
     pending: RefCell<Vec<Source>>,
 }
 
+/// A chunk changes, and so is copied. The versions of its source never do.
+impl Clone for Reloader {
+    fn clone(&self) -> Self {
+        let chunks = self.chunks.borrow().iter().map(|chunk| Rc::new(Chunk::clone(chunk))).collect();
+        Reloader { kit: self.kit.clone(), chunks: RefCell::new(chunks), pending: self.pending.clone() }
+    }
+}
+
 impl Reloader {
-    /// Call it after the API is installed and before any of the game's code runs.
-    pub fn new(lua: &Lua) -> mlua::Result<Self> {
-        let builtins = lua.create_table()?;
-        lua.globals().for_each(|name: mlua::Value, value: mlua::Value| builtins.raw_set(name, value))?;
-        Ok(Self { kit: Kit::new(lua)?, builtins, chunks: RefCell::default(), pending: RefCell::default() })
+    /// It is made for the first chunk, when the globals are as the game will first see them.
+    fn of(runtime: &Runtime) -> script::Result<Rc<RefCell<Self>>> {
+        if let Some(reloader) = runtime.tool() {
+            return Ok(reloader);
+        }
+        let note = Api::new(runtime).native("reload", |call| {
+            Ok(journal::note(&call.table(1)?, &Place { holder: call.value(2), key: call.value(3) })?)
+        })?;
+        let (kit, builtins) = (Kit::new(&runtime.lua, note)?, runtime.lua.create_table()?);
+        runtime.lua.globals().for_each(|name: mlua::Value, value: mlua::Value| builtins.raw_set(name, value))?;
+        kit.lua_side()?.raw_set("builtins", builtins)?;
+        runtime.add_tool(Reloader { kit, chunks: RefCell::default(), pending: RefCell::default() });
+        Self::of(runtime)
     }
 
     /// Drops the edits that failed to apply to files that are `gone`, by name, so that they hold up no others.
@@ -106,14 +125,10 @@ impl Reloader {
         let mut chunks = self.chunks.borrow_mut();
         if runs.len() >= MAX_RUNS {
             chunks.retain(|chunk| !Rc::ptr_eq(chunk, &runs[0]));
+            runs[0].drop_recorder()?;
         }
         chunks.push(Rc::new(chunk));
         Ok(function)
-    }
-
-    /// Call it once, after `setup`, so that functions that have run only up to now can be told from the rest.
-    pub fn setup_finished(&self, lua: &Lua) -> mlua::Result<()> {
-        heap::end_start(lua)
     }
 
     /// Applies all of the changes or none. `call` runs the game's code. No function of the game may be running.
@@ -136,7 +151,7 @@ impl Reloader {
         };
         let mut report = Report::default();
         let outcome = self.revise(lua, &sources, &mut report).and_then(|files| match files {
-            Some(files) => Session::apply(lua, &self.kit, &self.builtins, &files, &call),
+            Some(files) => Session::apply(lua, &self.kit, &self.kit.lua_side()?.raw_get("builtins")?, &files, &call),
             None => Ok(Vec::new()),
         });
         match outcome {

@@ -14,7 +14,8 @@ local WEAK = { __mode = "v" }
 
 ---@class ReloadKit
 ---@field journal table? That of the reload in progress.
-local kit = { chunkCount = 0 }
+---@field builtins table? The globals before the game ran, which come back when it stops overriding them.
+local kit = { chunkCount = 0, recorders = {} }
 
 ---@param value any
 ---@return function cell

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use mlua::{Function, Lua, MultiValue, Result, Table, Value};
 
-use super::chunk::{Chunk, Kit, State, Version};
+use super::chunk::{Chunk, Kit, Version};
 use super::heap::{PausedCollector, Swap};
 use super::journal::{Journal, Place, Spot};
 use super::syntax::Span;
@@ -122,7 +122,7 @@ impl<'a> Session<'a> {
         for file in files.iter().filter(|file| file.is_edited()) {
             let (gone, kept) = if outcome.is_ok() { (&file.old, &file.new) } else { (&file.new, &file.old) };
             file.chunk.forget(&gone.ids, &kept.ids)?;
-            file.chunk.state.replace(State::Followed(kept.clone()));
+            file.chunk.follow(kept.clone(), outcome.is_ok())?;
         }
         let notes = session.notes.take().into_iter();
         outcome.map(|()| notes.map(|(name, line, text)| format!("{name}:{line}: {text}")).collect())
@@ -159,7 +159,7 @@ impl<'a> Session<'a> {
         let emitted = site.version.outline.emit_fragment(&site.version.ids, span, &names, fragment);
         let body = site.chunk.compile(self.lua, self.kit, &emitted, &scope)?;
 
-        let recorder = &site.chunk.recorder;
+        let recorder = site.chunk.recorder()?;
         let arguments = match recorder.raw_get::<Option<Table>>("arguments")? {
             Some(list) => (1..=list.raw_get::<usize>("n")?).map(|n| list.raw_get::<Value>(n)).collect::<Result<_>>()?,
             None => MultiValue::new(),

@@ -139,9 +139,9 @@ impl Session<'_> {
         for local in &statement.writes {
             self.journal.expect_write(&Place::cell(file.chunk.cell(self.kit, file.new.ids.locals[*local])?))?;
         }
-        file.chunk.recorder.raw_set("returned", false)?;
+        file.chunk.recorder()?.raw_set("returned", false)?;
         self.run(file.after(), &statement.code.span, Fragment::Statement, Value::Nil)?;
-        Ok(if file.chunk.recorder.raw_get("returned")? { Break(()) } else { Continue(()) })
+        Ok(if file.chunk.recorder()?.raw_get("returned")? { Break(()) } else { Continue(()) })
     }
 
     /// A module's value is what `require` gives from now on.

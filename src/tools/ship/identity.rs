@@ -7,6 +7,7 @@ use std::path::Path;
 use super::cannot;
 use crate::engine::project::{GamePath, Project, Root};
 use crate::engine::storage::home;
+use crate::hosts::desktop::DESKTOP;
 
 const EXPLANATION: &str =
     "# Saves belong to this id. Never change it, but delete it from a copy that becomes another game.";
@@ -55,7 +56,7 @@ impl Pin {
         fs::write(&file, self.settings(project)?).map_err(cannot("write", &file))?;
         let mut pinned = project.clone();
         if pinned.read_config().is_ok() {
-            pinned.open_saves(None);
+            pinned.open_saves(None, DESKTOP.data_folder);
         }
         Ok(())
     }

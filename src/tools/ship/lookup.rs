@@ -7,14 +7,14 @@ use mlua::Table;
 
 use super::mentions::{Mention, Spelling, Use};
 use crate::engine::api::assets::{self, AssetKey};
-use crate::engine::api::modules;
+use crate::engine::api::{Runtime, modules};
 use crate::engine::aseprite;
-use crate::engine::game::lifecycle;
 use crate::engine::project::{Files, GamePath, Project, Root};
 use crate::engine::render::Image;
-use crate::engine::script::{self, Handle, Mode, Output, Runtime, Settings, Watchdog};
-use crate::engine::storage::Store;
+use crate::engine::script::{self, Mode, Settings};
+use crate::engine::text;
 use crate::engine::tiles::tiled;
+use crate::tools::testing;
 
 /// The kinds of file that a string may name without its extension.
 const MEDIA: [&str; 12] = ["png", "jpg", "jpeg", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff", "tmx", "tmj"];
@@ -38,11 +38,8 @@ impl Lookup {
         let mut project = project.clone();
         project.specs = None;
         let size = project.config.size;
-        let settings = Settings { mode: Mode::Shipped, seed: 1, date: 0, size, reloadable: false, has_window: false };
-        let files = Files::new(project, Store::in_memory(Default::default()));
-        let runtime = Runtime::new(files, settings, Rc::new(Output::capturing()), Watchdog::start())?;
-        lifecycle::install(&runtime)?;
-        Ok(Lookup { runtime })
+        let settings = Settings { mode: Mode::Shipped, seed: 1, date: 0, size, reloadable: false };
+        Ok(Lookup { runtime: testing::bare_runtime(&project, settings)? })
     }
 
     pub fn files(&self) -> &Files {
@@ -83,8 +80,8 @@ impl Lookup {
     fn key(&self, members: &[String]) -> Result<(GamePath, bool), String> {
         let mut path = GamePath::top(Root::Project);
         for member in members {
-            let next = self.runtime.index(assets::new_key(path.clone()), member);
-            match Handle::<AssetKey>::of(&self.runtime.lua, &next.map_err(|fault| fault.into_script_error().message)?) {
+            let next = assets::new_key(&self.runtime, path.clone()).and_then(|key| self.runtime.index(key, member));
+            match self.runtime.object::<AssetKey>(&next.map_err(|fault| fault.into_script_error().message)?) {
                 Some(key) => path = key.0.clone(),
                 None => return Ok((path, false)),
             }
@@ -155,8 +152,12 @@ impl Lookup {
         if !["tmx", "tmj", "json"].contains(&extension.as_str()) {
             return (Vec::new(), Ok(()));
         }
-        let text = self.files().read_text(file).unwrap_or_default();
+        // Other data may be JSON too, and a map's loader reports text that it cannot read.
+        let text = text::lossy_lines(&self.files().read(file).unwrap_or_default());
         if let Ok(sheet) = aseprite::parse(&text) {
+            if let Err(error) = self.files().read_text(file) {
+                return (Vec::new(), Err(error.to_string()));
+            }
             let beside = || file.parent().child(sheet.image.rsplit(['/', '\\']).next().unwrap_or_default());
             let image = file.parent().join(&sheet.image).unwrap_or_else(|_| beside());
             let found = self.files_named(&image, true);
@@ -192,7 +193,7 @@ impl MapReader<'_> {
 
 impl tiled::Files for MapReader<'_> {
     fn text(&mut self, path: &str) -> Result<String, String> {
-        self.bytes(path).map(|bytes| crate::engine::project::text::decode(&bytes))
+        text::decode(&self.bytes(path)?).map_err(|cause| format!("'{path}' {cause}"))
     }
 
     fn image(&mut self, path: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
-use std::rc::Rc;
 
+use crate::engine::api::Runtime;
 use crate::engine::project::{GamePath, Layout, Root, strip_extension};
-use crate::engine::script::{Runtime, loader, strict, vm::lines};
+use crate::engine::script::{loader, strict, vm::lines};
 
 /// For each file, how often each line that has code was reached.
 #[derive(Default)]
 pub struct Coverage(BTreeMap<String, BTreeMap<u32, u64>>);
 
 /// Starts counting on this thread. With `whole_game`, files that are never loaded are counted too.
-pub fn begin(runtime: &Rc<Runtime>, whole_game: bool) {
+pub fn begin(runtime: &Runtime, whole_game: bool) {
     lines::begin(&runtime.lua);
     let project = runtime.project();
     if whole_game && !matches!(project.layout, Layout::Single(_)) {

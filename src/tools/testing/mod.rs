@@ -1,7 +1,8 @@
-//! `sconce test`: running a game's tests, each spec file in a Lua state of its own, and reporting them.
+//! `sconce test`: running a game's tests, each spec file in a fresh Lua state, and reporting them.
 //!
-//! What a spec sees is in `api/testing`.
+//! What a spec sees is in `api/`.
 
+pub mod api;
 pub mod coverage;
 pub mod declarations;
 mod junit;
@@ -10,6 +11,7 @@ mod snapshots;
 mod unit;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -19,8 +21,13 @@ pub use junit::junit_xml;
 pub use outcome::{Outcome, Problem, Totals, Verdict};
 pub use snapshots::Snapshots;
 
-use crate::engine::project::{GamePath, Layout, Project, Root, Volume, text};
-use crate::engine::script::GAME_STACK;
+use crate::engine::api::Runtime;
+use crate::engine::game::lifecycle;
+use crate::engine::project::{Files, GamePath, Layout, Project, Root, Volume};
+use crate::engine::script::{self, GAME_STACK, Output, Settings};
+use crate::engine::storage::Store;
+use crate::engine::{render, text};
+use crate::hosts::desktop::DESKTOP;
 
 #[derive(Clone)]
 pub struct Options {
@@ -34,7 +41,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let timeout = crate::engine::api::testing::DEFAULT_TIMEOUT;
+        let timeout = api::DEFAULT_TIMEOUT;
         Options { seed: 1, size: None, filter: None, timeout, coverage: false, update_snapshots: false }
     }
 }
@@ -57,6 +64,14 @@ impl Results {
     }
 }
 
+/// The API of a game that has run none of its code. Its output is captured, and its saves are in memory.
+pub fn bare_runtime(project: &Project, settings: Settings) -> script::Result<Rc<Runtime>> {
+    DESKTOP.spread.into_iter().for_each(render::spread_with);
+    let (files, output) = (Files::new(project.clone(), Store::in_memory(Default::default())), Output::capturing());
+    let runtime = Runtime::new(files, settings, output.into(), DESKTOP.watchdog(), vec![Rc::new(api::install)])?;
+    lifecycle::install(&runtime).map(|()| runtime)
+}
+
 /// Runs every test, on all cores. `finished` gets each suite, in the same order on every run.
 pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite)) -> Results {
     let specs = spec_files(project);
@@ -69,9 +84,10 @@ pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from).min(units.len()) {
             let (sender, next, units) = (sender.clone(), &next, &units);
             let work = move || {
+                let mut bench = unit::Bench::new(project, options);
                 let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 for (index, spec) in claimed.map_while(|index| Some((index, *units.get(index)?))) {
-                    let _ = sender.send((index, unit::run(project, options, spec)));
+                    let _ = sender.send((index, bench.run(spec)));
                 }
             };
             std::thread::Builder::new().stack_size(GAME_STACK).spawn_scoped(scope, work).expect("a thread can start");
@@ -111,7 +127,7 @@ fn spec_files(project: &Project) -> Vec<GamePath> {
         let is_own =
             |folder: &str| !is_specs(folder) && !folder.ends_with("/lib") && folder != "lib" && !is_other_game(folder);
         let has_tests = |file: &GamePath| {
-            let source = text::decode(&project.source.read(file.relative()).unwrap_or_default()).into_bytes();
+            let source = text::lossy_lines(&project.source.read(file.relative()).unwrap_or_default()).into_bytes();
             declarations::uses_framework(&source)
                 || declarations::is_named_as_spec(file) && !declarations::test_functions(&source).is_empty()
         };

@@ -40,7 +40,7 @@ pub struct Problem {
 
 impl From<ScriptError> for Problem {
     fn from(mut error: ScriptError) -> Problem {
-        if error.message.ends_with("(local '_')") || error.message.ends_with("(upvalue '_')") {
+        if error.misused_local.as_deref() == Some("_") {
             error.message += ": a local or loop variable called _ hides the test framework's, so rename it";
         }
         let frames = error.traceback.iter().map(|frame| format!("\n  {frame}")).collect::<String>();

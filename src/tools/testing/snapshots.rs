@@ -11,6 +11,7 @@ use crate::engine::render::{Image, REVISION, png_text, with_png_text};
 const KEYWORD: &str = "sconce:rasteriser";
 
 /// The snapshots of one spec file.
+#[derive(Clone)]
 pub struct Snapshots {
     specs: Option<Volume>,
     /// From the spec folder.

@@ -1,13 +1,14 @@
-//! Running one spec file, or the game's own tests, in a fresh Lua state.
+//! Running one spec file, or the game's own tests, in a Lua state that has nothing in it but the API.
 
 use std::rc::Rc;
+use std::time::Instant;
 
+use super::api::{runner, tests};
 use super::{Coverage, Options, Outcome, Snapshots, Suite, coverage, declarations};
-use crate::engine::api::testing::{Tests, runner};
+use crate::engine::api::{Api, Runtime, World};
 use crate::engine::game::lifecycle;
-use crate::engine::project::{Files, GamePath, Project, Root};
-use crate::engine::script::{Api, Fault, Mode, Output, Result, Runtime, Settings, Watchdog, loader};
-use crate::engine::storage::Store;
+use crate::engine::project::{GamePath, Project, Root};
+use crate::engine::script::{Fault, Mode, Result, Settings, Snapshot, loader};
 
 pub struct Unit {
     pub suite: Suite,
@@ -16,57 +17,71 @@ pub struct Unit {
     pub loaded: bool,
 }
 
-pub fn run(project: &Project, options: &Options, spec: Option<&GamePath>) -> Unit {
-    let name = spec.map_or("game".into(), GamePath::to_string);
-    let output = Rc::new(Output::capturing());
-    let mut outcomes = Vec::new();
-    let mut loaded = false;
-    let result = prepare(project, options, &name, output.clone()).and_then(|runtime| {
-        runtime.state::<Tests>().spec = spec.map(GamePath::to_string);
-        if options.coverage {
-            coverage::begin(&runtime, spec.is_none());
-        }
-        let result = lifecycle::load(&runtime).inspect(|()| loaded = true).and_then(|()| run_tests(&runtime, spec));
-        outcomes = std::mem::take(&mut runtime.state::<Tests>().outcomes);
-        result
-    });
-    if let Err(fault) = result {
-        let what = if loaded { "(running the tests)" } else { "(loading the game)" };
-        outcomes.push(Outcome::error(what, fault.into_script_error(), output.take_captured()));
+/// Runs units one after another. Each starts from a snapshot, which is far quicker than installing the API again.
+pub struct Bench<'a> {
+    project: &'a Project,
+    options: &'a Options,
+    prepared: Option<(Rc<Runtime>, Snapshot<World>)>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(project: &'a Project, options: &'a Options) -> Self {
+        Bench { project, options, prepared: None }
     }
-    Unit { suite: Suite { name, outcomes }, coverage: coverage::end(), loaded }
+
+    pub fn run(&mut self, spec: Option<&GamePath>) -> Unit {
+        let name = spec.map_or("game".into(), GamePath::to_string);
+        let (mut outcomes, mut output, mut loaded) = (Vec::new(), String::new(), false);
+        let result = self.fresh_runtime(&name).and_then(|runtime| {
+            tests(&runtime).borrow_mut().spec = spec.map(GamePath::to_string);
+            if self.options.coverage {
+                coverage::begin(&runtime, spec.is_none());
+            }
+            let result = lifecycle::load(&runtime).inspect(|()| loaded = true).and_then(|()| run_tests(&runtime, spec));
+            outcomes = std::mem::take(&mut tests(&runtime).borrow_mut().outcomes);
+            output = runtime.output.take_captured();
+            result
+        });
+        if let Err(fault) = result {
+            let what = if loaded { "(running the tests)" } else { "(loading the game)" };
+            outcomes.push(Outcome::error(what, fault.into_script_error(), output));
+        }
+        Unit { suite: Suite { name, outcomes }, coverage: coverage::end(), loaded }
+    }
+
+    fn fresh_runtime(&mut self, name: &str) -> Result<Rc<Runtime>> {
+        let prepared = self.prepared.take().map_or_else(|| self.prepare(), Ok)?;
+        let (runtime, snapshot) = self.prepared.insert(prepared);
+        runtime.restore(snapshot);
+        runtime.output.set_warned(Default::default());
+        runtime.add_tool(Snapshots::new(self.project, name, self.options.update_snapshots));
+        tests(runtime).borrow_mut().last_report = Instant::now();
+        let stuck = name.to_string();
+        runtime.watchdog.on_stuck(move |reason| {
+            println!(
+                "FAIL {stuck}: {reason}\n  It is inside a call that cannot be interrupted, so no more tests can run."
+            );
+            std::process::exit(1);
+        });
+        Ok(runtime.clone())
+    }
+
+    fn prepare(&self) -> Result<(Rc<Runtime>, Snapshot<World>)> {
+        let Options { seed, size, timeout, ref filter, .. } = *self.options;
+        let (date, size) = (lifecycle::date_for_seed(seed), size.unwrap_or(self.project.config.size));
+        let runtime =
+            super::bare_runtime(self.project, Settings { mode: Mode::Test, seed, date, size, reloadable: false })?;
+        loader::set_spec_environment(&runtime, runner(&runtime, "specEnvironment", ())?)?;
+        tests(&runtime).borrow_mut().timeout = timeout;
+        tests(&runtime).borrow_mut().filter = filter.as_ref().map(|filter| filter.to_lowercase());
+        let snapshot = runtime.snapshot();
+        Ok((runtime, snapshot))
+    }
 }
 
-fn prepare(project: &Project, options: &Options, name: &str, output: Rc<Output>) -> Result<Rc<Runtime>> {
-    let watchdog = Watchdog::start();
-    let stuck = name.to_string();
-    watchdog.on_stuck(move |reason| {
-        println!("FAIL {stuck}: {reason}\n  It is inside a call that cannot be interrupted, so no more tests can run.");
-        std::process::exit(1);
-    });
-    let settings = Settings {
-        mode: Mode::Test,
-        seed: options.seed,
-        date: lifecycle::date_for_seed(options.seed),
-        size: options.size.unwrap_or(project.config.size),
-        reloadable: false,
-        has_window: false,
-    };
-    let files = Files::new(project.clone(), Store::in_memory(Default::default()));
-    let runtime = Runtime::new(files, settings, output, watchdog)?;
-    lifecycle::install(&runtime)?;
-    Api::new(&runtime).state(Snapshots::new(project, name, options.update_snapshots));
-    runtime.loader.set_spec_environment(runner(&runtime, "specEnvironment", ())?);
-    let mut tests = runtime.state::<Tests>();
-    tests.timeout = options.timeout;
-    tests.filter = options.filter.as_ref().map(|filter| filter.to_lowercase());
-    drop(tests);
-    Ok(runtime)
-}
-
-fn run_tests(runtime: &Rc<Runtime>, spec: Option<&GamePath>) -> Result<()> {
+fn run_tests(runtime: &Runtime, spec: Option<&GamePath>) -> Result<()> {
     let api = Api::new(runtime);
-    let timeout = runtime.state::<Tests>().timeout;
+    let timeout = tests(runtime).borrow().timeout;
     // Tests have limits of their own. This one is for what a script can make the runner do between them.
     runtime.watchdog.limit("the test runner", timeout.max(crate::engine::script::FRAME_LIMIT), || {
         let Some(spec) = spec.cloned() else {
@@ -81,8 +96,8 @@ fn run_tests(runtime: &Rc<Runtime>, spec: Option<&GamePath>) -> Result<()> {
         };
         let (name, must_declare) = (spec.to_string(), declarations::is_named_as_spec(&spec));
         // Tests that the game ran as it loaded are reported once, as the game's.
-        runtime.state::<Tests>().outcomes.clear();
-        if spec.root() == Root::Project && runtime.loader.position(&name).is_some() {
+        tests(runtime).borrow_mut().outcomes.clear();
+        if spec.root() == Root::Project && runtime.loader.borrow().position(&name).is_some() {
             return Ok(());
         }
         let load =

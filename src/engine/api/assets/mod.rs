@@ -5,33 +5,48 @@
 
 use std::collections::HashMap;
 
-use mlua::Value;
+use mlua::{Table, Value};
 
+use crate::engine::api::{Api, Call, Runtime, World};
 use crate::engine::lexer;
 use crate::engine::project::{Entry, Files, GamePath, Root, member_name};
-use crate::engine::script::{Api, Call, Fault, Handle, Hook, Object, Result};
+use crate::engine::script::{Fault, Hook, Object, Part, Result};
 
 const MAX_REMEMBERED: usize = 4096;
 
+/// The registry's list of the keys that [`Members`] numbers.
+const MEMBERS: &str = "sconce.members";
+
+#[derive(Clone)]
 pub struct AssetKey(pub GamePath);
 
-impl Object for AssetKey {
+impl Part<World> for AssetKey {
+    fn bytes(&self) -> usize {
+        self.0.relative().len()
+    }
+}
+
+impl Object<World> for AssetKey {
     const NAME: &'static str = "asset";
 }
 
 /// The members found so far, by folder, since games write `sprite(asset.hero)` on every frame.
-#[derive(Default)]
-struct Members {
-    found: HashMap<GamePath, HashMap<Vec<u8>, Value>>,
+#[derive(Clone, Default)]
+pub struct Members {
+    found: HashMap<GamePath, HashMap<Vec<u8>, usize>>,
     count: usize,
 }
 
+impl Part<World> for Members {}
+
+fn forget_members(runtime: &Runtime) -> Result<()> {
+    Api::new(runtime).state(Members::default());
+    Ok(runtime.lua.set_named_registry_value(MEMBERS, runtime.lua.create_table()?)?)
+}
+
 pub fn install(api: &Api) -> Result<()> {
-    api.state(Members::default());
-    api.on(Hook::Reload, |runtime| {
-        *runtime.state::<Members>() = Members::default();
-        Ok(())
-    });
+    forget_members(api.runtime)?;
+    api.on(Hook::Reload, forget_members);
     api.class::<AssetKey>()?
         .getter("path", |_, key| Ok(key.0.absolute()))
         .getter("name", |_, key| Ok(key.0.name().to_string()))
@@ -39,7 +54,11 @@ pub fn install(api: &Api) -> Result<()> {
         .getter("type", |call, key| Ok(kind(&call.runtime.files, &key.0)))
         .getter("all", |call, key| {
             let entries = call.runtime.files.list(&key.0);
-            Ok(visible(&entries).map(|entry| new_key(key.0.child(&entry.name))).collect::<Vec<_>>())
+            let list = call.lua.create_table()?;
+            for entry in visible(&entries) {
+                list.raw_push(new_key(call.runtime, key.0.child(&entry.name))?)?;
+            }
+            Ok(list)
         })
         .index(|call, key| member(call, &key.0))
         .new_index(|call, _| match call.as_bytes(2) {
@@ -52,7 +71,7 @@ pub fn install(api: &Api) -> Result<()> {
         .method("__eq", |call, key| Ok(call.as_object::<AssetKey>(2).is_some_and(|other| other.0 == key.0)))
         .finish()?
         .raw_set("__concat", api.native("asset", concatenate)?)?;
-    api.value("asset", new_key(GamePath::top(Root::Project)))
+    api.value("asset", new_key(api.runtime, GamePath::top(Root::Project))?)
 }
 
 /// The file that an argument names: an asset key, a path, or Codea's `"Pack:Name"`. It may not exist.
@@ -84,8 +103,9 @@ pub fn complete(files: &Files, path: &GamePath, extensions: &[&str]) -> GamePath
     extensions.iter().find_map(with).cloned().unwrap_or(completed)
 }
 
-pub fn new_key(path: GamePath) -> Handle<AssetKey> {
-    Handle::new(AssetKey(path))
+pub fn new_key(runtime: &Runtime, path: GamePath) -> Result<Value> {
+    runtime.reserve(path.relative().len())?;
+    runtime.userdata(AssetKey(path))
 }
 
 pub fn parse(text: &str) -> Result<GamePath, String> {
@@ -100,11 +120,10 @@ pub fn parse(text: &str) -> Result<GamePath, String> {
 }
 
 fn concatenate(call: &Call) -> Result<Value> {
-    let result = match call.as_object::<AssetKey>(1) {
-        Some(folder) => call.lua.pack(new_key(folder.0.join(call.string(2)?.trim_start_matches('/'))?)),
-        None => call.lua.pack(format!("{}{}", call.string(1)?, call.object::<AssetKey>(2)?.0)),
-    };
-    Ok(result?)
+    match call.as_object::<AssetKey>(1) {
+        Some(folder) => new_key(call.runtime, folder.0.join(call.string(2)?.trim_start_matches('/'))?),
+        None => Ok(call.lua.pack(format!("{}{}", call.string(1)?, call.object::<AssetKey>(2)?.0))?),
+    }
 }
 
 fn member(call: &Call, folder: &GamePath) -> Result<Value> {
@@ -112,20 +131,23 @@ fn member(call: &Call, folder: &GamePath) -> Result<Value> {
     if call.is_number(2) {
         let index = usize::try_from(call.integer(2)?).unwrap_or(0);
         let child = visible(&files.list(folder)).nth(index.wrapping_sub(1)).map(|entry| folder.child(&entry.name));
-        return Ok(call.lua.pack(child.map(new_key))?);
+        return child.map_or(Ok(Value::Nil), |child| new_key(call.runtime, child));
     }
     let Some(name) = call.as_bytes(2) else { return Ok(Value::Nil) };
-    if let Some(key) = call.state::<Members>().found.get(folder).and_then(|found| found.get(name)) {
-        return Ok(key.clone());
+    let keys: Table = call.lua.named_registry_value(MEMBERS)?;
+    if let Some(number) = call.state::<Members>().found.get(folder).and_then(|found| found.get(name)) {
+        return Ok(keys.raw_get(*number)?);
     }
     let path = find_member(files, folder, &String::from_utf8_lossy(name))?;
     // What is missing now may be saved later.
     let settled = path.root() == Root::Packs || files.is_file(&path) || files.is_folder(&path);
-    let key = call.lua.pack(new_key(path))?;
+    let key = new_key(call.runtime, path)?;
     let mut members = call.state::<Members>();
     if settled && members.count < MAX_REMEMBERED {
-        members.count += 1;
-        members.found.entry(folder.clone()).or_default().insert(name.into(), key.clone());
+        let number = members.count + 1;
+        keys.raw_set(number, &key)?;
+        members.count = number;
+        members.found.entry(folder.clone()).or_default().insert(name.into(), number);
     }
     Ok(key)
 }

@@ -2,15 +2,19 @@
 
 mod random;
 
-use crate::engine::script::{Api, Call, Fault, Hook, Result, Runtime, vm};
+pub use self::random::{Chance, Stream};
+use crate::engine::api::{Api, Call, Runtime, World};
+use crate::engine::script::{Fault, Hook, Part, Result};
 use crate::engine::time_zone::Zone;
 
 /// What each call of `os.clock` adds, so that a loop that waits on it ends.
 const CLOCK_TICK: f64 = 1e-6;
 
 /// The calls of `os.clock` so far.
-#[derive(Default)]
-struct ClockReads(u64);
+#[derive(Clone, Default)]
+pub struct ClockReads(u64);
+
+impl Part<World> for ClockReads {}
 
 pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
@@ -18,7 +22,7 @@ pub fn install(api: &Api) -> Result<()> {
     api.value("HEIGHT", height)?;
     api.value("ContentScaleFactor", 1)?;
     set_time(api.runtime)?;
-    api.on(Hook::FrameStart, |runtime| set_time(runtime));
+    api.on(Hook::FrameStart, set_time);
 
     api.state(ClockReads::default());
     api.function("os.clock", |call| {
@@ -35,16 +39,6 @@ pub fn install(api: &Api) -> Result<()> {
     )?;
     api.script("class.lua", include_str!("class.lua"), ())?;
     random::install(api)
-}
-
-/// Runs `work`, which only looks at the game, so that its clock, its random numbers and the numbering of its objects go on
-/// as if that had not happened.
-pub fn undisturbed<T>(runtime: &Runtime, work: impl FnOnce() -> T) -> T {
-    let (reads, serial) = (runtime.state::<ClockReads>().0, vm::swap_serial(&runtime.lua, vm::TOOL_SERIALS));
-    let result = random::undisturbed(runtime, work);
-    vm::swap_serial(&runtime.lua, serial);
-    runtime.state::<ClockReads>().0 = reads;
-    result
 }
 
 fn find_zone(call: &Call) -> Result<(i64, bool, String)> {

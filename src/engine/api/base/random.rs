@@ -4,46 +4,38 @@
 //! change its methods.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256StarStar as Generator;
 
-use crate::engine::script::{Api, Call, Fast, Fault, Handle, Object, Result, Runtime};
+use crate::engine::api::{Api, Call, World};
+use crate::engine::script::{Fast, Fault, Object, Part, Result};
 
 /// Starts the text of a stream's state, and is its format's version.
 const STATE_PREFIX: &str = "xoshiro256**:";
 
-struct Stream(RefCell<Generator>);
+/// The game's own generator.
+#[derive(Clone)]
+pub struct Chance(Generator);
 
-impl Object for Stream {
+impl Part<World> for Chance {}
+
+#[derive(Clone)]
+pub struct Stream(RefCell<Generator>);
+
+impl Part<World> for Stream {}
+
+impl Object<World> for Stream {
     const NAME: &'static str = "RandomStream";
 }
 
-/// While [`undisturbed`] runs: each stream that has been drawn from, as it was before.
-#[derive(Default)]
-struct Borrowed(Option<HashMap<*const Stream, (Rc<Stream>, Generator)>>);
-
-/// Puts back every number that `work` draws.
-pub fn undisturbed<T>(runtime: &Runtime, work: impl FnOnce() -> T) -> T {
-    let generator = runtime.state::<Generator>().clone();
-    runtime.state::<Borrowed>().0 = Some(HashMap::new());
-    let result = work();
-    *runtime.state::<Generator>() = generator;
-    let borrowed = runtime.state::<Borrowed>().0.take().unwrap_or_default();
-    borrowed.into_values().for_each(|(stream, before)| *stream.0.borrow_mut() = before);
-    result
-}
-
 pub fn install(api: &Api) -> Result<()> {
-    api.state(Borrowed::default());
-    api.state(Generator::seed_from_u64(api.runtime.settings().seed as u64));
-    api.function("math.random", |call| draw(call, 1, &mut call.state::<Generator>()))?;
+    api.state(Chance(Generator::seed_from_u64(api.runtime.settings().seed as u64)));
+    api.function("math.random", |call| draw(call, 1, &mut call.state::<Chance>().0))?;
     api.function("math.randomseed", |call| {
         let first = seed(call, 1)?;
         let second = call.opt_integer(2)?.unwrap_or(0);
-        *call.state::<Generator>() = Generator::seed_from_u64((first ^ second.rotate_left(32)) as u64);
+        call.state::<Chance>().0 = Generator::seed_from_u64((first ^ second.rotate_left(32)) as u64);
         Ok((first, second))
     })?;
 
@@ -52,15 +44,10 @@ pub fn install(api: &Api) -> Result<()> {
             Some(state) => resume(state).ok_or_else(|| Fault::argument(1, "this stream's state is damaged"))?,
             None => Generator::seed_from_u64(seed(call, 1)? as u64),
         };
-        Ok(Handle::new(Stream(RefCell::new(generator))))
+        call.runtime.userdata(Stream(RefCell::new(generator)))
     })?;
     api.class::<Stream>()?
-        .method("random", |call, stream| {
-            if let Some(borrowed) = &mut call.state::<Borrowed>().0 {
-                borrowed.entry(Rc::as_ptr(stream)).or_insert_with(|| (stream.clone(), stream.0.borrow().clone()));
-            }
-            draw(call, 2, &mut stream.0.borrow_mut())
-        })
+        .method("random", |call, stream| draw(call, 2, &mut stream.0.borrow_mut()))
         .method("state", |_, stream| {
             let digits: String = stream.0.borrow().state().iter().map(|byte| format!("{byte:02x}")).collect();
             Ok(format!("{STATE_PREFIX}{digits}"))
@@ -72,7 +59,7 @@ pub fn install(api: &Api) -> Result<()> {
 /// With no argument, the seed comes from the game's generator, so that it too follows `--seed`.
 fn seed(call: &Call, position: usize) -> Result<i64> {
     match call.opt_number(position)? {
-        None => Ok(call.state::<Generator>().next_u64() as i64),
+        None => Ok(call.state::<Chance>().0.next_u64() as i64),
         Some(number) if number.fract() == 0.0 => call.integer(position),
         Some(number) => Ok(number.to_bits() as i64),
     }

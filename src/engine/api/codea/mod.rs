@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use mlua::Value;
 
-use crate::engine::script::{Api, Fault, Result, Runtime};
+use crate::engine::api::{Api, Runtime};
+use crate::engine::script::loader::Source;
+use crate::engine::script::{Fault, Result};
 use crate::engine::{lexer, stubs};
-use crate::tools::reload::Source;
 
 /// What Lua 5.4 dropped from `math`. The build has them, for Codea's sake.
 const OLD_MATH: [&str; 8] = ["atan2", "cosh", "frexp", "ldexp", "log10", "pow", "sinh", "tanh"];
@@ -24,12 +25,6 @@ pub fn install(api: &Api) -> Result<()> {
     }
     api.script("codea.lua", include_str!("codea.lua"), ())?;
     Ok(())
-}
-
-/// A better message for Lua's complaint about a nil global, if it is one of Codea's best-known features.
-pub fn explain_nil(message: &str) -> Option<String> {
-    let name = message.strip_suffix("')")?.split_once(" a nil value (global '")?.1;
-    stubs::unsupported(name)
 }
 
 /// Removes each global that a Codea project expects to start as nil, as in `if grid == nil then grid = {} end`.
@@ -53,7 +48,7 @@ pub fn yield_names(runtime: &Runtime, chunks: &[Source]) -> Result<()> {
         }
     }
     for name in tested {
-        let Value::Table(builtin) = runtime.builtins().raw_get(name)? else {
+        let Value::Table(builtin) = runtime.builtins()?.raw_get(name)? else {
             if assigned.contains(name) {
                 runtime.lua.globals().raw_remove(name)?;
             }

@@ -1,55 +1,57 @@
 //! `image`: pixels that a game can draw, draw on, read and change.
 
 use std::cell::{Cell, RefCell, RefMut};
-use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::Value;
 
 use super::sheet::Cutout;
 use super::state::Graphics;
 use super::{channels, color_at};
+use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
 use crate::engine::render::{Canvas, Color, Image, Region};
-use crate::engine::script::{Api, Call, Charge, Fast, Fault, Handle, Object, Result, Runtime};
+use crate::engine::script::{Fast, Fault, Id, Object, Part, Result};
 
-/// What a bitmap takes besides its pixels, roughly.
-const OVERHEAD: usize = 512;
+/// What a bitmap's storage takes besides its pixels, roughly.
+const OVERHEAD: usize = 256;
 
+#[derive(Clone)]
 pub struct Bitmap {
     canvas: RefCell<Canvas>,
-    /// `None` while the pixels are shared with another bitmap, which pays for them.
-    charge: RefCell<Option<Charge>>,
-    /// The bitmap that pays meanwhile.
-    original: RefCell<Option<Rc<Bitmap>>>,
+    /// The bitmap whose pixels this one shows, until it is changed itself.
+    original: Cell<Option<Id<Bitmap>>>,
     /// The colours given to `set`, kept once one is translucent: premultiplying loses their low bits,
     /// and games keep data in images. One counts only while it still matches its pixel.
-    exact: RefCell<Option<(Vec<Color>, Charge)>>,
+    exact: RefCell<Option<Arc<Vec<Color>>>>,
     premultiplied: Cell<bool>,
 }
 
-impl Object for Bitmap {
+impl Part<World> for Bitmap {
+    fn bytes(&self) -> usize {
+        let (canvas, planes) = (self.canvas.borrow(), 1 + usize::from(self.exact.borrow().is_some()));
+        let plane = canvas.width() as usize * canvas.height() as usize * size_of::<Color>();
+        if self.original.get().is_some() { 0 } else { OVERHEAD + planes * plane }
+    }
+
+    fn links(&self, links: Links) {
+        links.to(self.original.get());
+    }
+}
+
+impl Object<World> for Bitmap {
     const NAME: &'static str = "image";
 }
 
+/// Each of these reserves the bitmap's memory.
 impl Bitmap {
     pub fn new(runtime: &Runtime, image: Image) -> Result<Self> {
-        let charge = runtime.charge(image.bytes() + OVERHEAD)?;
-        Ok(Self::holding(Canvas::from_image(image), Some(charge)))
-    }
-
-    fn holding(canvas: Canvas, charge: Option<Charge>) -> Self {
-        let (original, exact) = Default::default();
-        Self {
-            canvas: RefCell::new(canvas),
-            charge: RefCell::new(charge),
-            original,
-            exact,
-            premultiplied: Cell::new(true),
-        }
+        let bitmap = Self::holding(Canvas::from_image(image));
+        runtime.reserve(bitmap.bytes()).map(|()| bitmap)
     }
 
     pub(super) fn blank(runtime: &Runtime, width: i64, height: i64) -> Result<Self> {
-        let bytes = Image::check_size(width, height).map_err(|error| error.to_string())?;
-        let charge = runtime.charge(bytes + OVERHEAD)?;
-        let canvas = Canvas::new(width as u32, height as u32).map_err(|error| error.to_string())?;
-        Ok(Self::holding(canvas, Some(charge)))
+        runtime.reserve(Image::check_size(width, height).map_err(|error| error.to_string())? + OVERHEAD)?;
+        Ok(Self::holding(Canvas::new(width as u32, height as u32).map_err(|error| error.to_string())?))
     }
 
     /// `describe` words the cause of a failure.
@@ -59,24 +61,39 @@ impl Bitmap {
         scale: u32,
         describe: impl Fn(String) -> Fault,
     ) -> Result<Self> {
-        let bytes = Image::decoded_bytes(data).map_err(|error| describe(error.to_string()))?;
-        let charge = runtime.charge(bytes + OVERHEAD)?;
+        runtime.reserve(Image::decoded_bytes(data).map_err(|error| describe(error.to_string()))? + OVERHEAD)?;
         let image = Image::decode(data).map_err(|error| describe(error.to_string()))?;
-        Ok(Self::holding(Canvas::from_image(image.with_scale(scale)), Some(charge)))
+        Ok(Self::holding(Canvas::from_image(image.with_scale(scale))))
+    }
+}
+
+impl Bitmap {
+    fn holding(canvas: Canvas) -> Self {
+        Self { canvas: canvas.into(), original: None.into(), exact: None.into(), premultiplied: true.into() }
     }
 
-    /// A bitmap that shows whatever `original` does, until it is changed itself.
-    pub(super) fn following(original: Rc<Bitmap>) -> Self {
-        let follower = Self::holding(Canvas::from_image(original.image()), None);
-        follower.original.replace(Some(original));
-        follower
+    pub(super) fn canvas(&self) -> RefMut<'_, Canvas> {
+        self.canvas.borrow_mut()
+    }
+
+    /// Rasterises what was drawn on it, and frees the display list.
+    pub(super) fn finish_drawing(&self) {
+        self.canvas.replace_with(|canvas| Canvas::from_image(canvas.image().clone()));
+    }
+}
+
+impl Held<'_, Bitmap> {
+    /// A bitmap that shows whatever this one does, until it is changed itself.
+    pub(super) fn follower(&self) -> Bitmap {
+        Bitmap { original: Some(self.id()).into(), ..Bitmap::holding(Canvas::from_image(self.image())) }
     }
 
     /// Takes on the pixels of `newer`, for everything that holds or follows this.
     pub(super) fn replace(&self, newer: Bitmap) {
+        self.runtime().freed(self.bytes());
         self.canvas.swap(&newer.canvas);
-        self.charge.swap(&newer.charge);
         self.exact.swap(&newer.exact);
+        self.runtime().relink(self.original.take(), None);
     }
 
     /// The pixels as they are now.
@@ -86,16 +103,22 @@ impl Bitmap {
 
     #[inline]
     pub(super) fn with_image<R>(&self, read: impl FnOnce(&Image) -> R) -> R {
-        let original = self.original.borrow();
-        read(original.as_deref().unwrap_or(self).canvas.borrow_mut().image())
+        self.with_shown(|canvas| read(canvas.borrow_mut().image()))
     }
 
     /// The size in pixels, and the pixels to the point.
     #[inline]
     pub(super) fn extent(&self) -> ([u32; 2], u32) {
-        let original = self.original.borrow();
-        let canvas = original.as_deref().unwrap_or(self).canvas.borrow();
-        ([canvas.width(), canvas.height()], canvas.scale())
+        self.with_shown(|canvas| {
+            let canvas = canvas.borrow();
+            ([canvas.width(), canvas.height()], canvas.scale())
+        })
+    }
+
+    #[inline]
+    fn with_shown<R>(&self, read: impl FnOnce(&RefCell<Canvas>) -> R) -> R {
+        let original = self.original.get().map(|original| self.runtime().get(original));
+        read(&original.as_ref().unwrap_or(self).canvas)
     }
 
     /// In whole points.
@@ -105,22 +128,11 @@ impl Bitmap {
     }
 
     /// Stops following, which must come before any change.
-    fn make_own(&self, runtime: &Runtime) -> Result<()> {
-        if self.original.borrow().is_some() {
-            self.replace(Self::new(runtime, self.image())?);
-            self.original.take();
+    fn make_own(&self) -> Result<()> {
+        if self.original.get().is_some() {
+            self.replace(Bitmap::new(self.runtime(), self.image())?);
         }
         Ok(())
-    }
-
-    pub(super) fn canvas(&self) -> RefMut<'_, Canvas> {
-        self.canvas.borrow_mut()
-    }
-
-    /// Rasterises what was drawn on it, and frees the display list.
-    pub(super) fn finish_drawing(&self) {
-        let image = self.image();
-        self.canvas.replace(Canvas::from_image(image));
     }
 
     /// The pixels that a rectangle of `unit`-pixel squares, counted from (1, 1) at the bottom left, has inside the image.
@@ -155,52 +167,51 @@ impl Bitmap {
             let index = (area.y * image.width() + area.x) as usize;
             (index, image.pixels()[index])
         });
-        let exact =
-            self.exact.borrow().as_ref().map(|(colors, _)| colors[index]).filter(|color| color.to_pixel() == pixel);
+        let exact = self.exact.borrow().as_ref().map(|colors| colors[index]).filter(|color| color.to_pixel() == pixel);
         Ok(channels(exact.unwrap_or_else(|| Color::from_pixel(pixel))))
     }
 
     fn set(&self, call: &Call, unit: u32) -> Result<()> {
         let (x, y, color) = (call.integer(2)?, call.integer(3)?, pixel_color(call)?);
         let Some(area) = self.area([x, y, 1, 1], unit) else { return Ok(()) };
-        self.make_own(call.runtime)?;
+        self.make_own()?;
         let ([width, height], _) = self.extent();
         if color.a < 255 && self.exact.borrow().is_none() && Color::from_pixel(color.to_pixel()) != color {
             let len = (width * height) as usize;
-            let charge = call.runtime.charge(len * size_of::<Color>())?;
-            self.exact.replace(Some((vec![Color::CLEAR; len], charge)));
+            call.runtime.reserve(len * size_of::<Color>())?;
+            self.exact.replace(Some(vec![Color::CLEAR; len].into()));
         }
         let (mut canvas, mut exact) = (self.canvas(), self.exact.borrow_mut());
         let pixels = canvas.image_mut().pixels_mut();
         for row in area.y..area.y + area.height {
             let start = (row * width + area.x) as usize;
             pixels[start..][..area.width as usize].fill(color.to_pixel());
-            if let Some((colors, _)) = &mut *exact {
-                colors[start..][..area.width as usize].fill(color);
+            if let Some(colors) = &mut *exact {
+                Arc::make_mut(colors)[start..][..area.width as usize].fill(color);
             }
         }
         Ok(())
     }
 
-    fn copy(&self, call: &Call, unit: u32) -> Result<Handle<Bitmap>> {
+    fn copy(&self, call: &Call, unit: u32) -> Result<Value> {
         let image = self.image();
         let area = if call.count() < 5 { image.whole() } else { self.area_given(call, unit)? };
         let bytes = area.width as usize * area.height as usize * size_of::<Color>();
-        let charge = call.runtime.charge(bytes + OVERHEAD)?;
+        let planes = 1 + usize::from(self.exact.borrow().is_some());
+        call.runtime.reserve(planes * bytes + OVERHEAD)?;
         let pixels = image.crop(area).ok_or("the rectangle is outside the image")?.with_scale(unit);
-        let copy = Self::holding(Canvas::from_image(pixels), Some(charge));
-        if let Some((colors, _)) = &*self.exact.borrow() {
-            let charge = call.runtime.charge(bytes)?;
+        let copy = Bitmap::holding(Canvas::from_image(pixels));
+        if let Some(colors) = &*self.exact.borrow() {
             let rows = colors.chunks_exact(image.width() as usize).skip(area.y as usize).take(area.height as usize);
             let colors = rows.flat_map(|row| &row[area.x as usize..][..area.width as usize]).copied().collect();
-            copy.exact.replace(Some((colors, charge)));
+            copy.exact.replace(Some(Arc::new(colors)));
         }
-        Ok(Handle::new(copy))
+        call.runtime.userdata(copy)
     }
 }
 
 pub fn install(api: &Api) -> Result<()> {
-    let scale = |bitmap: &Bitmap| bitmap.extent().1;
+    let scale = |bitmap: &Held<Bitmap>| bitmap.extent().1;
     api.class::<Bitmap>()?
         .getter("width", |_, bitmap| Ok(Fast::Integer(bitmap.size()[0].into())))
         .getter("height", |_, bitmap| Ok(Fast::Integer(bitmap.size()[1].into())))
@@ -218,22 +229,22 @@ pub fn install(api: &Api) -> Result<()> {
         .method("rawSet", |call, bitmap| bitmap.set(call, 1))
         .method("rawCopy", |call, bitmap| bitmap.copy(call, 1))
         .method("region", move |call, bitmap| {
-            Ok(Handle::new(Cutout { bitmap: bitmap.clone(), region: bitmap.area_given(call, scale(bitmap))? }))
+            call.runtime.userdata(Cutout { bitmap: bitmap.id(), region: bitmap.area_given(call, scale(bitmap))? })
         })
         .method("__tostring", |_, bitmap| Ok(format!("image: {}x{}", bitmap.size()[0], bitmap.size()[1])))
         .finish()?;
     api.function("image", |call| {
-        Ok(Handle::new(match call.as_bytes(1).filter(|_| call.is_nil(2)) {
+        call.runtime.userdata(match call.as_bytes(1).filter(|_| call.is_nil(2)) {
             Some(data) => Bitmap::decode(call.runtime, data, 1, |cause| Fault::argument(1, cause))?,
             // Codea games make these as stand-ins for images that they load later.
             None if call.count() == 0 => Bitmap::blank(call.runtime, 1, 1)?,
             None => Bitmap::blank(call.runtime, call.integer(1)?, call.integer(2)?)?,
-        }))
+        })
     })?;
     api.function("setContext", |call| {
         let target = if call.is_nil(1) { None } else { Some(call.object::<Bitmap>(1)?) };
-        target.iter().try_for_each(|bitmap| bitmap.make_own(call.runtime))?;
-        call.state::<Graphics>().set_context(target);
+        target.iter().try_for_each(|bitmap| bitmap.make_own())?;
+        call.state::<Graphics>().set_context(call.runtime, target.as_ref().map(Held::id));
         Ok(())
     })
 }

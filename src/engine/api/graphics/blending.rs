@@ -3,8 +3,9 @@
 use mlua::Variadic;
 
 use super::state::Graphics;
+use crate::engine::api::{Api, Call};
 use crate::engine::render::{Blend, Equation, Factor, Factors};
-use crate::engine::script::{Api, Call, Fault, Result};
+use crate::engine::script::{Fault, Result};
 
 /// A constant's name in Lua, its value there, and its meaning.
 type Constant<T> = (&'static str, i64, T);

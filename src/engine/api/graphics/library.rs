@@ -1,38 +1,46 @@
 //! Image files: finding them, decoding each once, and following their changes.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+
+use mlua::Value;
 
 use super::{Bitmap, Cutout, is_codea, placeholder};
 use crate::engine::api::assets;
+use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
 use crate::engine::project::{DENSITIES, GamePath, Root};
 use crate::engine::render::{Image, Pen, Rect, Region, Sprite};
-use crate::engine::script::{Api, Call, Fault, Handle, Hook, Result, Runtime};
+use crate::engine::script::{Fault, Hook, Id, Part, Result};
 
 const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 /// A script can spell one file's name in any number of ways.
 const MAX_NAMES: usize = 10_000;
 
 /// The shared bitmaps. A game never gets one of these to change, only one that follows it.
-#[derive(Default)]
-struct Library {
+#[derive(Clone, Default)]
+pub struct Library {
     /// By the file that was read, or the one that a placeholder stands for.
-    files: HashMap<GamePath, Rc<Bitmap>>,
-    /// By the path that was asked for, and by the string that gave that path.
-    paths: HashMap<GamePath, Rc<Bitmap>>,
-    names: HashMap<Vec<u8>, Rc<Bitmap>>,
+    files: HashMap<GamePath, Id<Bitmap>>,
+    /// By the path that was asked for, and by the string that gave that path. Each is one of `files`.
+    paths: HashMap<GamePath, Id<Bitmap>>,
+    names: HashMap<Vec<u8>, Id<Bitmap>>,
+}
+
+impl Part<World> for Library {
+    fn links(&self, links: Links) {
+        links.to(self.files.values().copied());
+    }
 }
 
 /// Anything that can be drawn as a sprite.
-pub struct Drawable {
-    pub bitmap: Rc<Bitmap>,
+pub struct Drawable<'a> {
+    pub bitmap: Held<'a, Bitmap>,
     /// `None` is all of it, whatever size it comes to have.
     pub region: Option<Region>,
 }
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Library::default());
-    api.on_file_changed(|runtime, path| image_file_changed(runtime, path));
+    api.on_file_changed(image_file_changed);
     api.on(Hook::Reload, |runtime| {
         runtime.state::<Library>().forget_names();
         Ok(())
@@ -42,16 +50,16 @@ pub fn install(api: &Api) -> Result<()> {
 
 /// The image, region, asset key or name in an argument.
 #[inline]
-pub fn drawable(call: &Call, position: usize) -> Result<Drawable> {
+pub fn drawable<'a>(call: &Call<'a>, position: usize) -> Result<Drawable<'a>> {
     if let Some(cutout) = call.as_object::<Cutout>(position) {
-        return Ok(Drawable { bitmap: cutout.bitmap.clone(), region: Some(cutout.region) });
+        return Ok(Drawable { bitmap: call.runtime.get(cutout.bitmap), region: Some(cutout.region) });
     }
     Ok(Drawable { bitmap: bitmap(call, position)?, region: None })
 }
 
 /// The image, asset key or name in an argument.
 #[inline]
-pub fn bitmap(call: &Call, position: usize) -> Result<Rc<Bitmap>> {
+pub fn bitmap<'a>(call: &Call<'a>, position: usize) -> Result<Held<'a, Bitmap>> {
     if let Some(bitmap) = call.as_object(position) {
         return Ok(bitmap);
     }
@@ -60,35 +68,35 @@ pub fn bitmap(call: &Call, position: usize) -> Result<Rc<Bitmap>> {
     }
     let name = call.as_bytes(position).ok_or_else(|| call.expected(position, "image, asset or string"))?;
     if let Some(bitmap) = call.state::<Library>().names.get(name) {
-        return Ok(bitmap.clone());
+        return Ok(call.runtime.get(*bitmap));
     }
     let bitmap = load_image(call.runtime, &assets::named_path(call, position)?)?;
-    call.state::<Library>().names.insert(name.into(), bitmap.clone());
+    call.state::<Library>().names.insert(name.into(), bitmap.id());
     Ok(bitmap)
 }
 
 /// The shared bitmap of a file, whose extension and `@2x` may be left out.
-pub fn load_image(runtime: &Runtime, path: &GamePath) -> Result<Rc<Bitmap>> {
+pub fn load_image<'a>(runtime: &'a Runtime, path: &GamePath) -> Result<Held<'a, Bitmap>> {
     if let Some(bitmap) = runtime.state::<Library>().paths.get(path) {
-        return Ok(bitmap.clone());
+        return Ok(runtime.get(*bitmap));
     }
     let found = find(runtime, path);
     if found.is_none() && path.root() == Root::Project && !is_codea(runtime) {
         return Err(runtime.files.missing(path).into());
     }
     let file = found.as_ref().unwrap_or(path);
-    let loaded = runtime.state::<Library>().files.get(file).cloned();
+    let loaded = runtime.state::<Library>().files.get(file).copied();
     let bitmap = match loaded {
-        Some(bitmap) => bitmap,
-        None if found.is_none() => Rc::new(stand_in(runtime, file, "is missing")?),
-        None => Rc::new(read(runtime, file)?),
+        Some(bitmap) => runtime.get(bitmap),
+        None if found.is_none() => runtime.add(stand_in(runtime, file, "is missing")?)?,
+        None => runtime.add(read(runtime, file)?)?,
     };
     let mut library = runtime.state::<Library>();
     if library.paths.len() + library.names.len() > MAX_NAMES {
         library.forget_names();
     }
-    library.files.insert(file.clone(), bitmap.clone());
-    library.paths.insert(path.clone(), bitmap.clone());
+    runtime.relink(library.files.insert(file.clone(), bitmap.id()), Some(bitmap.id()));
+    library.paths.insert(path.clone(), bitmap.id());
     Ok(bitmap)
 }
 
@@ -97,11 +105,11 @@ pub fn image_file_changed(runtime: &Runtime, path: &GamePath) -> Result<bool> {
     let mut library = runtime.state::<Library>();
     library.forget_names();
     if !runtime.files.is_file(path) {
-        return Ok(library.files.remove(path).is_some());
+        return Ok(library.files.remove(path).map(|bitmap| runtime.unlink(bitmap)).is_some());
     }
-    let Some(bitmap) = library.files.get(path).cloned() else { return Ok(false) };
+    let Some(bitmap) = library.files.get(path).copied() else { return Ok(false) };
     drop(library);
-    bitmap.replace(read(runtime, path)?);
+    runtime.get(bitmap).replace(read(runtime, path)?);
     Ok(true)
 }
 
@@ -109,9 +117,9 @@ pub fn image_file_changed(runtime: &Runtime, path: &GamePath) -> Result<bool> {
 pub fn image_file_saved(runtime: &Runtime, path: &GamePath, image: Image) -> Result<()> {
     let mut library = runtime.state::<Library>();
     library.forget_names();
-    let Some(bitmap) = library.files.get(path).cloned() else { return Ok(()) };
+    let Some(bitmap) = library.files.get(path).copied() else { return Ok(()) };
     drop(library);
-    bitmap.replace(Bitmap::new(runtime, image.with_scale(path.density().1))?);
+    runtime.get(bitmap).replace(Bitmap::new(runtime, image.with_scale(path.density().1))?);
     Ok(())
 }
 
@@ -146,14 +154,14 @@ fn stand_in(runtime: &Runtime, path: &GamePath, reason: &str) -> Result<Bitmap> 
     Bitmap::new(runtime, placeholder::image(path))
 }
 
-fn read_image(call: &Call) -> Result<Option<Handle<Bitmap>>> {
+fn read_image(call: &Call) -> Result<Value> {
     let path = assets::named_path(call, 1)?;
     if path.root() != Root::Packs && find(call.runtime, &path).is_none() {
-        return Ok(None);
+        return Ok(Value::Nil);
     }
     let original = load_image(call.runtime, &path)?;
     let Some(width) = call.opt_integer(2)? else {
-        return Ok(Some(Handle::new(Bitmap::following(original))));
+        return call.runtime.userdata(original.follower());
     };
     let image = original.image();
     let in_proportion = (width.saturating_mul(image.height().into()) / i64::from(image.width())).max(1);
@@ -166,5 +174,5 @@ fn read_image(call: &Call) -> Result<Option<Handle<Bitmap>>> {
         &Sprite::new(image.whole(), Rect::new(0.0, 0.0, width as f64, height as f64)),
     );
     resized.finish_drawing();
-    Ok(Some(Handle::new(resized)))
+    call.runtime.userdata(resized)
 }

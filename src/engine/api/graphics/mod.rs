@@ -14,21 +14,24 @@ mod text;
 mod transform;
 
 pub use bitmap::Bitmap;
-pub use library::{drawable, image_file_changed, image_file_saved, load_image};
+pub use library::{Library, drawable, image_file_changed, image_file_saved, load_image};
+pub use mesh::{Buffer, Mesh};
 pub use sheet::{Cutout, Sheet};
+pub use state::Graphics;
 pub use style::Style;
+pub use text::Fonts;
 
+use crate::engine::api::{Api, Call, Runtime};
 use crate::engine::render::{Canvas, Color, Pen, Picture};
-use crate::engine::script::{Api, Call, Hook, Result, Runtime};
-use state::Graphics;
+use crate::engine::script::{Hook, Result};
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Graphics::new(api.runtime)?);
     api.on(Hook::FrameStart, |runtime| {
-        runtime.state::<Graphics>().start_frame();
+        runtime.state::<Graphics>().start_frame(runtime);
         Ok(())
     });
-    api.on(Hook::FrameEnd, |runtime| Graphics::end_frame(runtime));
+    api.on(Hook::FrameEnd, Graphics::end_frame);
     style::install(api)?;
     blending::install(api)?;
     transform::install(api)?;
@@ -55,7 +58,7 @@ pub fn texts(runtime: &Runtime) -> Vec<String> {
 pub fn draw<R>(runtime: &Runtime, paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R) -> R {
     let mut graphics = runtime.state::<Graphics>();
     let smooth = graphics.style.smooth_images;
-    graphics.draw(smooth, paint)
+    graphics.draw(runtime, smooth, paint)
 }
 
 /// A colour in any of Codea's forms, from this argument on.
@@ -72,15 +75,11 @@ fn channels(color: Color) -> (u8, u8, u8, u8) {
 /// `N` numbers, from this argument on.
 #[inline(always)]
 fn numbers<const N: usize>(call: &Call, first: usize) -> Result<[f64; N]> {
-    const { assert!(N <= 4) };
-    // Written out, so that they stay in registers.
-    let values = [
-        call.number(first)?,
-        if N > 1 { call.number(first + 1)? } else { 0.0 },
-        if N > 2 { call.number(first + 2)? } else { 0.0 },
-        if N > 3 { call.number(first + 3)? } else { 0.0 },
-    ];
-    Ok(*values.first_chunk().expect("there are four"))
+    let mut values = [0.0; N];
+    for (offset, value) in values.iter_mut().enumerate() {
+        *value = call.number(first + offset)?;
+    }
+    Ok(values)
 }
 
 /// Whether to put up with what Codea does, where another game is better served by an error.

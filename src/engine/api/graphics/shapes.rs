@@ -5,8 +5,9 @@ use mlua::{Table, Value};
 use super::state::Graphics;
 use super::style::{self, action, place};
 use super::{color_at, is_codea, numbers};
+use crate::engine::api::{Api, Call};
 use crate::engine::render::{Affine, Cap, Color, Paint, Pen, Point, Rect};
-use crate::engine::script::{Api, Call, Fault, Packed, Result, Vec2, Vec3};
+use crate::engine::script::{Fault, Packed, Result, Vec2, Vec3};
 
 const MAX_CORNERS: usize = 100_000;
 
@@ -16,7 +17,7 @@ pub fn install(api: &Api) -> Result<()> {
         let mut graphics = call.state::<Graphics>();
         // Nothing lies behind the screen.
         let color = if graphics.has_context() { color } else { Color { a: 255, ..color } };
-        if let Some(cleared) = graphics.draw(false, |canvas, pen, _| canvas.clear(color, pen.clip)) {
+        if let Some(cleared) = graphics.draw(call.runtime, false, |canvas, pen, _| canvas.clear(color, pen.clip)) {
             let target = graphics.target();
             graphics.texts.erase(target, cleared);
         }
@@ -47,22 +48,24 @@ fn shape(
 fn rect(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let rect = place(graphics.style.rect_mode, numbers(call, 1)?);
     let radius = call.opt_number(5)?.unwrap_or(0.0);
-    graphics
-        .draw(graphics.style.smooth_shapes, |canvas, pen, style| canvas.rounded_rect(pen, rect, radius, &style.paint));
+    graphics.draw(call.runtime, graphics.style.smooth_shapes, |canvas, pen, style| {
+        canvas.rounded_rect(pen, rect, radius, &style.paint)
+    });
     Ok(())
 }
 
 fn ellipse(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let [x, y, width] = numbers(call, 1)?;
     let rect = place(graphics.style.ellipse_mode, [x, y, width, call.opt_number(4)?.unwrap_or(width)]);
-    graphics.draw(graphics.style.smooth_curves, |canvas, pen, style| canvas.ellipse(pen, rect, &style.paint));
+    graphics
+        .draw(call.runtime, graphics.style.smooth_curves, |canvas, pen, style| canvas.ellipse(pen, rect, &style.paint));
     Ok(())
 }
 
 fn point(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let ([x, y], size) = (numbers(call, 1)?, graphics.style.point_size);
     let rect: Rect = place(style::CENTER, [x, y, size, size]);
-    graphics.draw(graphics.style.smooth_curves, |canvas, pen, style| {
+    graphics.draw(call.runtime, graphics.style.smooth_curves, |canvas, pen, style| {
         canvas.ellipse(pen, rect, &Paint::fill(style.paint.fill))
     });
     Ok(())
@@ -70,7 +73,7 @@ fn point(graphics: &mut Graphics, call: &Call) -> Result<()> {
 
 fn line(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let ends = [numbers(call, 1)?, numbers(call, 3)?];
-    graphics.draw(graphics.style.smooth_shapes, |canvas, pen, style| {
+    graphics.draw(call.runtime, graphics.style.smooth_shapes, |canvas, pen, style| {
         let Paint { stroke, stroke_width, .. } = style.paint;
         if !pen.smooth && is_codea(call.runtime) {
             // Codea draws these as OpenGL lines, which have no caps and whose width ignores the matrix.
@@ -95,7 +98,7 @@ fn polygon(graphics: &mut Graphics, call: &Call) -> Result<()> {
         corners(call, &call.get(1, "table or number")?, MAX_CORNERS)?
     };
     let smooth = graphics.style.smooth_shapes;
-    if graphics.draw(smooth, |canvas, pen, style| canvas.polygon(pen, &points, &style.paint)) {
+    if graphics.draw(call.runtime, smooth, |canvas, pen, style| canvas.polygon(pen, &points, &style.paint)) {
         Ok(())
     } else {
         Err("it would take too long to draw: use fewer corners or a thinner stroke".into())

@@ -1,48 +1,61 @@
 //! `region` and `spritesheet`: parts of an image, which show it as it is when they are drawn.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
-use mlua::{IntoLua, Table, Value};
+use mlua::Value;
 
 use super::{Bitmap, library};
+use crate::engine::api::{Api, Call, Held, Links, World};
 use crate::engine::render::{Image, Region};
-use crate::engine::script::{Api, Call, Fast, Fault, Handle, Object, Result};
+use crate::engine::script::{Fast, Fault, Id, Object, Part, Result};
 
+#[derive(Clone)]
 pub struct Cutout {
-    pub bitmap: Rc<Bitmap>,
+    pub bitmap: Id<Bitmap>,
     pub region: Region,
 }
 
-impl Object for Cutout {
+impl Part<World> for Cutout {
+    fn links(&self, links: Links) {
+        links.to([self.bitmap]);
+    }
+}
+
+impl Object<World> for Cutout {
     const NAME: &'static str = "region";
 }
 
-impl Cutout {
+impl Held<'_, Cutout> {
     fn in_points(&self, pixels: u32) -> Fast {
-        Fast::Integer((pixels / self.bitmap.extent().1).max(1).into())
+        Fast::Integer((pixels / self.runtime().get(self.bitmap).extent().1).max(1).into())
     }
 }
 
 /// Lengths are in points. The number of cells follows the image, which a reload may resize.
+#[derive(Clone)]
 pub struct Sheet {
-    pub bitmap: Rc<Bitmap>,
+    pub bitmap: Id<Bitmap>,
     pub cell_size: [u32; 2],
     margin: u32,
     spacing: u32,
-    /// The regions given out so far, so that `sheet[i]` allocates once, and the grid that they were cut for.
-    cells: Table,
+    /// The grid of the regions given out so far. Its userdata keeps those, so that `sheet[i]` allocates once.
     cut_for: Cell<[u32; 2]>,
 }
 
-impl Object for Sheet {
+impl Part<World> for Sheet {
+    fn links(&self, links: Links) {
+        links.to([self.bitmap]);
+    }
+}
+
+impl Object<World> for Sheet {
     const NAME: &'static str = "spritesheet";
 }
 
-impl Sheet {
+impl Held<'_, Sheet> {
     /// The number of columns and rows. Only the top and left margins have to be there, as in Tiled.
     fn grid(&self) -> [u32; 2] {
-        let size = self.bitmap.size();
+        let size = self.runtime().get(self.bitmap).size();
         [0, 1]
             .map(|axis| (size[axis] + self.spacing).saturating_sub(self.margin) / (self.cell_size[axis] + self.spacing))
     }
@@ -54,7 +67,7 @@ impl Sheet {
 
     /// The pixels of a cell, counted from 0.
     pub fn cell(&self, index: usize) -> Option<Region> {
-        let ([columns, rows], scale) = (self.grid(), self.bitmap.extent().1);
+        let ([columns, rows], scale) = (self.grid(), self.runtime().get(self.bitmap).extent().1);
         let index = u32::try_from(index).ok().filter(|&index| index < columns * rows)?;
         let [width, height] = self.cell_size;
         let start = |cells: u32, size: u32| (self.margin + cells * (size + self.spacing)) * scale;
@@ -67,15 +80,21 @@ impl Sheet {
             return Ok(Value::Nil);
         };
         let grid = self.grid();
-        if self.cut_for.replace(grid) != grid {
-            self.cells.clear()?;
-        }
-        let known: Value = self.cells.raw_get(number)?;
+        let cells = match call.user_value::<Sheet>(1) {
+            Value::Table(cells) if self.cut_for.get() == grid => cells,
+            _ => {
+                let cells = call.lua.create_table()?;
+                call.set_user_value::<Sheet>(1, &Value::Table(cells.clone()))?;
+                self.cut_for.set(grid);
+                cells
+            }
+        };
+        let known: Value = cells.raw_get(number)?;
         let Some(region) = known.is_nil().then(|| self.cell(number - 1)).flatten() else {
             return Ok(known);
         };
-        let cell = Handle::new(Cutout { bitmap: self.bitmap.clone(), region }).into_lua(call.lua)?;
-        self.cells.raw_set(number, &cell)?;
+        let cell = call.runtime.userdata(Cutout { bitmap: self.bitmap, region })?;
+        cells.raw_set(number, &cell)?;
         Ok(cell)
     }
 }
@@ -96,7 +115,7 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("spritesheet", spritesheet)
 }
 
-fn spritesheet(call: &Call) -> Result<Handle<Sheet>> {
+fn spritesheet(call: &Call) -> Result<Value> {
     let bitmap = library::bitmap(call, 1)?;
     let length = |position: usize, what: &str, least: u32, value: f64| {
         let range = f64::from(least)..=f64::from(Image::MAX_SIDE);
@@ -110,10 +129,11 @@ fn spritesheet(call: &Call) -> Result<Handle<Sheet>> {
         length(4, name, 0, value.map_err(|_| Fault::argument(4, format!("{name} must be a number")))?.unwrap_or(0.0))
     };
     let (margin, spacing) = (option("margin")?, option("spacing")?);
-    let sheet = Sheet { bitmap, cell_size, margin, spacing, cells: call.lua.create_table()?, cut_for: Cell::default() };
+    let sheet =
+        call.runtime.add(Sheet { bitmap: bitmap.id(), cell_size, margin, spacing, cut_for: Cell::default() })?;
     if sheet.len() == 0 {
-        let ([width, height], [cell_width, cell_height]) = (sheet.bitmap.size(), cell_size);
+        let ([width, height], [cell_width, cell_height]) = (bitmap.size(), cell_size);
         return Err(format!("no {cell_width}x{cell_height} cell fits in the {width}x{height} image").into());
     }
-    Ok(Handle::new(sheet))
+    sheet.to_lua()
 }

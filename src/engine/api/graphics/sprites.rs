@@ -3,9 +3,9 @@
 use super::state::Graphics;
 use super::style::{self, place};
 use super::{drawable, numbers};
+use crate::engine::api::{Api, Call};
 use crate::engine::render::{Image, Sprite};
-use crate::engine::script::{Api, Call, Result};
-use crate::engine::unrolled::Each;
+use crate::engine::script::Result;
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("sprite", sprite)?;
@@ -30,7 +30,7 @@ fn sprite(call: &Call) -> Result<()> {
     let may_be_the_target = graphics.has_context();
     let mut draw = |image: &Image| {
         let region = source.region.unwrap_or(image.whole());
-        let own = [region.width, region.height].each(|pixels| f64::from(pixels) / f64::from(image.scale()));
+        let own = [region.width, region.height].map(|pixels| f64::from(pixels) / f64::from(image.scale()));
         let mode = graphics.style.sprite_mode;
         let rect = match (width, height) {
             (Some(width), Some(height)) => place(mode, [x, y, width, height]),
@@ -41,7 +41,7 @@ fn sprite(call: &Call) -> Result<()> {
             ),
         };
         let smooth = graphics.style.smooth_images;
-        graphics.draw(smooth, |canvas, pen, style| {
+        graphics.draw(call.runtime, smooth, |canvas, pen, style| {
             canvas.sprite(pen, image, &Sprite { region, rect, tint: style.tint, flash: style.flash });
         });
     };

@@ -1,17 +1,17 @@
 //! What drawing calls share: the target, the style and matrix stacks, and what each frame resets.
 
-use std::rc::Rc;
-
 use super::text::DrawnTexts;
 use super::transform::Transform;
 use super::{Bitmap, Style};
+use crate::engine::api::{Links, Runtime, World};
 use crate::engine::render::{Canvas, Color, Pen, Rect};
-use crate::engine::script::{Charge, Result, Runtime};
+use crate::engine::script::{Id, Part, Result};
 
 /// Pushes beyond this depth are ignored, as in Codea.
 const MAX_DEPTH: usize = 100;
 
 /// Values saved by a push. The pop that matches an ignored push is ignored too.
+#[derive(Clone)]
 pub struct Saved<T> {
     values: Vec<T>,
     ignored: usize,
@@ -49,19 +49,30 @@ impl<T: Clone> Saved<T> {
 }
 
 /// Tells one image from another, and those from the screen.
-pub type Target = Option<*const Bitmap>;
+pub type Target = Option<Id<Bitmap>>;
 
+#[derive(Clone)]
 pub struct Graphics {
     pub screen: Canvas,
     /// The image that `setContext` chose.
-    context: Option<Rc<Bitmap>>,
+    context: Target,
     pub style: Style,
     pub saved_styles: Saved<Style>,
     pub transform: Transform,
     pub clip: Option<Rect>,
     pub texts: DrawnTexts,
-    /// The megabytes paid for the screen's display list, which keeps its largest allocation.
-    list_charge: Option<(usize, Charge)>,
+    /// The bytes reserved for the screen's display list, which keeps its largest allocation.
+    list_bytes: usize,
+}
+
+impl Part<World> for Graphics {
+    fn bytes(&self) -> usize {
+        self.list_bytes
+    }
+
+    fn links(&self, links: Links) {
+        links.to(self.context);
+    }
 }
 
 impl Graphics {
@@ -77,12 +88,12 @@ impl Graphics {
             saved_styles: Saved::default(),
             clip: None,
             texts: DrawnTexts::default(),
-            list_charge: None,
+            list_bytes: 0,
         })
     }
 
-    pub fn start_frame(&mut self) {
-        self.set_context(None);
+    pub fn start_frame(&mut self, runtime: &Runtime) {
+        self.set_context(runtime, None);
         self.saved_styles.unwind(&mut self.style);
         self.transform.reset();
         self.clip = None;
@@ -91,33 +102,32 @@ impl Graphics {
 
     pub fn end_frame(runtime: &Runtime) -> Result<()> {
         let mut graphics = runtime.state::<Self>();
-        graphics.set_context(None);
-        graphics.screen.end_frame();
-        let megabytes = graphics.screen.pending_bytes() >> 20;
-        if megabytes > graphics.list_charge.as_ref().map_or(0, |(paid, _)| *paid) {
-            graphics.list_charge = None;
-            // Charging may collect garbage, and a finaliser may draw.
-            drop(graphics);
-            let charge = runtime.charge(megabytes << 20)?;
-            runtime.state::<Self>().list_charge = Some((megabytes, charge));
+        graphics.set_context(runtime, None);
+        let bytes = graphics.screen.end_frame() >> 20 << 20;
+        let growth = bytes.saturating_sub(graphics.list_bytes);
+        drop(graphics);
+        if growth > 0 {
+            runtime.reserve(growth)?;
+            runtime.state::<Self>().list_bytes = bytes;
         }
         Ok(())
     }
 
-    pub fn set_context(&mut self, context: Option<Rc<Bitmap>>) {
+    pub fn set_context(&mut self, runtime: &Runtime, context: Target) {
         let previous = std::mem::replace(&mut self.context, context);
-        if let Some(previous) = &previous {
+        if let Some(previous) = previous {
             // So only the screen and the context ever hold a display list, however many images there are.
-            previous.finish_drawing();
+            runtime.get(previous).finish_drawing();
         }
+        runtime.relink(previous, context);
         if previous.is_some() || self.context.is_some() {
-            let size = self.draw(false, |canvas, _, _| size_in_points(canvas));
+            let size = self.draw(runtime, false, |canvas, _, _| size_in_points(canvas));
             self.transform.retarget(size);
         }
     }
 
     pub fn target(&self) -> Target {
-        self.context.as_ref().map(Rc::as_ptr)
+        self.context
     }
 
     pub fn has_context(&self) -> bool {
@@ -125,10 +135,16 @@ impl Graphics {
     }
 
     #[inline]
-    pub fn draw<R>(&mut self, smooth: bool, paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R) -> R {
+    pub fn draw<R>(
+        &mut self,
+        runtime: &Runtime,
+        smooth: bool,
+        paint: impl FnOnce(&mut Canvas, &Pen, &Style) -> R,
+    ) -> R {
         let (matrix, depth) = self.transform.flattened();
         let pen = Pen { matrix, depth, smooth, clip: self.clip, blend: self.style.blending.mode };
-        let mut borrowed = self.context.as_ref().map(|bitmap| bitmap.canvas());
+        let context = self.context.map(|bitmap| runtime.get(bitmap));
+        let mut borrowed = context.as_ref().map(|bitmap| bitmap.canvas());
         paint(borrowed.as_deref_mut().unwrap_or(&mut self.screen), &pen, &self.style)
     }
 }

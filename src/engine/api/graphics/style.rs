@@ -6,8 +6,9 @@ use super::blending::Blending;
 use super::state::Graphics;
 use super::text::Typeface;
 use super::{channels, color_at, is_codea};
+use crate::engine::api::{Api, Runtime};
 use crate::engine::render::{Color, Paint, Rect};
-use crate::engine::script::{Api, Result, Runtime};
+use crate::engine::script::Result;
 
 pub const CORNER: i64 = 0;
 pub const CORNERS: i64 = 1;

@@ -1,19 +1,19 @@
 //! `text`, `font` and their measures.
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use super::sprites::position;
 use super::state::{Graphics, Target};
 use super::style::{self, Got};
 use super::{Style, is_codea};
 use crate::engine::api::assets;
+use crate::engine::api::{Api, Call, Runtime, World};
 use crate::engine::project::GamePath;
 use crate::engine::render::{Align, Bounds, Font, TextStyle};
-use crate::engine::script::{Api, Call, Charge, Fault, Mode, Result, Runtime};
+use crate::engine::script::{Fault, Mode, Part, Result};
 
 const MAX_TEXT: usize = 100_000;
 const EXTENSIONS: [&str; 3] = ["ttf", "otf", "ttc"];
@@ -22,16 +22,14 @@ const MAX_NAMES: usize = 1000;
 
 /// A font, and the name that `font()` gives for it.
 #[derive(Clone)]
-pub struct Typeface(Rc<(String, Face)>);
+pub struct Typeface(Arc<(String, Face)>);
 
 enum Face {
     /// Parsed when it is first used.
-    Embedded(OnceCell<Font>),
-    File(Rc<FontFile>),
+    Embedded(OnceLock<Font>),
+    /// Its place in [`Fonts::loaded`].
+    File(usize),
 }
-
-/// A reload replaces the contents.
-type FontFile = RefCell<(Font, Charge)>;
 
 impl Default for Typeface {
     fn default() -> Self {
@@ -41,25 +39,33 @@ impl Default for Typeface {
 
 impl Typeface {
     fn embedded(name: &str) -> Self {
-        Self(Rc::new((name.into(), Face::Embedded(OnceCell::new()))))
+        Self(Arc::new((name.into(), Face::Embedded(OnceLock::new()))))
     }
 
-    fn font(&self) -> Font {
+    fn font(&self, runtime: &Runtime) -> Font {
         match &*self.0 {
             (name, Face::Embedded(font)) => font.get_or_init(|| Font::named(name)).clone(),
-            (_, Face::File(file)) => file.borrow().0.clone(),
+            (_, Face::File(file)) => runtime.state::<Fonts>().loaded[*file].0.clone(),
         }
     }
 }
 
-#[derive(Default)]
-struct Fonts {
-    files: HashMap<GamePath, Rc<FontFile>>,
+#[derive(Clone, Default)]
+pub struct Fonts {
+    /// Each file's font, which a reload replaces, and its bytes.
+    loaded: Vec<(Font, usize)>,
+    files: HashMap<GamePath, usize>,
     names: HashMap<Vec<u8>, Typeface>,
 }
 
+impl Part<World> for Fonts {
+    fn bytes(&self) -> usize {
+        self.loaded.iter().map(|(_, bytes)| bytes).sum()
+    }
+}
+
 /// The strings that a frame shows, up to a megabyte of them, end to end.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct DrawnTexts {
     joined: String,
     /// Where each is in `joined`, the target that it is on, and its place there.
@@ -92,15 +98,17 @@ impl DrawnTexts {
 pub fn install(api: &Api) -> Result<()> {
     api.state(Fonts::default());
     api.on_file_changed(|runtime, path| {
-        let Some(file) = runtime.state::<Fonts>().files.get(path).cloned() else {
+        let Some(file) = runtime.state::<Fonts>().files.get(path).copied() else {
             return Ok(false);
         };
-        file.replace(read(runtime, path)?);
+        let font = read(runtime, path)?;
+        let (_, old_bytes) = std::mem::replace(&mut runtime.state::<Fonts>().loaded[file], font);
+        runtime.freed(old_bytes);
         Ok(true)
     });
     api.function("text", text)?;
     api.function("textSize", |call| {
-        let layout = text_style(&call.state::<Graphics>().style).layout(&content(call)?);
+        let layout = text_style(call, &call.state::<Graphics>().style).layout(&content(call)?);
         Ok((layout.width, layout.height))
     })?;
     api.function("font", |call| {
@@ -114,7 +122,7 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(Got(None))
     })?;
     api.function("fontMetrics", |call| {
-        let TextStyle { font, size, .. } = text_style(&call.state::<Graphics>().style);
+        let TextStyle { font, size, .. } = text_style(call, &call.state::<Graphics>().style);
         let metrics = font.metrics();
         Ok(call.lua.create_table_from([
             ("size", size),
@@ -130,13 +138,13 @@ pub fn install(api: &Api) -> Result<()> {
     })
 }
 
-fn text_style(style: &Style) -> TextStyle {
+fn text_style(call: &Call, style: &Style) -> TextStyle {
     let align = match style.text_align {
         style::CENTER => Align::Center,
         style::RIGHT => Align::Right,
         _ => Align::Left,
     };
-    TextStyle { font: style.typeface.font(), size: style.font_size, wrap_width: style.wrap_width, align }
+    TextStyle { font: style.typeface.font(call.runtime), size: style.font_size, wrap_width: style.wrap_width, align }
 }
 
 fn content<'a>(call: &Call<'a>) -> Result<Cow<'a, str>> {
@@ -150,8 +158,8 @@ fn content<'a>(call: &Call<'a>) -> Result<Cow<'a, str>> {
 fn text(call: &Call) -> Result<()> {
     let (content, [x, y]) = (content(call)?, position(call)?);
     let mut graphics = call.state::<Graphics>();
-    let ink = graphics.draw(true, |canvas, pen, style| {
-        let layout = text_style(style).layout(&content);
+    let ink = graphics.draw(call.runtime, true, |canvas, pen, style| {
+        let layout = text_style(call, style).layout(&content);
         let corner =
             if style.text_mode == style::CORNER { [x, y] } else { [x - layout.width / 2.0, y - layout.height / 2.0] };
         canvas.text(pen, &layout, corner, style.paint.fill).filter(|_| style.paint.fill.a > 0)
@@ -189,20 +197,25 @@ fn from_key(call: &Call) -> Result<Typeface> {
 }
 
 fn from_file(runtime: &Runtime, path: &GamePath) -> Result<Typeface> {
-    let known = runtime.state::<Fonts>().files.get(path).cloned();
+    let known = runtime.state::<Fonts>().files.get(path).copied();
     let file = match known {
         Some(file) => file,
-        None => Rc::new(RefCell::new(read(runtime, path)?)),
+        None => {
+            let font = read(runtime, path)?;
+            let Fonts { loaded, files, .. } = &mut *runtime.state();
+            loaded.push(font);
+            *files.entry(path.clone()).or_insert(loaded.len() - 1)
+        }
     };
-    runtime.state::<Fonts>().files.insert(path.clone(), file.clone());
     // The name is a path that `font` takes back.
-    Ok(Typeface(Rc::new((path.absolute(), Face::File(file)))))
+    Ok(Typeface(Arc::new((path.absolute(), Face::File(file)))))
 }
 
-fn read(runtime: &Runtime, path: &GamePath) -> Result<(Font, Charge)> {
+fn read(runtime: &Runtime, path: &GamePath) -> Result<(Font, usize)> {
     let data = runtime.files.read(path)?;
-    let charge = runtime.charge(data.len())?;
+    let bytes = data.len();
+    runtime.reserve(bytes)?;
     let font =
         Font::from_bytes(data).ok_or_else(|| format!("'{path}' is not a TrueType or OpenType font with outlines"))?;
-    Ok((font, charge))
+    Ok((font, bytes))
 }

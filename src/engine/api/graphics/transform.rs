@@ -5,12 +5,14 @@ use glam::{DMat4, DVec4};
 use super::numbers;
 use super::state::{Graphics, Saved};
 use super::style::{Got, action};
+use crate::engine::api::{Api, Call};
 use crate::engine::render::Affine;
-use crate::engine::script::{Api, Call, Fault, Matrix, Result};
+use crate::engine::script::{Fault, Matrix, Result};
 
 /// The near and far planes of the default projection.
 const DEPTH_RANGE: [f64; 2] = [-10.0, 10.0];
 
+#[derive(Clone)]
 pub struct Transform {
     model: DMat4,
     saved: Saved<DMat4>,

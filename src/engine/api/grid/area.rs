@@ -3,17 +3,18 @@
 use mlua::{Function, Value};
 
 use crate::engine::api::tiles::Layers;
+use crate::engine::api::{Call, Held, Runtime};
 use crate::engine::grid::{Area, Cell, Paged, Size};
-use crate::engine::script::{Call, Fault, Result, Runtime, type_name};
+use crate::engine::script::{Fault, Result, type_name};
 use crate::engine::tiles::{Orientation, Terrain};
 
 /// Runs a search on argument 1. A macro, so that the search is compiled for each kind of area and a map's is inlined.
 macro_rules! with_area {
     ($call:expr, $search:expr) => {
         if let Some(map) = $call.as_object::<crate::engine::api::tiles::Tilemap>(1) {
-            area::on_layers(&*map, $search)
+            area::on_layers(&map, $search)
         } else if let Some(layer) = $call.as_object::<crate::engine::api::tiles::TileLayer>(1) {
-            area::on_layers(&*layer, $search)
+            area::on_layers(&layer, $search)
         } else {
             area::on_functions($call, $search)
         }
@@ -21,8 +22,9 @@ macro_rules! with_area {
 }
 pub(super) use with_area;
 
-pub fn on_layers<R>(layers: &impl Layers, search: impl FnOnce(&mut Terrain) -> R) -> Result<R> {
-    let map = layers.owner().map();
+pub fn on_layers<R>(layers: &Held<impl Layers>, search: impl FnOnce(&mut Terrain) -> R) -> Result<R> {
+    let owner = layers.owner();
+    let map = owner.map();
     if let Orientation::Staggered(_) | Orientation::Hexagonal(_) = map.layout.orientation {
         let problem = format!("the map must be orthogonal or isometric, but it is {}", map.layout.orientation.name());
         return Err(Fault::argument(1, problem));

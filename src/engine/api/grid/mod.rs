@@ -2,22 +2,39 @@
 
 mod area;
 
+use std::sync::Arc;
+
 use mlua::{IntoLuaMulti, MultiValue, Table, Value};
 
 use self::area::with_area;
 use super::tiles::{cell_argument, cell_from};
+use crate::engine::api::{Api, Call, World};
 use crate::engine::grid::{self, Cell, Distances, Moves, Regions};
-use crate::engine::script::vm::cell_list;
-use crate::engine::script::{Api, Call, Charge, Fast, Fault, Handle, Object, Packed, Result, Vec2};
+use crate::engine::script::{Fast, Fault, Object, Packed, Part, Result, Vec2, vm};
 
-/// A result that Lua holds, with the memory that it pays for.
-struct Held<T>(T, #[expect(dead_code, reason = "held until it is dropped")] Charge);
+#[derive(Clone)]
+pub struct DistanceField(Arc<Distances>);
 
-impl Object for Held<Distances> {
+impl Part<World> for DistanceField {
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
+impl Object<World> for DistanceField {
     const NAME: &'static str = "gridDistances";
 }
 
-impl Object for Held<Regions> {
+#[derive(Clone)]
+pub struct RegionField(Arc<Regions>);
+
+impl Part<World> for RegionField {
+    fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
+impl Object<World> for RegionField {
     const NAME: &'static str = "gridRegions";
 }
 
@@ -27,7 +44,7 @@ pub fn install(api: &Api) -> Result<()> {
         if radius.is_nan() || radius < 0.0 {
             return Err(Fault::argument(4, format!("the radius must be at least 0, got {radius}")));
         }
-        Ok(cell_list(call.lua, &with_area!(call, |area| grid::field_of_view(area, eye, radius))?)?)
+        cell_list(call, with_area!(call, |area| grid::field_of_view(area, eye, radius))?)
     })?;
     api.function("grid.lineOfSight", |call| {
         let (eye, target) = (cell_argument(call, 2)?, cell_argument(call, 4)?);
@@ -38,17 +55,17 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("grid.regions", |call| {
         let moves = moves_argument(call, 2)?;
         let regions = with_area!(call, |area| Regions::new(area, &moves))?;
-        let charge = call.runtime.charge(regions.bytes())?;
-        Ok(Handle::new(Held(regions, charge)))
+        call.runtime.reserve(regions.bytes())?;
+        call.runtime.userdata(RegionField(regions.into()))
     })?;
 
-    api.class::<Held<Distances>>()?
+    api.class::<DistanceField>()?
         .method("get", |call, held| Ok(held.0.get(cell_argument(call, 2)?).map_or(Fast::Nil, cost_value)))
         .method("next", |call, held| {
             Ok(held.0.nearer(cell_argument(call, 2)?).map(|cell| (cell.x + 1, cell.y + 1)).unzip())
         })
         .finish()?;
-    api.class::<Held<Regions>>()?
+    api.class::<RegionField>()?
         .getter("count", |_, held| Ok(held.0.count()))
         .method("get", |call, held| Ok(held.0.get(cell_argument(call, 2)?)))
         .method("size", |call, held| Ok(held.0.size(call.integer(2)?.try_into().unwrap_or(0))))
@@ -62,17 +79,22 @@ fn path(call: &Call) -> Result<MultiValue> {
         return Ok(Value::Nil.into_lua_multi(call.lua)?);
     };
     let cost = whole(cost).map_or(Value::Number(cost), Value::Integer);
-    Ok((cell_list(call.lua, &cells)?, cost).into_lua_multi(call.lua)?)
+    Ok((cell_list(call, cells)?, cost).into_lua_multi(call.lua)?)
 }
 
-fn distances(call: &Call) -> Result<Handle<Held<Distances>>> {
+fn distances(call: &Call) -> Result<Value> {
     let (starts, moves) = match call.value(2) {
         Value::Table(list) => (cells_in(call, &list)?, moves_argument(call, 3)?),
         _ => (vec![cell_argument(call, 2)?], moves_argument(call, 4)?),
     };
     let distances = with_area!(call, |area| Distances::new(area, &starts, &moves))?;
-    let charge = call.runtime.charge(distances.bytes())?;
-    Ok(Handle::new(Held(distances, charge)))
+    call.runtime.reserve(distances.bytes())?;
+    call.runtime.userdata(DistanceField(distances.into()))
+}
+
+fn cell_list(call: &Call, cells: Vec<Cell>) -> Result<Table> {
+    let pairs: Vec<[i32; 2]> = cells.into_iter().map(|cell| [cell.x, cell.y]).collect();
+    Ok(vm::cell_list(call.lua, &pairs)?)
 }
 
 /// A whole cost is given as an integer, so that a count of steps prints as one.

@@ -1,19 +1,21 @@
 //! Codea's on-screen keyboard: while it is showing, `keyboard(key)` gets what is typed.
 
-use std::rc::Rc;
-
 use super::Input;
+use crate::engine::api::{Api, Runtime, World};
 use crate::engine::input::{Button, Event};
-use crate::engine::script::{Api, Hook, Result, Runtime};
+use crate::engine::script::{Hook, Part, Result};
 
 const BACKSPACE: &str = "";
 const RETURN: &str = "\n";
 const MAX_BUFFER: usize = 1 << 16;
 
-struct Keyboard {
+#[derive(Clone)]
+pub struct Keyboard {
     showing: bool,
     buffer: String,
 }
+
+impl Part<World> for Keyboard {}
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Keyboard { showing: !api.runtime.project().layout.is_codea(), buffer: String::new() });
@@ -53,7 +55,7 @@ pub fn install(api: &Api) -> Result<()> {
     Ok(())
 }
 
-fn type_key(runtime: &Rc<Runtime>, key: &str) -> Result<()> {
+fn type_key(runtime: &Runtime, key: &str) -> Result<()> {
     let mut keyboard = runtime.state::<Keyboard>();
     if !keyboard.showing {
         return Ok(());

@@ -1,12 +1,17 @@
 //! `input`: buttons, named actions, sticks, the mouse and typed text.
 
+mod feed;
 mod keyboard;
 mod touch;
 
 use std::collections::{HashMap, HashSet};
 
+pub use self::feed::Feed;
+pub use self::keyboard::Keyboard;
+pub use self::touch::{Touch, Touches};
+use crate::engine::api::{Api, Call, World};
 use crate::engine::input::{Button, ButtonState, Event, InputState};
-use crate::engine::script::{Api, Call, Charge, Fast, Fault, Hook, Result};
+use crate::engine::script::{Fast, Fault, Hook, Part, Result};
 use crate::engine::suggest;
 
 /// Either of a pair of keys.
@@ -14,14 +19,21 @@ const MODIFIERS: [&str; 4] = ["shift", "ctrl", "alt", "super"];
 /// What an action takes besides its name, roughly.
 const ACTION_BYTES: usize = 256;
 
-struct Input {
+#[derive(Clone)]
+pub struct Input {
     state: InputState,
     /// The buttons behind each name used so far: one for a button's own name, any number for an action.
     names: HashMap<Vec<u8>, Vec<Button>>,
-    /// One for each action, of which a script can bind any number.
-    charges: Vec<Charge>,
+    /// What the actions take, of which a script can bind any number.
+    action_bytes: usize,
     /// Frames before a held button first repeats, and between repeats.
     repeat: (u32, u32),
+}
+
+impl Part<World> for Input {
+    fn bytes(&self) -> usize {
+        self.action_bytes
+    }
 }
 
 impl Input {
@@ -73,7 +85,8 @@ pub fn install(api: &Api) -> Result<()> {
     state.mouse = (f64::from(width) / 2.0, f64::from(height) / 2.0);
     let pair = |name: &str| ["l", "r"].iter().filter_map(|side| Button::named(&format!("{side}{name}"))).collect();
     let names = MODIFIERS.iter().map(|name| (name.as_bytes().into(), pair(name))).collect();
-    api.state(Input { state, names, charges: Vec::new(), repeat: (frames(0.25), frames(0.1)) });
+    api.state(Feed::default());
+    api.state(Input { state, names, action_bytes: 0, repeat: (frames(0.25), frames(0.1)) });
 
     api.on(Hook::FrameStart, |runtime| {
         runtime.state::<Input>().state.begin_frame();
@@ -148,9 +161,9 @@ fn install_buttons(api: &Api) -> Result<()> {
     })?;
     api.function("input.bind", |call| {
         let action = call.string(1)?;
-        // Charging may collect garbage, and a finaliser may ask for input, so it comes before the borrow.
         let is_new = !call.state::<Input>().names.contains_key(action.as_bytes());
-        let charge = is_new.then(|| call.runtime.charge(action.len() + ACTION_BYTES)).transpose()?;
+        let bytes = if is_new { action.len() + ACTION_BYTES } else { 0 };
+        call.runtime.reserve(bytes)?;
         let mut input = call.state::<Input>();
         let mut buttons = Vec::new();
         for position in 2..=call.count() {
@@ -168,7 +181,7 @@ fn install_buttons(api: &Api) -> Result<()> {
         let mut seen = HashSet::new();
         buttons.retain(|button| seen.insert(*button));
         buttons.shrink_to_fit();
-        input.charges.extend(charge);
+        input.action_bytes += bytes;
         input.names.insert(action.as_bytes().into(), buttons);
         Ok(())
     })

@@ -1,11 +1,11 @@
 //! The mouse as Codea sees it: `touched`, `CurrentTouch`, `hover` and `scroll`.
 
 use std::cell::Cell;
-use std::rc::Rc;
 
 use super::Input;
+use crate::engine::api::{Api, Links, Runtime, World};
 use crate::engine::input::{Button, Event};
-use crate::engine::script::{Api, Handle, Object, Result, Runtime, Vec2, Vec3};
+use crate::engine::script::{Id, Object, Part, Result, Vec2, Vec3};
 
 const BEGAN: i64 = 0;
 const MOVING: i64 = 1;
@@ -40,16 +40,26 @@ impl Contact {
     }
 }
 
-struct Touch(Cell<Contact>);
+#[derive(Clone)]
+pub struct Touch(Cell<Contact>);
 
-impl Object for Touch {
+impl Part<World> for Touch {}
+
+impl Object<World> for Touch {
     const NAME: &'static str = "Touch";
 }
 
-struct Touches {
+#[derive(Clone)]
+pub struct Touches {
     last: Contact,
     /// What `CurrentTouch` was made as. It is updated in place.
-    current: Rc<Touch>,
+    current: Id<Touch>,
+}
+
+impl Part<World> for Touches {
+    fn links(&self, links: Links) {
+        links.to([self.current]);
+    }
 }
 
 pub fn install(api: &Api) -> Result<()> {
@@ -84,9 +94,9 @@ pub fn install(api: &Api) -> Result<()> {
     class.finish()?;
 
     let last = Contact { id: 0, state: CANCELLED, taps: 0, at: [0.0; 2], before: [0.0; 2], time: 0.0 };
-    let current = Rc::new(Touch(Cell::new(last)));
-    api.value("CurrentTouch", Handle(current.clone()))?;
-    api.state(Touches { last, current });
+    let current = api.runtime.add(Touch(Cell::new(last)))?;
+    api.value("CurrentTouch", current.to_lua()?)?;
+    api.state(Touches { last, current: current.id() });
     api.on_event(deliver);
 
     // A device lying at rest on its back.
@@ -95,7 +105,7 @@ pub fn install(api: &Api) -> Result<()> {
     api.value("RotationRate", Vec3([0.0; 3]))
 }
 
-fn deliver(runtime: &Rc<Runtime>, event: &Event) -> Result<()> {
+fn deliver(runtime: &Runtime, event: &Event) -> Result<()> {
     let at = <[f64; 2]>::from(runtime.state::<Input>().state.mouse);
     let last = runtime.state::<Touches>().last;
     let time = runtime.elapsed_time();
@@ -117,9 +127,9 @@ fn deliver(runtime: &Rc<Runtime>, event: &Event) -> Result<()> {
     };
     let mut touches = runtime.state::<Touches>();
     touches.last = contact;
-    touches.current.0.set(Contact { id: 0, ..contact });
+    runtime.get(touches.current).0.set(Contact { id: 0, ..contact });
     drop(touches);
-    runtime.callback("touched", Handle::new(Touch(Cell::new(contact))))
+    runtime.callback("touched", runtime.userdata(Touch(Cell::new(contact)))?)
 }
 
 fn gesture(runtime: &Runtime, callback: &str, at: [f64; 2], delta: [f64; 2]) -> Result<()> {

@@ -6,7 +6,8 @@
 use mlua::{Lua, Table, Value};
 
 use super::MAX_DEPTH;
-use crate::engine::script::{Call, Result};
+use crate::engine::api::Call;
+use crate::engine::script::Result;
 
 /// Takes the text, a position, null's stand-in, and the metatables of objects and arrays.
 pub fn decode(call: &Call) -> Result<(Value, usize, Option<String>)> {

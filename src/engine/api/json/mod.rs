@@ -2,7 +2,8 @@
 
 mod decode;
 
-use crate::engine::script::{Api, Result};
+use crate::engine::api::Api;
+use crate::engine::script::Result;
 
 /// How many arrays and objects may enclose one another.
 const MAX_DEPTH: usize = 200;

@@ -1,8 +1,9 @@
 //! `require`, `package`, `dofile` and `loadfile`, on the game's own files.
 
 use crate::engine::api::assets::{self, AssetKey};
+use crate::engine::api::{Api, Call, Runtime};
 use crate::engine::project::{self, Files, GamePath, Root, strip_extension};
-use crate::engine::script::{Api, Call, Fault, Result, Runtime, loader};
+use crate::engine::script::{Fault, Result, loader};
 use crate::engine::suggest;
 
 /// The registry's name for the function that `require.lua` returns.

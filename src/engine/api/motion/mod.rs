@@ -4,13 +4,15 @@ use mlua::{Function, Table};
 
 use super::assets;
 use super::graphics::{self, Cutout};
+use crate::engine::api::{Api, Call};
 use crate::engine::aseprite;
 use crate::engine::project::GamePath;
 use crate::engine::render::Region;
-use crate::engine::script::{Api, Call, Color, Fast, Fault, Handle, Hook, Result, Vec2};
+use crate::engine::script::{Color, Fast, Fault, Hook, Result, Vec2};
 
-/// The Lua function that reads a changed file again.
-struct Refresh(Function);
+/// The registry's names for what live.lua returns, and for the function that reads a changed file again.
+const LIVE: &str = "sconce.live";
+const REFRESH: &str = "sconce.refresh";
 
 pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
@@ -25,19 +27,20 @@ pub fn install(api: &Api) -> Result<()> {
 
     let check = api.script("check.lua", include_str!("check.lua"), ())?;
     let live: Table = api.lua.unpack(api.script("live.lua", include_str!("live.lua"), ())?)?;
+    api.lua.set_named_registry_value(LIVE, &live)?;
     for (hook, name) in [(Hook::Reload, "beforeReload"), (Hook::Reloaded, "afterReload")] {
-        let action: Function = live.raw_get(name)?;
-        api.on(hook, move |runtime| runtime.call(&action, ()));
+        api.on(hook, move |runtime| {
+            runtime.call(runtime.lua.named_registry_value::<Table>(LIVE)?.raw_get::<Function>(name)?, ())
+        });
     }
     let run = |name, source| api.script(name, source, (&check, &host, &live));
     api.value("viewport", run("viewport.lua", include_str!("viewport.lua"))?)?;
     api.value("emitter", run("emitter.lua", include_str!("emitter.lua"))?)?;
     let animation: Table = api.lua.unpack(run("animation.lua", include_str!("animation.lua"))?)?;
     api.value("animation", animation.raw_get::<Table>("library")?)?;
-    api.state(Refresh(animation.raw_get("refresh")?));
+    api.lua.set_named_registry_value(REFRESH, animation.raw_get::<Function>("refresh")?)?;
     api.on_file_changed(|runtime, path| {
-        let refresh = runtime.state::<Refresh>().0.clone();
-        runtime.call(refresh, path.absolute())
+        runtime.call(runtime.lua.named_registry_value::<Function>(REFRESH)?, path.absolute())
     });
     Ok(())
 }
@@ -57,7 +60,7 @@ fn read_aseprite(call: &Call) -> Result<Table> {
         if image.trim(region) != Some(region) {
             return Err(in_file(format!("frame {number} is not inside {}", sheet.image)));
         }
-        pictures.raw_push(Handle::new(Cutout { bitmap: bitmap.clone(), region }))?;
+        pictures.raw_push(call.runtime.userdata(Cutout { bitmap: bitmap.id(), region })?)?;
         trims.raw_set(number, frame.trim())?;
     }
     for tag in &sheet.tags {

@@ -2,7 +2,8 @@
 
 mod perlin;
 
-use crate::engine::script::{Api, Call, Fast, Result, Vec2, Vec3};
+use crate::engine::api::{Api, Call};
+use crate::engine::script::{Fast, Result, Vec2, Vec3};
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("noise", |call| Ok(Fast::Number(perlin::noise(point(call)?))))

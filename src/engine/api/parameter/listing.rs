@@ -5,8 +5,9 @@ use std::time::Duration;
 use mlua::{FromLua, Value};
 
 use super::{Control, Kind, Panel};
-use crate::engine::api::base;
-use crate::engine::script::{Color, Result, Runtime, inspect};
+use crate::engine::api::Runtime;
+use crate::engine::api::sound;
+use crate::engine::script::{Color, Result, inspect};
 
 /// A watch is evaluated several times a second, so one that never ends must be stopped sooner than a frame would be.
 const WATCH_LIMIT: Duration = Duration::from_millis(100);
@@ -34,10 +35,18 @@ pub enum Setting {
     Watch(String),
 }
 
-/// Every control, in the order in which the game made them. Evaluates the watches.
+/// Every control, in the order in which the game made them. Evaluates the watches, and then takes back whatever they
+/// did, so that looking at a game never changes it.
 pub fn list(runtime: &Runtime) -> Vec<Parameter> {
     let controls = runtime.state::<Panel>().controls.clone();
-    controls.into_iter().map(|control| Parameter { setting: setting(runtime, &control), name: control.name }).collect()
+    let before = controls.iter().any(|control| control.kind == Kind::Watch).then(|| runtime.snapshot());
+    if before.is_some() {
+        runtime.state::<sound::Player>().speakers = None;
+    }
+    let parameter = |control: Control| Parameter { setting: setting(runtime, &control), name: control.name };
+    let parameters = controls.into_iter().map(parameter).collect();
+    before.iter().for_each(|before| runtime.restore(before));
+    parameters
 }
 
 /// The game may have put anything in the global, and the control stays usable whatever it is.
@@ -53,9 +62,7 @@ fn setting(runtime: &Runtime, control: &Control) -> Setting {
         Kind::Color => Setting::Color(Color::from_lua(value(), lua).map_or([0.0; 4], |color| color.0)),
         Kind::Action => Setting::Action,
         Kind::Watch => {
-            let text = runtime
-                .watchdog
-                .limit("the watch", WATCH_LIMIT, || base::undisturbed(runtime, || watched(runtime, control)));
+            let text = runtime.watchdog.limit("the watch", WATCH_LIMIT, || watched(runtime, control));
             let text = text.unwrap_or_else(|fault| format!("error: {}", fault.into_script_error().message));
             Setting::Watch(text.chars().take(MAX_WATCH_CHARACTERS).collect())
         }

@@ -4,13 +4,12 @@
 
 mod listing;
 
-use std::rc::Rc;
-
 use mlua::{Function, IntoLua, Table, Value};
 
 pub use self::listing::{Parameter, Setting, list};
+use crate::engine::api::{Api, Call, Runtime, World};
 use crate::engine::input::{Event, ParameterValue};
-use crate::engine::script::{Api, Call, Color, Fault, Result, Runtime};
+use crate::engine::script::{Color, Fault, Part, Result};
 use crate::engine::suggest;
 
 /// The registry's table of each control's function, by `Control::key`.
@@ -63,10 +62,12 @@ impl Control {
     }
 }
 
-#[derive(Default)]
-struct Panel {
+#[derive(Clone, Default)]
+pub struct Panel {
     controls: Vec<Control>,
 }
+
+impl Part<World> for Panel {}
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Panel::default());
@@ -165,7 +166,7 @@ fn declare(call: &Call, kind: Kind, last_value: usize) -> Result<Control> {
 }
 
 /// Applies a change from the panel or a recording. One that fits no control is from before an edit, and is dropped.
-fn change(runtime: &Rc<Runtime>, name: &str, value: &ParameterValue) -> Result<()> {
+fn change(runtime: &Runtime, name: &str, value: &ParameterValue) -> Result<()> {
     let controls = controls_for(runtime, name, value).unwrap_or_default();
     controls.iter().try_for_each(|control| match value {
         ParameterValue::Number(number) => {

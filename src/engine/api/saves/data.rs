@@ -2,18 +2,21 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{convert, plist};
+use crate::engine::api::{Api, Call, World};
 use crate::engine::project::{GamePath, Root};
-use crate::engine::script::{Api, Call, Fault, Result};
+use crate::engine::script::{Fault, Part, Result};
 use crate::engine::storage::{Shelf, Value};
 
 type Entries = BTreeMap<Vec<u8>, Value>;
 
 /// What each shelf holds until the game first changes it, read when it is first needed.
-#[derive(Default)]
-struct Initial(BTreeMap<Shelf, Rc<Entries>>);
+#[derive(Clone, Default)]
+pub struct Initial(BTreeMap<Shelf, Arc<Entries>>);
+
+impl Part<World> for Initial {}
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Initial::default());
@@ -74,7 +77,7 @@ fn key<'a>(call: &Call<'a>) -> Result<Cow<'a, [u8]>> {
 }
 
 /// What the project's plist gives the shelf, unless the game has changed the shelf since.
-fn initial(call: &Call, shelf: Shelf) -> Option<Rc<Entries>> {
+fn initial(call: &Call, shelf: Shelf) -> Option<Arc<Entries>> {
     let file = match shelf {
         Shelf::Project => "Data.plist",
         Shelf::ProjectInfo => "Info.plist",
@@ -84,7 +87,7 @@ fn initial(call: &Call, shelf: Shelf) -> Option<Rc<Entries>> {
     let load = || {
         let (entries, problem) = plist::entries(files, &GamePath::top(Root::Project).child(file));
         problem.inspect(|problem| call.runtime.warn(problem));
-        Rc::new(entries)
+        Arc::new(entries)
     };
-    (!files.store().has_shelf(shelf)).then(|| Rc::clone(call.state::<Initial>().0.entry(shelf).or_insert_with(load)))
+    (!files.store().has_shelf(shelf)).then(|| Arc::clone(call.state::<Initial>().0.entry(shelf).or_insert_with(load)))
 }

@@ -4,8 +4,9 @@ use mlua::{IntoLuaMulti, MultiValue};
 
 use crate::engine::api::assets;
 use crate::engine::api::graphics::{self, Bitmap};
+use crate::engine::api::{Api, Call};
 use crate::engine::project::{FileError, Files, GamePath};
-use crate::engine::script::{Api, Call, Result};
+use crate::engine::script::Result;
 use crate::engine::text::{self, NotText};
 
 pub fn install(api: &Api) -> Result<()> {

@@ -1,32 +1,32 @@
 //! Lua's `io`, on the game's own files and its save folder.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::cell::Cell;
 
 use mlua::{MultiValue, Value};
 
 use super::files::{Failure, outcome, plain_path};
 use super::io_read::{self, Format};
+use crate::engine::api::{Api, Call, Held, Runtime, World};
 use crate::engine::project::{Access, OpenFile};
-use crate::engine::script::{Api, Call, Charge, Fault, Handle, Object, Result};
-
-struct File {
-    /// `None` once it is closed.
-    stream: RefCell<Option<Stream>>,
-    is_binary: bool,
-    buffering: Cell<Buffering>,
-    /// With the number of bytes paid for.
-    charge: RefCell<Option<(usize, Charge)>>,
-}
+use crate::engine::script::{Fault, Object, Part, Result};
 
 #[derive(Clone)]
+pub struct File {
+    /// `None` once it is closed.
+    stream: Cell<Option<Stream>>,
+    is_binary: bool,
+    buffering: Cell<Buffering>,
+    reserved: Cell<usize>,
+}
+
+#[derive(Clone, Copy)]
 enum Stream {
     /// Has nothing to read.
     Input,
     /// Prints what it is given.
     Output,
-    File(Rc<OpenFile>),
+    File(OpenFile),
 }
 
 #[derive(Clone, Copy)]
@@ -36,13 +36,23 @@ enum Buffering {
     Full,
 }
 
-impl Object for File {
+impl Part<World> for File {
+    fn bytes(&self) -> usize {
+        self.reserved.get()
+    }
+}
+
+impl Object<World> for File {
     const NAME: &'static str = "file";
 
-    fn unwound(&self) {
-        if let Ok(Stream::File(open)) = self.stream() {
-            open.abandon();
+    fn unwound(&self, runtime: &Runtime) {
+        if let Some(Stream::File(open)) = self.stream.get() {
+            runtime.files.saved_mut().abandon(open);
         }
+    }
+
+    fn dropped(&self, runtime: &Runtime) {
+        self.release(runtime);
     }
 }
 
@@ -50,9 +60,9 @@ pub fn install(api: &Api) -> Result<()> {
     let methods = api
         .class::<File>()?
         .method("read", read)
-        .method("write", |call, file| write(call, file).inspect_err(|_| file.unwound()))
+        .method("write", |call, file| write(call, file).inspect_err(|_| file.unwound(call.runtime)))
         .method("seek", seek)
-        .method("flush", |call, file| outcome(call, file.stream()?.flush()))
+        .method("flush", |call, file| outcome(call, file.stream()?.flush(call)))
         .method("setvbuf", |call, file| {
             file.stream()?;
             file.buffering.set(match &*call.string(2)? {
@@ -64,19 +74,19 @@ pub fn install(api: &Api) -> Result<()> {
             Ok(true)
         })
         .method("close", |call, file| {
-            let stream = file.stream()?;
-            file.release();
-            outcome(call, stream.flush())
+            let flushed = file.stream()?.flush(call);
+            file.release(call.runtime);
+            outcome(call, flushed)
         })
         .method("__close", |call, file| {
             // After an error, argument 2, the file has been abandoned as the error passed.
-            let stream = file.stream().ok().filter(|_| call.is_nil(2));
-            file.release();
-            Ok(stream.map(|stream| stream.flush()).transpose().map_err(|failure| failure.0)?)
+            let flushed = file.stream.get().filter(|_| call.is_nil(2)).map(|stream| stream.flush(call));
+            file.release(call.runtime);
+            Ok(flushed.transpose().map_err(|failure| failure.0)?)
         })
-        .method("__tostring", |_, file| {
+        .method("__tostring", |call, file| {
             Ok(match file.stream() {
-                Ok(Stream::File(open)) => format!("file ({})", open.name()),
+                Ok(Stream::File(open)) => format!("file ({})", call.runtime.files.saved().name(open)),
                 Ok(_) => "file (standard)".into(),
                 Err(_) => "file (closed)".into(),
             })
@@ -88,7 +98,7 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(call.as_object::<File>(1).map(|file| if file.stream().is_ok() { "file" } else { "closed file" }))
     })?;
     for (name, stream) in [("io.stdin", Stream::Input), ("io.stdout", Stream::Output), ("io.stderr", Stream::Output)] {
-        api.value(name, Handle::new(File::new(stream, false)))?;
+        api.value(name, api.runtime.userdata(File::new(stream, false))?)?;
     }
     api.script("io.lua", include_str!("io.lua"), methods)?;
     Ok(())
@@ -96,32 +106,38 @@ pub fn install(api: &Api) -> Result<()> {
 
 impl File {
     fn new(stream: Stream, is_binary: bool) -> File {
-        File { stream: Some(stream).into(), is_binary, buffering: Buffering::Full.into(), charge: None.into() }
+        File { stream: Some(stream).into(), is_binary, buffering: Buffering::Full.into(), reserved: 0.into() }
     }
 
     fn stream(&self) -> Result<Stream> {
-        self.stream.borrow().clone().ok_or_else(|| Fault::plain("attempt to use a closed file"))
+        self.stream.get().ok_or_else(|| Fault::plain("attempt to use a closed file"))
     }
 
     /// A standard stream stays open.
-    fn release(&self) {
-        self.stream.borrow_mut().take_if(|stream| matches!(stream, Stream::File(_)));
-        self.charge.take();
+    fn release(&self, runtime: &Runtime) {
+        if let Some(Stream::File(open)) = self.stream.get() {
+            self.stream.set(None);
+            runtime.files.saved_mut().close(open);
+            runtime.freed(self.reserved.take());
+        }
     }
 
-    fn pay(&self, call: &Call, bytes: usize) -> Result<()> {
-        if bytes > self.charge.borrow().as_ref().map_or(0, |(paid, _)| *paid) {
-            self.charge.take();
-            self.charge.replace(Some((bytes, call.runtime.charge(bytes)?)));
+    /// Reserves the memory that the handle may now hold.
+    fn pay(&self, runtime: &Runtime, open: OpenFile) -> Result<()> {
+        let bytes = runtime.files.saved().weight(open);
+        if bytes > self.reserved.get() {
+            runtime.reserve(bytes - self.reserved.get())?;
+            self.reserved.set(bytes);
         }
         Ok(())
     }
 }
 
 impl Stream {
-    fn flush(&self) -> Result<bool, Failure> {
+    fn flush(self, call: &Call) -> Result<bool, Failure> {
         if let Stream::File(open) = self {
-            open.flush().map_err(|cause| format!("{}: {cause}", open.name()))?;
+            let mut saved = call.runtime.files.saved_mut();
+            saved.flush(open).map_err(|cause| format!("{}: {cause}", saved.name(open)))?;
         }
         Ok(true)
     }
@@ -146,13 +162,25 @@ fn open(call: &Call) -> Result<MultiValue> {
         let opened = call.runtime.files.open(&path, access).map_err(Failure::from);
         opened.and_then(|open| open.ok_or_else(Failure::no_such_file)).map_err(|failure| failure.about(&path))
     });
-    let weight = opened.as_ref().map_or(0, |open| open.weight());
-    let file = opened.map(|open| File::new(Stream::File(open), mode.contains('b')));
-    file.iter().try_for_each(|file| file.pay(call, weight).inspect_err(|_| file.unwound()))?;
-    outcome(call, file.map(Handle::new))
+    let open = match opened {
+        Ok(open) => open,
+        Err(failure) => return outcome(call, Err::<(), _>(failure)),
+    };
+    // If there is no memory for the handle, the file must be as it was.
+    let file = call.runtime.add(File::new(Stream::Input, mode.contains('b')));
+    let made = file.and_then(|file| {
+        let value = file.pay(call.runtime, open).and_then(|()| file.to_lua())?;
+        file.stream.set(Some(Stream::File(open)));
+        Ok(MultiValue::from_iter([value]))
+    });
+    made.inspect_err(|_| {
+        let mut saved = call.runtime.files.saved_mut();
+        saved.abandon(open);
+        saved.close(open);
+    })
 }
 
-fn read(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
+fn read(call: &Call, file: &Held<File>) -> Result<MultiValue> {
     let open = match file.stream()? {
         Stream::Input => None,
         Stream::File(open) if open.access.read => Some(open),
@@ -161,8 +189,13 @@ fn read(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
     let mut results = MultiValue::new();
     for position in 2..=call.count().max(2) {
         let format = Format::of(call, position, file.is_binary)?;
-        let take = |rest: &mut &[u8]| io_read::read(call, format, rest);
-        results.push_back(open.as_ref().map_or_else(|| Ok(take(&mut &[][..])), |open| open.read(take))??);
+        let (bytes, start) =
+            open.map(|open| call.runtime.files.saved_mut().look(open)).transpose()?.unwrap_or_default();
+        let mut rest = bytes.get(start..).unwrap_or_default();
+        let available = rest.len();
+        let value = io_read::read(call, format, &mut rest);
+        open.inspect(|open| call.runtime.files.saved_mut().advance(*open, available - rest.len()));
+        results.push_back(value?);
         if results.back().is_some_and(Value::is_nil) {
             break;
         }
@@ -170,7 +203,7 @@ fn read(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
     Ok(results)
 }
 
-fn write(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
+fn write(call: &Call, file: &Held<File>) -> Result<MultiValue> {
     let open = match file.stream()? {
         Stream::Output => None,
         Stream::File(open) if open.access.write => Some(open),
@@ -178,19 +211,19 @@ fn write(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
     };
     for position in 2..=call.count() {
         let text = text_at(call, position)?;
-        let Some(open) = &open else {
+        let Some(open) = open else {
             call.runtime.print(&text);
             continue;
         };
-        open.write(&text)?;
-        file.pay(call, open.weight())?;
+        call.runtime.files.saved_mut().write(open, &text)?;
+        file.pay(call.runtime, open)?;
         let due = match file.buffering.get() {
             Buffering::None => true,
             Buffering::Line => text.contains(&b'\n'),
             Buffering::Full => false,
         };
         if due {
-            open.flush()?;
+            call.runtime.files.saved_mut().flush(open)?;
         }
     }
     Ok(MultiValue::from_iter([call.value(1)]))
@@ -203,7 +236,7 @@ fn text_at<'a>(call: &Call<'a>, position: usize) -> Result<Cow<'a, [u8]>> {
     Ok(whole.map_or(text, Cow::Owned))
 }
 
-fn seek(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
+fn seek(call: &Call, file: &Held<File>) -> Result<MultiValue> {
     let base: fn(usize, usize) -> usize = match call.opt_string(2)?.as_deref() {
         Some("set") => |_, _| 0,
         Some("cur") | None => |position, _| position,
@@ -214,7 +247,7 @@ fn seek(call: &Call, file: &Rc<File>) -> Result<MultiValue> {
     let target =
         |position, length| base(position, length).checked_add_signed(offset?).filter(|at| i64::try_from(*at).is_ok());
     let moved = match file.stream()? {
-        Stream::File(open) => open.seek(target)?,
+        Stream::File(open) => call.runtime.files.saved_mut().seek(open, target)?,
         _ => target(0, 0),
     };
     outcome(call, moved.ok_or_else(|| Failure("Invalid argument".into(), 22)))

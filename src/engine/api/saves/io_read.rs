@@ -2,7 +2,8 @@
 
 use mlua::Value;
 
-use crate::engine::script::{Call, Fault, Result};
+use crate::engine::api::Call;
+use crate::engine::script::{Fault, Result};
 
 /// Lua's own limit on a numeral that is read from a file.
 const MAX_NUMERAL: usize = 200;
@@ -51,7 +52,7 @@ pub fn read(call: &Call, format: Format, rest: &mut &[u8]) -> Result<Value> {
         }
         Format::Number => {
             let numeral = string(take_numeral(rest))?;
-            call.runtime.call(call.runtime.builtins().raw_get::<Value>("tonumber")?, numeral)
+            call.runtime.call(call.runtime.builtins()?.raw_get::<Value>("tonumber")?, numeral)
         }
     }
 }

@@ -8,7 +8,10 @@ mod io_read;
 mod plist;
 mod tabs;
 
-use crate::engine::script::{Api, Result};
+pub use self::data::Initial;
+pub use self::io::File;
+use crate::engine::api::Api;
+use crate::engine::script::Result;
 
 pub fn install(api: &Api) -> Result<()> {
     data::install(api)?;

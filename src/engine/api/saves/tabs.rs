@@ -3,8 +3,9 @@
 //! A project that a game creates is a folder in its Documents, which are part of its saves.
 
 use super::files::{read_text, save};
+use crate::engine::api::{Api, Call};
 use crate::engine::project::{Files, GamePath, Layout, Root, strip_extension, tabs};
-use crate::engine::script::{Api, Call, Fault, Result};
+use crate::engine::script::{Fault, Result};
 use crate::engine::text;
 
 const SUFFIX: &str = "codea";

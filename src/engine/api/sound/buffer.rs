@@ -1,10 +1,12 @@
 //! `soundbuffer`: a sound made of a script's own samples.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
+use mlua::Value;
+
+use crate::engine::api::{Api, Call, Held, Runtime, World};
 use crate::engine::audio::Clip;
-use crate::engine::script::{Api, Call, Charge, Fault, Handle, Object, Result};
+use crate::engine::script::{Fault, Object, Part, Result};
 
 /// Each format's name and number, which is OpenAL's, and whether it is 16-bit and stereo.
 const FORMATS: [(&str, i64, bool, bool); 4] = [
@@ -14,13 +16,27 @@ const FORMATS: [(&str, i64, bool, bool); 4] = [
     ("FORMAT_STEREO16", 0x1103, true, true),
 ];
 
+#[derive(Clone)]
 pub struct SoundBuffer {
     pub clip: Arc<Clip>,
     format: i64,
-    pub charge: Rc<Charge>,
 }
 
-impl Object for SoundBuffer {
+impl SoundBuffer {
+    /// One that no script sees, to pay for a clip while a source has it.
+    pub fn paying_for<'a>(runtime: &'a Runtime, clip: &Arc<Clip>) -> Result<Held<'a, SoundBuffer>> {
+        runtime.reserve(clip.bytes())?;
+        runtime.add(SoundBuffer { clip: clip.clone(), format: 0 })
+    }
+}
+
+impl Part<World> for SoundBuffer {
+    fn bytes(&self) -> usize {
+        self.clip.bytes()
+    }
+}
+
+impl Object<World> for SoundBuffer {
     const NAME: &'static str = "soundbuffer";
 }
 
@@ -39,7 +55,7 @@ pub fn install(api: &Api) -> Result<()> {
     Ok(())
 }
 
-fn create(call: &Call) -> Result<Handle<SoundBuffer>> {
+fn create(call: &Call) -> Result<Value> {
     let samples = call.bytes(1)?;
     let wanted = call.opt_integer(2)?.unwrap_or(FORMATS[0].1);
     let (_, format, wide, stereo) = FORMATS
@@ -49,7 +65,7 @@ fn create(call: &Call) -> Result<Handle<SoundBuffer>> {
     let rate = call.opt_integer(3)?.unwrap_or(44_100).clamp(0, u32::MAX.into()) as u32;
 
     let frames = samples.len() / (1 + usize::from(wide)) / (1 + usize::from(stereo));
-    let charge = call.runtime.charge(frames * size_of::<[f32; 2]>())?;
+    call.runtime.reserve(frames * size_of::<[f32; 2]>())?;
     let clip = Clip::from_pcm(&samples, wide, stereo, rate).map_err(|problem| Fault::argument(3, problem))?;
-    Ok(Handle::new(SoundBuffer { clip: Arc::new(clip), format, charge: Rc::new(charge) }))
+    call.runtime.userdata(SoundBuffer { clip: Arc::new(clip), format })
 }

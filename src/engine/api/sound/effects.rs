@@ -5,8 +5,9 @@ use std::sync::Arc;
 use mlua::{IntoLua, Table, Value};
 
 use super::{Request, unplayable};
+use crate::engine::api::{Api, Call, World};
 use crate::engine::audio::{Clip, Preset, Settings, Waveform};
-use crate::engine::script::{Api, Call, Fault, Result};
+use crate::engine::script::{Fault, Part, Result};
 
 const WAVEFORMS: [(&str, Waveform); 4] = [
     ("SOUND_SQUAREWAVE", Waveform::Square),
@@ -17,7 +18,10 @@ const WAVEFORMS: [(&str, Waveform); 4] = [
 const NOT_DATA: &str = "the text is not the encoded settings of an effect";
 
 /// The seed of the next effect that is given none. Sounds never draw on `math.random`.
-struct NextSeed(i64);
+#[derive(Clone)]
+pub struct NextSeed(i64);
+
+impl Part<World> for NextSeed {}
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(NextSeed(api.runtime.settings().seed));
@@ -30,7 +34,7 @@ pub fn install(api: &Api) -> Result<()> {
     ["data", "encode", "decode"].into_iter().try_for_each(|word| api.value(&word.to_uppercase(), word))
 }
 
-pub fn from_preset(call: &Call, name: &str, preset: Preset) -> Result<Request> {
+pub fn from_preset(call: &Call, name: &str, preset: Preset) -> Result<Request<'static>> {
     let seed = call.opt_integer(2)?.unwrap_or_else(|| {
         let mut next = call.state::<NextSeed>();
         next.0 = next.0.wrapping_add(1);
@@ -39,11 +43,11 @@ pub fn from_preset(call: &Call, name: &str, preset: Preset) -> Result<Request> {
     Ok(Request::new(name, Arc::new(Clip::effect(preset.settings(seed as u64))), 3))
 }
 
-pub fn from_table(table: &Table) -> Result<Request> {
+pub fn from_table(table: &Table) -> Result<Request<'static>> {
     Ok(Request::new("effect", Arc::new(Clip::effect(read_settings(table)?)), 2))
 }
 
-pub fn from_data(call: &Call) -> Result<Request> {
+pub fn from_data(call: &Call) -> Result<Request<'static>> {
     let clip = match Settings::decode(&call.bytes(2)?) {
         Some(settings) => Arc::new(Clip::effect(settings)),
         None => unplayable(call, NOT_DATA.into())?,

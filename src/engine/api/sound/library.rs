@@ -1,20 +1,26 @@
 //! The game's sound files: each is read once, and again when it changes.
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Request, unplayable};
+use super::{Player, Request, SoundBuffer, unplayable};
 use crate::engine::api::assets;
-use crate::engine::audio::{Clip, Player};
+use crate::engine::api::{Api, Call, Runtime, World};
+use crate::engine::audio::Clip;
 use crate::engine::project::{GamePath, Root};
-use crate::engine::script::{Api, Call, Charge, Result, Runtime};
+use crate::engine::script::{Part, Result};
 
 /// Apple's formats come last, so that the message for one says what it is and not that it is missing.
 const EXTENSIONS: [&str; 6] = ["wav", "ogg", "mp3", "m4a", "caf", "aiff"];
 
-#[derive(Default)]
-struct Library(HashMap<GamePath, (Arc<Clip>, Charge)>);
+#[derive(Clone, Default)]
+pub struct Library(HashMap<GamePath, Arc<Clip>>);
+
+impl Part<World> for Library {
+    fn bytes(&self) -> usize {
+        self.0.values().map(|clip| clip.bytes()).sum()
+    }
+}
 
 pub fn install(api: &Api) {
     api.state(Library::default());
@@ -25,7 +31,7 @@ pub fn install(api: &Api) {
         match decode(path, runtime.files.read(path)?) {
             Ok(clip) => {
                 let clip = keep(runtime, path, clip)?;
-                runtime.state::<Player>().replace_clip(&path.to_string(), &clip);
+                runtime.state::<Player>().replace_clip(runtime, &path.to_string(), &clip);
             }
             Err(problem) => runtime.warn(&format!("{problem}; keeping the sound as it was")),
         }
@@ -34,7 +40,7 @@ pub fn install(api: &Api) {
 }
 
 /// The file that argument 1 names.
-pub fn from_file(call: &Call) -> Result<Request> {
+pub fn from_file<'a>(call: &Call<'a>) -> Result<Request<'a>> {
     let files = &call.runtime.files;
     let path = assets::path_argument(call, 1, &EXTENSIONS)?;
     let request = |clip| Request::new(&path.to_string(), clip, 2);
@@ -42,10 +48,10 @@ pub fn from_file(call: &Call) -> Result<Request> {
     // What the game has written itself may be different each time, so it is not kept.
     if let Some(bytes) = files.written(&path) {
         let clip = decode(&path, bytes)?;
-        let charge = Some(Rc::new(call.runtime.charge(clip.bytes())?));
-        return Ok(Request { charge, ..request(clip) });
+        let buffer = Some(SoundBuffer::paying_for(call.runtime, &clip)?);
+        return Ok(Request { buffer, ..request(clip) });
     }
-    if let Some((clip, _)) = call.state::<Library>().0.get(&path) {
+    if let Some(clip) = call.state::<Library>().0.get(&path) {
         return Ok(request(Arc::clone(clip)));
     }
     let clip = match files.read(&path) {
@@ -65,7 +71,8 @@ fn decode(path: &GamePath, bytes: Vec<u8>) -> Result<Arc<Clip>, String> {
 }
 
 fn keep(runtime: &Runtime, path: &GamePath, clip: Arc<Clip>) -> Result<Arc<Clip>> {
-    let charge = runtime.charge(clip.bytes())?;
-    runtime.state::<Library>().0.insert(path.clone(), (Arc::clone(&clip), charge));
+    runtime.reserve(clip.bytes())?;
+    let old = runtime.state::<Library>().0.insert(path.clone(), Arc::clone(&clip));
+    runtime.freed(old.map_or(0, |old| old.bytes()));
     Ok(clip)
 }

@@ -8,38 +8,49 @@ mod source;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{IntoLua, Value};
+use mlua::Value;
 
-use self::buffer::SoundBuffer;
-use self::source::SoundSource;
-use crate::engine::audio::{Clip, Control, Player, Preset, Source};
-use crate::engine::script::{Api, Call, Charge, Handle, Hook, Result, Runtime};
+pub use self::buffer::SoundBuffer;
+pub use self::effects::NextSeed;
+pub use self::library::Library;
+pub use self::source::SoundSource;
+use crate::engine::api::ExtraArea;
+use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
+use crate::engine::audio::{self, Clip, Control, Preset, Source, Speakers};
+use crate::engine::script::{Hook, Id, Part, Result};
 
-/// What a script has asked to hear.
-struct Request {
-    name: String,
-    clip: Arc<Clip>,
-    /// The position of the first argument after those that chose the sound.
-    next_argument: usize,
-    /// Pays for a clip that the library does not keep.
-    charge: Option<Rc<Charge>>,
+pub type Player = audio::Player<Id<SoundSource>>;
+
+impl Part<World> for Player {
+    fn links(&self, links: Links) {
+        links.to(self.held());
+    }
 }
 
-impl Request {
-    fn new(name: &str, clip: Arc<Clip>, next_argument: usize) -> Request {
-        Request { name: name.into(), clip, next_argument, charge: None }
+/// What a script has asked to hear.
+struct Request<'a> {
+    source: Source,
+    /// The position of the first argument after those that chose the sound.
+    next_argument: usize,
+    /// As [`SoundSource::buffer`].
+    buffer: Option<Held<'a, SoundBuffer>>,
+}
+
+impl Request<'_> {
+    fn new(name: &str, clip: Arc<Clip>, next_argument: usize) -> Self {
+        Request { source: Source::new(name, clip), next_argument, buffer: None }
     }
 
-    /// The source, which keeps the clip paid for while it plays or can be rewound, and [`Request::next_argument`].
-    fn into_source(self) -> (Source, usize) {
-        let mut source = Source::new(self.name, self.clip);
-        source.payment = self.charge.map(|charge| charge as _);
-        (source, self.next_argument)
+    fn add_to(self, runtime: &Runtime) -> Result<Held<'_, SoundSource>> {
+        runtime.add(SoundSource { source: self.source.into(), buffer: self.buffer.as_ref().map(Held::id) })
     }
 }
 
 pub fn install(api: &Api) -> Result<()> {
-    api.state(Player::new(api.runtime.settings().has_window));
+    let mut no_music = Request::new("", Arc::new(Clip::silence()), 0);
+    no_music.source.stop();
+    let no_music = no_music.add_to(api.runtime)?;
+    api.state(Player::new(no_music.id()));
     library::install(api);
     effects::install(api)?;
     buffer::install(api)?;
@@ -51,25 +62,27 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("sound.masterVolume", |call| {
         let mut player = call.state::<Player>();
         if let Some(volume) = call.opt_number(1)? {
-            player.set_master_volume(volume);
+            player.set_master_volume(call.runtime, volume);
         }
         Ok(player.master_volume())
     })?;
 
     let track = api.native("music", |call| {
-        let handle = call.state::<Player>().music();
-        Ok(Handle::new(SoundSource { handle }))
+        let music = call.state::<Player>().music();
+        call.runtime.get(music).to_lua()
     })?;
     let keep_volume = api.native("music", |call| {
         let volume = call.number(1)?;
-        change_player(call.runtime, |player| player.music_volume = volume)
+        change_player(call.runtime, |player, _| player.music_volume = volume)
     })?;
     let natives = (api.native("sound", play_sound)?, api.native("music", play_music)?, track, keep_volume);
     api.script("sound.lua", include_str!("sound.lua"), natives)?;
 
-    api.on(Hook::FrameStart, |runtime| change_player(runtime, |player| player.advance(runtime.delta_time())));
-    api.on(Hook::Pause, |runtime| change_player(runtime, |player| player.set_suspended(true)));
-    api.on(Hook::Resume, |runtime| change_player(runtime, |player| player.set_suspended(false)));
+    api.on(Hook::FrameStart, |runtime| {
+        change_player(runtime, |player, sources| player.advance(sources, runtime.delta_time()))
+    });
+    api.on(Hook::Pause, |runtime| change_player(runtime, |player, sources| player.set_suspended(sources, true)));
+    api.on(Hook::Resume, |runtime| change_player(runtime, |player, sources| player.set_suspended(sources, false)));
     Ok(())
 }
 
@@ -78,8 +91,13 @@ pub fn played(runtime: &Runtime) -> Vec<String> {
     runtime.state::<Player>().played().to_vec()
 }
 
-fn change_player(runtime: &Runtime, change: impl FnOnce(&mut Player)) -> Result<()> {
-    change(&mut runtime.state());
+/// What makes each game that starts heard on these speakers.
+pub fn heard_on(speakers: Speakers) -> ExtraArea {
+    Rc::new(move |api| change_player(api.runtime, |player, _| player.speakers = Some(speakers.clone())))
+}
+
+fn change_player(runtime: &Runtime, change: impl FnOnce(&mut Player, &Runtime)) -> Result<()> {
+    change(&mut runtime.state(), runtime);
     Ok(())
 }
 
@@ -89,28 +107,30 @@ fn play_sound(call: &Call) -> Result<Value> {
         Some(b"decode") => return effects::decode(call),
         _ => {}
     }
-    let (mut source, next_argument) = request(call)?.into_source();
+    let mut request = request(call)?;
     for (offset, control) in [Control::Volume, Control::Pitch, Control::Pan].into_iter().enumerate() {
-        if let Some(value) = setting(call, next_argument + offset)? {
-            source.set(control, value);
+        if let Some(value) = setting(call, request.next_argument + offset)? {
+            request.source.set(control, value);
         }
     }
-    source.looping = call.truthy(next_argument + 3);
-    let handle = call.state::<Player>().play(source);
-    Ok(Handle::new(SoundSource { handle }).into_lua(call.lua)?)
+    request.source.looping = call.truthy(request.next_argument + 3);
+    let source = request.add_to(call.runtime)?;
+    call.state::<Player>().play(call.runtime, source.id());
+    source.to_lua()
 }
 
 fn play_music(call: &Call) -> Result<()> {
-    let (mut source, next_argument) = request(call)?.into_source();
-    let mut player = call.state::<Player>();
+    let mut request = request(call)?;
+    let (source, next_argument) = (&mut request.source, request.next_argument);
     source.looping = call.truthy(next_argument);
-    source.set(Control::Volume, setting(call, next_argument + 1)?.unwrap_or(player.music_volume));
+    source.set(Control::Volume, setting(call, next_argument + 1)?.unwrap_or(call.state::<Player>().music_volume));
     source.set(Control::Pan, setting(call, next_argument + 2)?.unwrap_or(0.0));
-    player.play_music(source);
+    let source = request.add_to(call.runtime)?;
+    call.state::<Player>().play_music(call.runtime, source.id());
     Ok(())
 }
 
-fn request(call: &Call) -> Result<Request> {
+fn request<'a>(call: &Call<'a>) -> Result<Request<'a>> {
     let word = call.as_bytes(1).and_then(|bytes| str::from_utf8(bytes).ok());
     // Codea plays a random effect for nil, which its games get from misspelling a preset.
     let word = word.or((call.is_nil(1) && is_codea(call)).then_some("random"));
@@ -119,10 +139,8 @@ fn request(call: &Call) -> Result<Request> {
     } else if word == Some("data") {
         effects::from_data(call)
     } else if let Some(buffer) = call.as_object::<SoundBuffer>(1) {
-        Ok(Request {
-            charge: Some(Rc::clone(&buffer.charge)),
-            ..Request::new("soundbuffer", Arc::clone(&buffer.clip), 2)
-        })
+        let request = Request::new("soundbuffer", Arc::clone(&buffer.clip), 2);
+        Ok(Request { buffer: Some(buffer), ..request })
     } else if let Value::Table(settings) = call.value(1) {
         effects::from_table(&settings)
     } else {

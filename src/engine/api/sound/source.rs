@@ -1,19 +1,46 @@
 //! The object that `sound` returns.
 
-use crate::engine::audio::{self, Control, Player, Source};
-use crate::engine::script::{Api, Call, Object, Result};
+use std::cell::RefCell;
 
+use super::{Player, SoundBuffer};
+use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
+use crate::engine::audio::{Control, Source, Sources};
+use crate::engine::script::{Id, Object, Part, Result};
+
+#[derive(Clone)]
 pub struct SoundSource {
-    pub handle: audio::Handle,
+    pub source: RefCell<Source>,
+    /// What pays for a clip that the library does not keep.
+    pub buffer: Option<Id<SoundBuffer>>,
 }
 
-impl Object for SoundSource {
+impl Part<World> for SoundSource {
+    fn links(&self, links: Links) {
+        links.to(self.buffer);
+    }
+}
+
+impl Object<World> for SoundSource {
     const NAME: &'static str = "soundsource";
 }
 
-impl SoundSource {
+impl Sources<Id<SoundSource>> for Runtime {
+    fn with<R>(&self, id: Id<SoundSource>, act: impl FnOnce(&mut Source) -> R) -> R {
+        act(&mut self.get(id).source.borrow_mut())
+    }
+
+    fn hold(&self, id: Id<SoundSource>, is_held: bool) {
+        if is_held { self.link(id) } else { self.unlink(id) }
+    }
+}
+
+impl Held<'_, SoundSource> {
+    fn read<T>(&self, read: impl FnOnce(&Source) -> T) -> T {
+        read(&self.source.borrow())
+    }
+
     fn change(&self, call: &Call, change: impl FnOnce(&mut Source)) -> Result<()> {
-        call.state::<Player>().change(&self.handle, change);
+        call.state::<Player>().change(call.runtime, self.id(), change);
         Ok(())
     }
 }
@@ -25,7 +52,7 @@ pub fn install(api: &Api) -> Result<()> {
     let mut class = api.class::<SoundSource>()?;
     for (field, method, control) in CONTROLS {
         class = class
-            .getter(field, move |_, this| Ok(this.handle.read(|source| source.get(control))))
+            .getter(field, move |_, this| Ok(this.read(|source| source.get(control))))
             .setter(field, move |call, this| {
                 let value = call.number(3)?;
                 this.change(call, |source| source.set(control, value))
@@ -36,21 +63,21 @@ pub fn install(api: &Api) -> Result<()> {
             });
     }
     class
-        .getter("looping", |_, this| Ok(this.handle.read(|source| source.looping)))
+        .getter("looping", |_, this| Ok(this.read(|source| source.looping)))
         .setter("looping", |call, this| this.change(call, |source| source.looping = call.truthy(3)))
-        .getter("paused", |_, this| Ok(this.handle.read(|source| source.paused)))
+        .getter("paused", |_, this| Ok(this.read(|source| source.paused)))
         .setter("paused", |call, this| this.change(call, |source| source.paused = call.truthy(3)))
-        .getter("muted", |_, this| Ok(this.handle.read(|source| source.muted)))
+        .getter("muted", |_, this| Ok(this.read(|source| source.muted)))
         .setter("muted", |call, this| this.change(call, |source| source.muted = call.truthy(3)))
-        .getter("currentTime", |_, this| Ok(this.handle.read(Source::position)))
+        .getter("currentTime", |_, this| Ok(this.read(Source::position)))
         .setter("currentTime", |call, this| {
             let seconds = call.number(3)?;
             this.change(call, |source| source.seek(seconds))
         })
-        .getter("duration", |_, this| Ok(this.handle.read(|source| source.clip().duration())))
-        .getter("channels", |_, this| Ok(this.handle.read(|source| source.clip().channels())))
-        .getter("name", |_, this| Ok(this.handle.read(|source| (!source.name.is_empty()).then(|| source.name.clone()))))
-        .getter("playing", |_, this| Ok(this.handle.read(Source::is_playing)))
+        .getter("duration", |_, this| Ok(this.read(|source| source.clip().duration())))
+        .getter("channels", |_, this| Ok(this.read(|source| source.clip().channels())))
+        .getter("name", |_, this| Ok(this.read(|source| (!source.name.is_empty()).then(|| source.name.clone()))))
+        .getter("playing", |_, this| Ok(this.read(Source::is_playing)))
         .method("stop", |call, this| this.change(call, Source::stop))
         .method("rewind", |call, this| this.change(call, |source| source.seek(0.0)))
         .finish()?;

@@ -1,7 +1,8 @@
 //! The kinds of argument that maps take.
 
+use crate::engine::api::Call;
 use crate::engine::grid::Cell;
-use crate::engine::script::{Call, Fault, Result};
+use crate::engine::script::{Fault, Result};
 use crate::engine::tiles::{Flips, Map};
 
 /// Far outside any map, yet far from overflow.

@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use super::Tilemap;
+use crate::engine::api::Runtime;
 use crate::engine::api::graphics;
 use crate::engine::render::{self, Affine, Color, Image, Pen, Region, Tile};
-use crate::engine::script::Runtime;
 use crate::engine::tiles::{Flips, Source, Stamp, Turn, WHITE, multiply};
 
 /// A batch ends at this many tiles, so that the display list can keep within its size when a huge map is all in view.
 const MAX_BATCH: usize = 1 << 14;
 
 pub fn draw(runtime: &Runtime, this: &Tilemap, layers: Range<usize>) {
-    let images: Vec<Image> = this.images.borrow().iter().map(|bitmap| bitmap.image()).collect();
+    let images: Vec<Image> = this.images.borrow().iter().map(|bitmap| runtime.get(*bitmap).image()).collect();
     let (map, time) = (this.map(), runtime.elapsed_time());
     graphics::draw(runtime, |canvas, pen, style| {
         let Some(view) = canvas.visible(pen) else { return };

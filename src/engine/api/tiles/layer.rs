@@ -1,26 +1,36 @@
 //! A layer as Lua holds it: a map, and the id of a layer that a reload may move or remove.
 
 use std::ops::Range;
-use std::rc::Rc;
+
+use mlua::Value;
 
 use super::arguments::finite;
 use super::shared::{self, Layers};
 use super::{Tilemap, tables};
-use crate::engine::script::{Api, Call, Color, Fault, Handle, Object, Result};
+use crate::engine::api::{Api, Call, Held, Links, World};
+use crate::engine::script::{Color, Fault, Id, Object, Part, Result};
 use crate::engine::tiles::{Layer, LayerId, Map, Placed, Settings};
 
+#[derive(Clone)]
 pub struct TileLayer {
-    owner: Rc<Tilemap>,
+    owner: Id<Tilemap>,
     id: LayerId,
 }
 
-impl Object for TileLayer {
+impl Part<World> for TileLayer {
+    fn links(&self, links: Links) {
+        links.to([self.owner]);
+    }
+}
+
+impl Object<World> for TileLayer {
     const NAME: &'static str = "tileLayer";
 }
 
 impl Layers for TileLayer {
-    fn owner(&self) -> &Tilemap {
-        &self.owner
+    #[inline]
+    fn owner_of(this: &Held<Self>) -> Id<Tilemap> {
+        this.owner
     }
 
     fn range(&self, map: &Map) -> Result<Range<usize>> {
@@ -33,14 +43,16 @@ impl Layers for TileLayer {
     }
 }
 
-impl TileLayer {
+impl Held<'_, TileLayer> {
     fn read<R>(&self, look: impl FnOnce(&Layer) -> R) -> Result<R> {
-        let map = self.owner.map();
+        let owner = self.owner();
+        let map = owner.map();
         Ok(look(&map.layers[self.cell_layer(&map)?]))
     }
 
     fn change<V>(&self, field: fn(&mut Settings) -> &mut V, value: V) -> Result<()> {
-        let mut map = self.owner.map_mut()?;
+        let owner = self.owner();
+        let mut map = owner.map_mut()?;
         let index = self.cell_layer(&map)?;
         *field(&mut map.layers[index].settings) = value;
         Ok(())
@@ -69,29 +81,29 @@ pub fn install(api: &Api) -> Result<()> {
     // Not a method, since either side may be some other userdata.
     let equal = api.native("==", |call| {
         let both = call.as_object::<TileLayer>(1).zip(call.as_object::<TileLayer>(2));
-        Ok(both.is_some_and(|(a, b)| Rc::ptr_eq(&a.owner, &b.owner) && a.id == b.id))
+        Ok(both.is_some_and(|(a, b)| a.owner == b.owner && a.id == b.id))
     })?;
     Ok(metatable.raw_set("__eq", equal)?)
 }
 
-fn handle(owner: &Rc<Tilemap>, id: LayerId) -> Handle<TileLayer> {
-    Handle::new(TileLayer { owner: owner.clone(), id })
+fn handle(owner: &Held<Tilemap>, id: LayerId) -> Result<Value> {
+    owner.runtime().userdata(TileLayer { owner: owner.id(), id })
 }
 
-pub fn add(call: &Call, owner: &Rc<Tilemap>) -> Result<Handle<TileLayer>> {
+pub fn add(call: &Call, owner: &Held<Tilemap>) -> Result<Value> {
     let name = call.string(2)?;
     let cells = owner.map().layout.size.count();
     owner.map().check_room_for_layer()?;
-    owner.reserve(call.runtime, cells * size_of::<Placed>() + size_of::<Layer>() + name.len())?;
+    call.runtime.reserve(cells * size_of::<Placed>() + size_of::<Layer>() + name.len())?;
     let id = owner.map_mut()?.add_layer(&name)?;
-    Ok(handle(owner, id))
+    handle(owner, id)
 }
 
-pub fn all(owner: &Rc<Tilemap>) -> Vec<Handle<TileLayer>> {
+pub fn all(owner: &Held<Tilemap>) -> Result<Vec<Value>> {
     owner.map().layers.iter().map(|layer| handle(owner, layer.id)).collect()
 }
 
-pub fn find(call: &Call, owner: &Rc<Tilemap>) -> Result<Handle<TileLayer>> {
+pub fn find(call: &Call, owner: &Held<Tilemap>) -> Result<Value> {
     let (name, map) = (call.string(2)?, owner.map());
     let index = match call.is_number(2) {
         true => usize::try_from(call.integer(2)?).ok().and_then(|number| number.checked_sub(1)),
@@ -101,5 +113,5 @@ pub fn find(call: &Call, owner: &Rc<Tilemap>) -> Result<Handle<TileLayer>> {
         let asked = if call.is_number(2) { name.to_string() } else { format!("'{name}'") };
         let names: Vec<&str> = map.layers.iter().map(|layer| layer.name.as_str()).collect();
         Fault::from(format!("there is no layer {asked}; the map has {}: {}", names.len(), names.join(", ")))
-    })
+    })?
 }

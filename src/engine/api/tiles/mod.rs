@@ -13,11 +13,12 @@ pub use layer::TileLayer;
 pub use owner::Tilemap;
 pub use shared::Layers;
 
-use mlua::Table;
+use mlua::{Table, Value};
 
 use self::arguments::{finite, tile_argument, tile_number};
 use super::graphics::Cutout;
-use crate::engine::script::{Api, Call, Color, Fault, Handle, Result};
+use crate::engine::api::{Api, Call};
+use crate::engine::script::{Color, Fault, Result};
 use crate::engine::tiles::{Animation, Flips, Solidity};
 
 const MAX_ANIMATION_FRAMES: usize = 10_000;
@@ -51,7 +52,7 @@ pub fn install(api: &Api) -> Result<()> {
         .getter("properties", |call, this| tables::properties(call.lua, &this.map().properties))
         .method("addLayer", layer::add)
         .method("layer", layer::find)
-        .method("layers", |_, this| Ok(layer::all(this)))
+        .method("layers", |_, this| layer::all(this))
         .method("object", |call, this| object(call, this))
         .method("animate", |call, this| animate(call, this))
         .method("tileInfo", |call, this| tables::tile_info(call.lua, &this.map(), call.integer(2)?))
@@ -103,12 +104,12 @@ fn animate(call: &Call, this: &Tilemap) -> Result<()> {
     Ok(())
 }
 
-fn tile_sprite(call: &Call, this: &Tilemap) -> Result<Handle<Cutout>> {
+fn tile_sprite(call: &Call, this: &Tilemap) -> Result<Value> {
     let map = this.map();
     let source = map.tiles.source_at(tile_argument(call, 2, &map)?, call.runtime.elapsed_time());
     let source = source.ok_or_else(|| Fault::argument(2, "this tile has no picture"))?;
-    let bitmap = this.images.borrow()[source.image as usize].clone();
-    Ok(Handle::new(Cutout { bitmap, region: drawing::region(source) }))
+    let bitmap = this.images.borrow()[source.image as usize];
+    call.runtime.userdata(Cutout { bitmap, region: drawing::region(source) })
 }
 
 fn set_solid(call: &Call, this: &Tilemap) -> Result<()> {

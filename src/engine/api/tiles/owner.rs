@@ -1,57 +1,64 @@
-//! What a Lua map holds: the plain map, its images, and the memory that it has paid for.
+//! What a Lua map holds: the plain map, its images, and where it came from.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::loading::Origin;
 use crate::engine::api::graphics::Bitmap;
-use crate::engine::script::{Charge, Object, Result, Runtime};
+use crate::engine::api::{Held, Links, Runtime, World};
+use crate::engine::script::{Id, Object, Part, Result};
 use crate::engine::tiles::Map;
 
+#[derive(Clone)]
 pub struct Tilemap {
-    map: RefCell<Map>,
+    map: RefCell<Arc<Map>>,
     /// In the order that the map numbers them.
-    pub(super) images: RefCell<Vec<Rc<Bitmap>>>,
+    pub(super) images: RefCell<Vec<Id<Bitmap>>>,
     pub(super) origin: Origin,
-    charges: RefCell<Vec<Charge>>,
 }
 
-impl Object for Tilemap {
+impl Part<World> for Tilemap {
+    fn bytes(&self) -> usize {
+        self.map().bytes()
+    }
+
+    fn links(&self, links: Links) {
+        links.to(self.images.borrow().iter().copied());
+        if let Origin::Sheet(sheet) = self.origin {
+            links.to([sheet]);
+        }
+    }
+}
+
+impl Object<World> for Tilemap {
     const NAME: &'static str = "tilemap";
 }
 
 impl Tilemap {
-    pub(super) fn new(runtime: &Runtime, map: Map, images: Vec<Rc<Bitmap>>, origin: Origin) -> Result<Self> {
-        let charges = vec![runtime.charge(map.bytes())?].into();
-        Ok(Self { map: map.into(), images: images.into(), origin, charges })
+    pub(super) fn new(runtime: &Runtime, map: Map, images: &[Held<Bitmap>], origin: Origin) -> Result<Self> {
+        runtime.reserve(map.bytes())?;
+        Ok(Self { map: Arc::new(map).into(), images: RefCell::new(images.iter().map(Held::id).collect()), origin })
     }
 
     #[inline]
     pub fn map(&self) -> Ref<'_, Map> {
-        self.map.borrow()
+        Ref::map(self.map.borrow(), Arc::as_ref)
     }
 
-    /// Nothing may allocate in Lua while this is held. Allocating runs finalisers, which may use this very map; that is
-    /// also why a map that is being read refuses to change, rather than panicking.
+    /// Refuses, where it could panic, if the game's code is ever run while the map is being read.
     #[inline]
     pub(super) fn map_mut(&self) -> Result<RefMut<'_, Map>> {
-        self.map.try_borrow_mut().map_err(|_| "a finaliser cannot change a map that is being read".into())
+        let map = self.map.try_borrow_mut().map_err(|_| "a map cannot change while it is being read")?;
+        Ok(RefMut::map(map, Arc::make_mut))
     }
 
-    /// Pays for memory that the map is about to take.
-    #[inline]
-    pub(super) fn reserve(&self, runtime: &Runtime, bytes: usize) -> Result<()> {
-        if bytes > 0 {
-            let charge = runtime.charge(bytes)?;
-            self.charges.borrow_mut().push(charge);
-        }
-        Ok(())
-    }
-
-    /// Pays afresh for all that the map holds now.
-    pub(super) fn recount(&self, runtime: &Runtime) -> Result<()> {
-        self.charges.take();
-        let bytes = self.map().bytes();
-        self.reserve(runtime, bytes)
+    /// Becomes a map that has been read again, keeping what the game has changed.
+    pub(super) fn take_over(&self, runtime: &Runtime, fresh: Map, images: &[Held<Bitmap>]) -> Result<()> {
+        let old_bytes = self.bytes();
+        self.map_mut()?.take_over(fresh)?;
+        images.iter().for_each(|image| runtime.link(image.id()));
+        self.images.replace(images.iter().map(Held::id).collect()).into_iter().for_each(|old| runtime.unlink(old));
+        runtime.freed(old_bytes.saturating_sub(self.bytes()));
+        runtime.reserve(self.bytes().saturating_sub(old_bytes))
     }
 }

@@ -6,13 +6,14 @@ use mlua::Table;
 
 use super::arguments::{cell_argument, finite, flips_argument, length, tile_argument};
 use super::{Tilemap, drawing, tables};
+use crate::engine::api::{Call, Class, Held, World};
 use crate::engine::grid::{Cell, MAX_SIDE};
-use crate::engine::script::{Call, Class, Color, Fast, Object, Result};
+use crate::engine::script::{Color, Fast, Id, Object, Result};
 use crate::engine::tiles::{Flips, Map, Orientation, Placed, Rect, Solidity, TileGrid, WHITE};
 
 /// Some of a map's layers: all of them, or one with whatever is in it.
-pub trait Layers: Object {
-    fn owner(&self) -> &Tilemap;
+pub trait Layers: Object<World> {
+    fn owner_of(this: &Held<Self>) -> Id<Tilemap>;
 
     fn range(&self, map: &Map) -> Result<Range<usize>>;
 
@@ -21,8 +22,9 @@ pub trait Layers: Object {
 }
 
 impl Layers for Tilemap {
-    fn owner(&self) -> &Tilemap {
-        self
+    #[inline]
+    fn owner_of(this: &Held<Self>) -> Id<Tilemap> {
+        this.id()
     }
 
     fn range(&self, map: &Map) -> Result<Range<usize>> {
@@ -35,39 +37,48 @@ impl Layers for Tilemap {
     }
 }
 
+impl<'a, T: Layers> Held<'a, T> {
+    #[inline]
+    pub fn owner(&self) -> Held<'a, Tilemap> {
+        self.runtime().get(T::owner_of(self))
+    }
+}
+
 pub fn members<T: Layers>(class: Class<'_, T>) -> Class<'_, T> {
     class
         .getter("width", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.width().into())))
         .getter("height", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.height().into())))
-        .method("get", |call, this| Ok(Fast::Integer(placed_at(call, &**this)?.tile().into())))
-        .method("getFlips", |call, this| Ok(Fast::Integer(placed_at(call, &**this)?.flips().bits().into())))
-        .method("set", |call, this| set(call, &**this))
-        .method("fill", |call, this| fill(call, &**this))
+        .method("get", |call, this| Ok(Fast::Integer(placed_at(call, this)?.tile().into())))
+        .method("getFlips", |call, this| Ok(Fast::Integer(placed_at(call, this)?.flips().bits().into())))
+        .method("set", |call, this| set(call, this))
+        .method("fill", |call, this| fill(call, this))
         .method("setTint", |call, this| {
             let cell = cell_argument(call, 2)?;
             let tint = if call.is_nil(4) { WHITE } else { call.color(4)?.to_bytes() };
-            write(call, &**this, TileGrid::bytes_to_tint, |grid| grid.set_tint(cell, tint))
+            write(call, this, TileGrid::bytes_to_tint, |grid| grid.set_tint(cell, tint))
         })
         .method("getTint", |call, this| {
             let cell = cell_argument(call, 2)?;
-            Ok(Fast::from(Color::from_bytes(read(&**this, |grid| grid.tint(cell))?)))
+            Ok(Fast::from(Color::from_bytes(read(this, |grid| grid.tint(cell))?)))
         })
         .method("draw", |call, this| {
             let layers = this.range(&this.owner().map())?;
-            drawing::draw(call.runtime, this.owner(), layers);
+            drawing::draw(call.runtime, &this.owner(), layers);
             Ok(())
         })
-        .method("objects", |call, this| objects(call, &**this))
+        .method("objects", |call, this| objects(call, this))
         .method("isSolid", |call, this| {
-            let map = this.owner().map();
+            let owner = this.owner();
+            let map = owner.map();
             Ok(Fast::Boolean(map.terrain(this.range(&map)?).solidity(cell_argument(call, 2)?) == Solidity::Solid))
         })
-        .method("move", |call, this| slide(call, &**this))
+        .method("move", |call, this| slide(call, this))
 }
 
 #[inline]
-fn read<R>(this: &impl Layers, look: impl FnOnce(&TileGrid) -> R) -> Result<R> {
-    let map = this.owner().map();
+fn read<R>(this: &Held<impl Layers>, look: impl FnOnce(&TileGrid) -> R) -> Result<R> {
+    let owner = this.owner();
+    let map = owner.map();
     let layer = &map.layers[this.cell_layer(&map)?];
     layer.grid().map(look).ok_or_else(|| format!("'{}' is not a tile layer", layer.name).into())
 }
@@ -76,30 +87,33 @@ fn read<R>(this: &impl Layers, look: impl FnOnce(&TileGrid) -> R) -> Result<R> {
 #[inline]
 fn write(
     call: &Call,
-    this: &impl Layers,
+    this: &Held<impl Layers>,
     growth: fn(&TileGrid) -> usize,
     change: impl FnOnce(&mut TileGrid),
 ) -> Result<()> {
-    this.owner().reserve(call.runtime, read(this, growth)?)?;
-    let mut map = this.owner().map_mut()?;
+    if let growth @ 1.. = read(this, growth)? {
+        call.runtime.reserve(growth)?;
+    }
+    let owner = this.owner();
+    let mut map = owner.map_mut()?;
     let index = this.cell_layer(&map)?;
     map.layers[index].grid_mut().map(change);
     Ok(())
 }
 
 #[inline]
-fn placed_at(call: &Call, this: &impl Layers) -> Result<Placed> {
+fn placed_at(call: &Call, this: &Held<impl Layers>) -> Result<Placed> {
     let cell = cell_argument(call, 2)?;
     read(this, |grid| grid.get(cell))
 }
 
-fn set(call: &Call, this: &impl Layers) -> Result<()> {
+fn set(call: &Call, this: &Held<impl Layers>) -> Result<()> {
     let cell = cell_argument(call, 2)?;
     let placed = Placed::new(tile_argument(call, 4, &this.owner().map())?, flips_argument(call, 5)?);
     write(call, this, TileGrid::bytes_to_change, |grid| grid.set(cell, placed))
 }
 
-fn fill(call: &Call, this: &impl Layers) -> Result<()> {
+fn fill(call: &Call, this: &Held<impl Layers>) -> Result<()> {
     let placed = Placed::new(tile_argument(call, 2, &this.owner().map())?, Flips::default());
     let (mut first, mut end) = (Cell::new(0, 0), Cell::new(MAX_SIDE, MAX_SIDE));
     if !call.is_nil(3) {
@@ -110,9 +124,10 @@ fn fill(call: &Call, this: &impl Layers) -> Result<()> {
     write(call, this, TileGrid::bytes_to_change, |grid| grid.fill(first, end, placed))
 }
 
-fn objects(call: &Call, this: &impl Layers) -> Result<Table> {
+fn objects(call: &Call, this: &Held<impl Layers>) -> Result<Table> {
     let (class, list) = (call.opt_string(2)?, call.lua.create_table()?);
-    let map = this.owner().map();
+    let owner = this.owner();
+    let map = owner.map();
     for (object, layer, offset) in map.objects(this.range(&map)?) {
         if class.as_ref().is_none_or(|class| *class == object.class) {
             list.raw_push(tables::object(call.lua, object, &layer.name, offset)?)?;
@@ -121,8 +136,9 @@ fn objects(call: &Call, this: &impl Layers) -> Result<Table> {
     Ok(list)
 }
 
-fn slide(call: &Call, this: &impl Layers) -> Result<(f64, f64, bool, bool)> {
-    let map = this.owner().map();
+fn slide(call: &Call, this: &Held<impl Layers>) -> Result<(f64, f64, bool, bool)> {
+    let owner = this.owner();
+    let map = owner.map();
     if !matches!(map.layout.orientation, Orientation::Orthogonal { .. }) {
         return Err(format!("the map must be orthogonal, but it is {}", map.layout.orientation.name()).into());
     }

@@ -2,7 +2,8 @@
 
 use mlua::{IntoLua, Table, Value};
 
-use crate::engine::script::{Api, Call, Color, Hook, Packed, Result, Vec2, Vec3, Vec4};
+use crate::engine::api::{Api, Call};
+use crate::engine::script::{Color, Hook, Packed, Result, Vec2, Vec3, Vec4};
 
 pub fn install(api: &Api) -> Result<()> {
     let easing = api.script("easing.lua", include_str!("easing.lua"), ())?;
@@ -13,7 +14,7 @@ pub fn install(api: &Api) -> Result<()> {
     api.on(Hook::Update, |runtime| {
         // Libraries wrap `tween.update` to be called on each frame, so it is looked up every time,
         // but in the engine's own table: a game that brings its own `tween` advances that itself.
-        match runtime.builtins().raw_get::<Table>("tween")?.raw_get("update")? {
+        match runtime.builtins()?.raw_get::<Table>("tween")?.raw_get("update")? {
             Value::Nil => Ok(()),
             update => runtime.call(update, runtime.delta_time()),
         }

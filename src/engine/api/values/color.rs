@@ -1,7 +1,8 @@
 //! `color`.
 
 use super::{Members, in_parentheses, map, operands, unpack, value_and_number, zip};
-use crate::engine::script::{Api, Color, Fast, Result};
+use crate::engine::api::Api;
+use crate::engine::script::{Color, Fast, Result};
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("color", |call| {

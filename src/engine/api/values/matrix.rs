@@ -6,7 +6,8 @@
 use glam::{DMat4, DVec3, DVec4};
 
 use super::{Members, cannot, map, operands, value_and_number, zip};
-use crate::engine::script::{Api, Call, Matrix, Packed, Result, Vec2, Vec3, Vec4};
+use crate::engine::api::{Api, Call};
+use crate::engine::script::{Matrix, Packed, Result, Vec2, Vec3, Vec4};
 
 pub fn install(api: &Api) -> Result<()> {
     api.function("matrix", |call| {

@@ -8,7 +8,8 @@ mod vector;
 
 use mlua::Table;
 
-use crate::engine::script::{Api, Call, Fast, Fault, Packed, Result, Returns};
+use crate::engine::api::{Api, Call};
+use crate::engine::script::{Fast, Fault, Packed, Result, Returns};
 
 pub fn install(api: &Api) -> Result<()> {
     vector::install(api)?;

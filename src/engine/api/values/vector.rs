@@ -3,7 +3,8 @@
 use std::f64::consts::{PI, TAU};
 
 use super::{Members, cannot, in_parentheses, map, operands, unpack, value_and_number, zip};
-use crate::engine::script::{Api, Call, Fast, Kind, Packed, Result, Vec2, Vec3, Vec4};
+use crate::engine::api::{Api, Call};
+use crate::engine::script::{Fast, Kind, Packed, Result, Vec2, Vec3, Vec4};
 
 pub fn install(api: &Api) -> Result<()> {
     let vec2 = vector::<Vec2>(api)?;

@@ -1,6 +1,7 @@
 //! `viewer`: what a game may ask of the window that it is in.
 
-use crate::engine::script::{Api, Call, Result};
+use crate::engine::api::{Api, Call, World};
+use crate::engine::script::{Part, Result};
 
 /// The game's wishes, which whoever runs it reads after each frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,8 @@ pub struct Viewer {
     /// False once a Codea project has asked for the whole screen, which in Codea hides the parameters.
     pub sidebar: bool,
 }
+
+impl Part<World> for Viewer {}
 
 pub fn install(api: &Api) -> Result<()> {
     let config = &api.runtime.project().config;

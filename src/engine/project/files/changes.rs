@@ -9,6 +9,7 @@ use crate::engine::storage::{Shelf, Value};
 impl Files {
     /// The files read so far whose contents are no longer what was read. Each change is reported once.
     pub fn take_changed(&self) -> Vec<GamePath> {
+        self.project.forget_listings();
         self.listings.borrow_mut().clear();
         self.last_listed.take();
         let stamp = |path: &GamePath| self.locate(path).and_then(|(volume, file)| volume.stamp(&file));

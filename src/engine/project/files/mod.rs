@@ -2,17 +2,17 @@
 
 mod changes;
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
 use super::listing::Listing;
-use super::open_file::{Access, OpenFile, OpenFiles};
+use super::open_file::{Access, OpenFile};
 use super::saved::{self, Saved};
 use super::volume::ReadError;
 use super::{Entry, FileError, GamePath, Project, Root, Volume, strip_extension, tabs};
-use crate::engine::storage::Store;
+use crate::engine::storage::{Checkpoint, Store};
 use crate::engine::text;
 
 /// A script can ask for any number of folders that do not exist.
@@ -32,9 +32,12 @@ struct Seen {
 type Listed = (GamePath, u64, Rc<[Entry]>);
 
 /// A project's files, with what the game has written laid over them.
+#[derive(Clone)]
 pub struct Files {
     project: Project,
-    saved: RefCell<Rc<Saved>>,
+    /// The host's clock. With none, no file's time is trusted to show a change.
+    pub now: fn() -> Option<SystemTime>,
+    saved: RefCell<Saved>,
     /// The folders that may be read under [`Root::Dependencies`].
     dependencies: Vec<String>,
     /// Of the originals.
@@ -43,39 +46,52 @@ pub struct Files {
     seen: RefCell<BTreeMap<GamePath, Seen>>,
 }
 
+/// What a game had seen of its files, and what it had saved.
+pub struct FilesCopy(Files, Checkpoint);
+
 impl Files {
     pub fn new(project: Project, store: Store) -> Files {
-        let (dependencies, saved) = (tabs::dependency_folders(&project), RefCell::new(Saved::new(store).into()));
+        project.forget_listings();
+        let (dependencies, saved) = (tabs::dependency_folders(&project), RefCell::new(Saved::new(store)));
         let (listings, last_listed, seen) = Default::default();
-        Files { project, saved, dependencies, listings, last_listed, seen }
+        Files { project, now: || None, saved, dependencies, listings, last_listed, seen }
     }
 
     pub fn project(&self) -> &Project {
         &self.project
     }
 
-    pub fn saved(&self) -> Rc<Saved> {
-        self.saved.borrow().clone()
+    /// Lua must not run, or allocate, while this is held: collecting a file closes it.
+    pub fn saved(&self) -> Ref<'_, Saved> {
+        self.saved.borrow()
+    }
+
+    /// With the terms of [`Files::saved`].
+    pub fn saved_mut(&self) -> RefMut<'_, Saved> {
+        self.saved.borrow_mut()
     }
 
     pub fn store(&self) -> Store {
-        self.saved().store()
+        self.saved().store().clone()
     }
 
     /// For a new game. The last one's open files are saved, and then write to nothing.
     pub fn replace_store(&self, store: Store) {
-        self.end_turn();
-        self.saved.replace(Saved::new(store).into());
+        self.saved_mut().begin_again(store);
         self.last_listed.take();
     }
 
-    /// Saves what has been written to the files that are still open.
-    pub fn end_turn(&self) {
-        self.open_files(OpenFiles::end_turn).into_iter().for_each(|problem| self.store().notice(problem));
+    pub fn copy(&self) -> FilesCopy {
+        FilesCopy(self.clone(), self.store().checkpoint())
     }
 
-    pub fn open_files<T>(&self, act: impl FnOnce(&OpenFiles) -> T) -> T {
-        act(&self.saved().open)
+    pub fn put_back(&self, FilesCopy(files, checkpoint): &FilesCopy) {
+        let Files { saved, listings, last_listed, seen, project: _, now: _, dependencies: _ } = files.clone();
+        self.saved.swap(&saved);
+        self.listings.swap(&listings);
+        self.last_listed.swap(&last_listed);
+        self.seen.swap(&seen);
+        self.store().go_back(checkpoint);
     }
 
     /// The file's bytes: what the game last wrote there, or else the original.
@@ -119,34 +135,36 @@ impl Files {
     }
 
     fn replace(&self, path: &GamePath, write: impl FnOnce(&Store, &str) -> Result<(), String>) -> Result<(), String> {
-        self.saved().change(path, write)?;
-        self.open_files(|open| open.replaced(path));
+        self.saved_mut().change(path, write)?;
+        self.saved_mut().open.replaced(path);
         self.note_original(path);
         Ok(())
     }
 
     /// Removes what the game wrote there. An original shows through again.
     pub fn remove(&self, path: &GamePath) {
-        self.saved().remove(path);
+        self.saved_mut().remove(path);
     }
 
     /// Moves what the game wrote.
     pub fn rename(&self, from: &GamePath, to: &GamePath) -> Result<(), String> {
-        self.saved().rename(from, to).map(|()| self.note_original(to))
+        self.saved_mut().rename(from, to)?;
+        self.note_original(to);
+        Ok(())
     }
 
     /// `None` if there is no such file, and `access` does not make one.
-    pub fn open(&self, path: &GamePath, access: Access) -> Result<Option<Rc<OpenFile>>, String> {
+    pub fn open(&self, path: &GamePath, access: Access) -> Result<Option<OpenFile>, String> {
         if access.write {
             saved::key(path)?;
         }
-        let saved = self.saved();
-        let original = match (!access.truncate && saved.load(path)?.is_none()).then(|| self.read_original(path)) {
+        let original = match (!access.truncate && self.saved().load(path)?.is_none()).then(|| self.read_original(path))
+        {
             Some(Err(error)) if !error.is_missing() => return Err(error.to_string()),
             Some(Err(_)) if !access.append => return Ok(None),
             read => read.and_then(Result::ok),
         };
-        let file = OpenFile::open(&saved, path, access, original)?;
+        let file = self.saved_mut().open(path, access, original)?;
         if access.write {
             self.note_original(path);
         }
@@ -245,7 +263,7 @@ impl Files {
     fn fetch(&self, path: &GamePath) -> Result<(Vec<u8>, Seen), FileError> {
         let (volume, file) = self.locate(path).ok_or_else(|| self.missing(path))?;
         let stamp = volume.stamp(&file);
-        let stamp = stamp.filter(|(modified, _)| modified.elapsed().is_ok_and(|age| age > CLOCK_GRAIN));
+        let stamp = stamp.filter(|(modified, _)| (self.now)().is_some_and(|now| *modified < now - CLOCK_GRAIN));
         let bytes = volume.read(&file).map_err(|error| match error {
             ReadError::Missing => self.missing(path),
             other => FileError::Unreadable(path.clone(), other),

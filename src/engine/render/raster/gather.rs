@@ -9,7 +9,6 @@ use fearless_simd::{i32x8, u32x4, u32x8, u64x2};
 use super::lanes::{LANES, Packed};
 use crate::engine::render::Image;
 use crate::engine::render::color::Pixel;
-use crate::engine::unrolled::Each;
 
 /// An image's padded storage.
 #[derive(Clone, Copy)]
@@ -54,7 +53,7 @@ impl Spots<'_> {
     #[inline(always)]
     pub fn singles<S: Simd>(&self, simd: S) -> Packed<S> {
         // SAFETY: the index is at most `last`.
-        let texels = self.indices.each(|index| unsafe { *self.texels.pixels.get_unchecked(index as usize) });
+        let texels = self.indices.map(|index| unsafe { *self.texels.pixels.get_unchecked(index as usize) });
         Packed::load_array(simd, texels)
     }
 
@@ -63,11 +62,11 @@ impl Spots<'_> {
     pub fn pairs<S: Simd>(&self, simd: S, below: bool) -> (Packed<S>, Packed<S>) {
         let offset = if below { self.texels.stride } else { 0 };
         // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
-        let pairs = self.indices.each(|index| unsafe {
+        let pairs = self.indices.map(|index| unsafe {
             self.texels.pixels.as_ptr().add(offset).add(index as usize).cast::<u64>().read_unaligned()
         });
         // Half by half, since a shuffle that crosses the middle of a vector is slow.
-        let [a, b, c, d] = [0, 2, 4, 6].each(|at| u64x2::from_slice(simd, &pairs[at..at + 2]).bitcast::<u32x4<S>>());
+        let [a, b, c, d] = [0, 2, 4, 6].map(|at| u64x2::from_slice(simd, &pairs[at..at + 2]).bitcast::<u32x4<S>>());
         (a.unzip_low(b).combine(c.unzip_low(d)), a.unzip_high(b).combine(c.unzip_high(d)))
     }
 }

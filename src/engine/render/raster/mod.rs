@@ -14,14 +14,12 @@ mod tests;
 
 use std::cell::RefCell;
 
-use rayon::prelude::*;
-
 use self::dispatch::{Finish, Vectors};
 use super::color::Pixel;
+use super::cores::{self, Spread};
 use super::geometry::Bounds;
 use super::list::{Command, Kind, List};
 use super::{Blend, Color, Image};
-use crate::engine::unrolled::fill;
 
 /// With less work than this, in pixels, waking other threads takes longer than they save.
 const PARALLEL_WORK: usize = 200_000;
@@ -33,12 +31,18 @@ pub struct Options {
     vectors: Option<Vectors>,
     band_height: usize,
     parallel_work: usize,
+    spread: Option<Spread>,
 }
 
 impl Options {
     /// A band of this height stays in a core's own cache.
     pub fn fastest() -> Self {
-        Self { vectors: Vectors::available().next(), band_height: 64, parallel_work: PARALLEL_WORK }
+        Self {
+            vectors: Vectors::available().next(),
+            band_height: 64,
+            parallel_work: PARALLEL_WORK,
+            spread: cores::chosen(),
+        }
     }
 }
 
@@ -97,11 +101,10 @@ pub fn run(list: &List, clear: Option<Pixel>, target: &mut Image, options: Optio
         return;
     }
     let whole = Bounds::of_size(target.width(), target.height());
-    let parallel = list.cost.work >= options.parallel_work;
+    let spread = options.spread.filter(|_| list.cost.work >= options.parallel_work);
     let batches: Vec<&Command> = list.commands.iter().filter(|command| is_batch(command)).collect();
-    let expand = |batch: &&Command| expand(batch, &list.images);
-    let expanded: Vec<Vec<Command>> =
-        if parallel { batches.par_iter().map(expand).collect() } else { batches.iter().map(expand).collect() };
+    let mut expanded = vec![Vec::new(); batches.len()];
+    cores::for_each(spread, batches.iter().zip(&mut expanded), |(batch, to)| *to = expand(batch, &list.images));
     let bins = bin(list, &expanded, whole.height().div_ceil(options.band_height), options.band_height);
 
     let draw = |(index, (rows, commands)): (usize, (&mut [Pixel], &Vec<&Command>))| {
@@ -110,11 +113,7 @@ pub fn run(list: &List, clear: Option<Pixel>, target: &mut Image, options: Optio
         draw_band(rows, bounds, clear, commands, &list.images, options.vectors);
     };
     let (pixels, band_len) = (target.pixels_mut(), whole.width() * options.band_height);
-    if parallel {
-        pixels.par_chunks_mut(band_len).zip(&bins).enumerate().with_max_len(1).for_each(draw);
-    } else {
-        pixels.chunks_mut(band_len).zip(&bins).enumerate().for_each(draw);
-    }
+    cores::for_each(spread, pixels.chunks_mut(band_len).zip(&bins).enumerate(), draw);
 }
 
 fn is_batch(command: &Command) -> bool {
@@ -166,7 +165,7 @@ fn draw_band(
     thread_local!(static SCRATCH: RefCell<Vec<Pixel>> = const { RefCell::new(Vec::new()) });
 
     let touched = match clear {
-        Some(pixel) if commands.is_empty() => return fill(rows, pixel),
+        Some(pixel) if commands.is_empty() => return rows.fill(pixel),
         Some(_) => Some(bounds),
         None => commands.iter().map(|command| command.bounds).reduce(Bounds::union),
     };
@@ -181,7 +180,7 @@ fn draw_band(
         let mut band =
             Band { pixels: &mut scratch[aligned..][..len], stride, bounds: touched, queue: Default::default() };
         match clear {
-            Some(pixel) => fill(band.pixels, pixel),
+            Some(pixel) => band.pixels.fill(pixel),
             None => touched
                 .rows()
                 .for_each(|y| band.row(y, touched).copy_from_slice(&rows[in_target(y)..][..touched.width()])),

@@ -8,7 +8,6 @@ use crate::engine::render::mesh::{Patch, Shading};
 use crate::engine::render::shape::Shape;
 use crate::engine::render::sprite::Texture;
 use crate::engine::render::{Blend, Image};
-use crate::engine::unrolled::fill;
 
 /// A command's colour at one pixel, already scaled by its coverage, and that coverage out of 256.
 type Sample = (Pixel, u32);
@@ -16,7 +15,7 @@ type Sample = (Pixel, u32);
 pub fn draw(band: &mut Band, job: &Job, kind: &Kind) {
     let (left, top) = (job.bounds.left, job.bounds.top);
     match kind {
-        Kind::Clear(color) => job.area.rows().for_each(|y| fill(band.row(y, job.area), *color)),
+        Kind::Clear(color) => job.area.rows().for_each(|y| band.row(y, job.area).fill(*color)),
         Kind::Fill(color) => paint(band, job, |_, _| (*color, 256)),
         Kind::Sprite(texture) => paint(band, job, |x, y| {
             let texel = sample(texture, job.images, x - left, y - top);

@@ -14,7 +14,6 @@ use crate::engine::render::color::Pixel;
 use crate::engine::render::geometry::{first_pixel, length};
 
 use crate::engine::render::shape::{Edge, Form, Shape};
-use crate::engine::unrolled::{self, Each};
 
 /// In a shape narrower than this, finding each row's solid and empty parts costs more than it saves.
 const WIDE_SHAPE: usize = 64;
@@ -32,7 +31,7 @@ pub fn fill(band: &mut Band, job: &Job, color: Pixel) {
 fn fill_span<S: Simd>(simd: S, band: &mut Band, finish: Finish, y: i32, span: Range<i32>, color: Pixel) {
     if color >> 24 == 255 && finish.blend == Blend::Normal {
         let start = band.index(span.start, y);
-        unrolled::fill(&mut band.pixels[start..start + span.len()], color);
+        band.pixels[start..start + span.len()].fill(color);
     } else if color != 0 {
         band.blend_span(
             simd,
@@ -139,15 +138,15 @@ fn shape_rows<S: Simd>(simd: S, band: &mut Band, job: &Job, shape: &Shape) {
 /// With a `side` of 1, a span outside which the edge covers nothing of the row. With -1, a span
 /// that it covers wholly. Both err on the safe side.
 fn row_span(edge: &Edge, form: Form, y: i32, side: f64) -> Range<i32> {
-    let (y, axes) = (f64::from(y), edge.axes.each(|axis| axis.each(f64::from)));
-    let (centre, half) = (edge.centre.each(f64::from), edge.half.each(f64::from));
+    let (y, axes) = (f64::from(y), edge.axes.map(|axis| axis.map(f64::from)));
+    let (centre, half) = (edge.centre.map(f64::from), edge.half.map(f64::from));
     // The formulas are in `f32`, whose error grows with the numbers.
     let margin = side * (1.0 + (half[0] + half[1] + centre[0].abs() + centre[1].abs()) * 1e-6);
     let (mut left, mut right) = (-1e6, 1e6);
     if matches!(form, Form::Circle | Form::Ellipse) {
         let radius = 1.0 + margin * length(1.0 / half[0], 1.0 / half[1]);
-        let [du, dv] = [0, 1].each(|axis| axes[axis][0] / half[axis]);
-        let [u, v] = [0, 1].each(|axis| (axes[axis][1] * y - centre[axis]) / half[axis]);
+        let [du, dv] = [0, 1].map(|axis| axes[axis][0] / half[axis]);
+        let [u, v] = [0, 1].map(|axis| (axes[axis][1] * y - centre[axis]) / half[axis]);
         let speed = du * du + dv * dv;
         let nearest = -(u * du + v * dv) / speed;
         let miss = length(u + nearest * du, v + nearest * dv);

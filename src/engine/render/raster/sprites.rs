@@ -11,7 +11,6 @@ use crate::engine::render::color::WHITE;
 use crate::engine::render::geometry::Bounds;
 use crate::engine::render::mesh::Shading;
 use crate::engine::render::sprite::{ONE, Texture};
-use crate::engine::unrolled::Each;
 
 /// An upright texture over one area of a band.
 #[derive(Clone, Copy)]
@@ -71,21 +70,11 @@ impl Upright<'_> {
         for row in band.rows_from(area.left, area, len) {
             let sources = texels.pixels()[from..from + len].as_chunks::<LANES>().0;
             let targets = row.as_chunks_mut::<LANES>().0;
-            let mut index = 0;
-            // Four to a turn of the loop, so that the usual widths take only one.
-            while index < vectors {
-                [(); 4].each(
-                    #[inline(always)]
-                    |()| {
-                        if index < vectors {
-                            let source = Packed::load_array(simd, sources[index]);
-                            let source = if tinted { Wide::new(source).tinted(tint) } else { source };
-                            let source = if index == last { source & tail } else { source };
-                            lanes::blend(finish, source, &mut targets[index]);
-                        }
-                        index += 1;
-                    },
-                );
+            for index in 0..vectors {
+                let source = Packed::load_array(simd, sources[index]);
+                let source = if tinted { Wide::new(source).tinted(tint) } else { source };
+                let source = if index == last { source & tail } else { source };
+                lanes::blend(finish, source, &mut targets[index]);
             }
             from += texels.stride();
         }

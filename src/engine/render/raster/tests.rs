@@ -2,6 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 
 use super::{Options, Vectors, run};
 use crate::engine::render::*;
@@ -148,7 +149,7 @@ impl Scene {
     }
 }
 
-const REFERENCE: Options = Options { vectors: None, band_height: 1 << 14, parallel_work: usize::MAX };
+const REFERENCE: Options = Options { vectors: None, band_height: 1 << 14, parallel_work: usize::MAX, spread: None };
 
 fn check_scenes(seeds: std::ops::Range<u64>, oddness: f64) {
     let pools = [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
@@ -158,7 +159,12 @@ fn check_scenes(seeds: std::ops::Range<u64>, oddness: f64) {
         let expected = scene.render(count, REFERENCE);
         for vectors in Vectors::available() {
             let pool = &pools[scene.rng.random_range(0..pools.len())];
-            let options = Options { vectors: Some(vectors), band_height: scene.pick(&[1, 7, 64]), parallel_work: 0 };
+            let options = Options {
+                vectors: Some(vectors),
+                band_height: scene.pick(&[1, 7, 64]),
+                parallel_work: 0,
+                spread: Some(|count, job| (0..count).into_par_iter().for_each(job)),
+            };
             if pool.install(|| scene.render(count, options)) != expected {
                 let first = (1..=count).find(|&count| scene.render(count, options) != scene.render(count, REFERENCE));
                 panic!("seed {seed}: command {first:?} differs from the reference with {options:?}");

@@ -111,6 +111,7 @@ fn glyph_mask(font: &Font, id: u32, size: f64, phase: i32) -> Arc<Mask> {
 }
 
 /// Text under any matrix.
+#[derive(Clone)]
 pub struct Outlines {
     pub(super) layout: Arc<Layout>,
     /// From the layout's coordinates to the target's pixels.

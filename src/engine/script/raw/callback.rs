@@ -31,7 +31,10 @@ pub fn protected_call(
             }
             let handler = Value::Function(handler.clone());
             [&handler, callee].into_iter().chain(arguments).try_for_each(|value| stack::push(lua, state, value))?;
-            let returned = ffi::lua_pcall(state, count, ffi::LUA_MULTRET, base + 1) == ffi::LUA_OK;
+            let returned = match ffi::lua_pcall(state, count, ffi::LUA_MULTRET, base + 1) {
+                ffi::LUA_ERRMEM => return Err(Error::MemoryError(String::new())),
+                status => status == ffi::LUA_OK,
+            };
             let mut results = MultiValue::new();
             (base + 1..ffi::lua_gettop(state)).for_each(|_| results.push_front(stack::take_top(lua, state)));
             Ok((returned, results))

@@ -13,9 +13,12 @@ use crate::engine::script::report;
 /// The start of the chunk name of the engine's own Lua.
 pub const ENGINE_CHUNK: &str = "[sconce] ";
 
+/// The text and report of an error that ended a coroutine.
+pub type FailedCoroutine = (String, ScriptError);
+
 thread_local! {
-    /// The text and report of the last error that ended a coroutine, whose stack is gone when a handler sees it.
-    static FAILED_COROUTINE: RefCell<Option<(String, ScriptError)>> = const { RefCell::new(None) };
+    /// The last, whose stack is gone when a handler sees its error.
+    pub static FAILED_COROUTINE: RefCell<Option<FailedCoroutine>> = const { RefCell::new(None) };
 }
 
 /// A line of a chunk.
@@ -99,10 +102,6 @@ impl RawFrame<'_> {
         };
         (1..).map_while(local).collect()
     }
-}
-
-pub fn take_failed_coroutine() -> Option<(String, ScriptError)> {
-    FAILED_COROUTINE.take()
 }
 
 /// Lua calls this when a resumed coroutine has failed, with the error on top of it.

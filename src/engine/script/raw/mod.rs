@@ -10,10 +10,10 @@ mod trampoline;
 mod userdata;
 
 pub use callback::protected_call;
-pub use frames::{ENGINE_CHUNK, Place, RawFrame, take_failed_coroutine};
+pub use frames::{ENGINE_CHUNK, FAILED_COROUTINE, FailedCoroutine, Place, RawFrame};
 pub use stack::{Stack, with_value};
-pub use trampoline::{Binding, Body, Outcome, Returns, create_function};
-pub use userdata::{create_object, create_packed, object_finaliser, set_packed_metatable};
+pub use trampoline::{Binding, Bindings, Body, Outcome, Returns, binding_metatable, create_function};
+pub use userdata::{create_object, create_packed, metatable_name, object_finaliser, set_packed_metatable};
 
 use mlua::{Lua, Table, ffi};
 

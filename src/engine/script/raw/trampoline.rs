@@ -5,26 +5,30 @@
 use std::cell::RefCell;
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use mlua::{Function, IntoLuaMulti, Lua, Table, ffi};
+use slab::Slab;
 
-use super::userdata::{ObjectBlock, create_object, push_packed};
+use super::userdata::{ObjectBlock, create_block, push_packed, runtime_of};
 use super::{Stack, stack};
-use crate::engine::script::{Call, Fast, Fault, Result, Runtime};
+use crate::engine::script::{Call, Fast, Fault, Result, Runtime, World};
 
 thread_local! {
     /// Holds an error's text while it is copied into Lua, which may itself raise.
     static MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-pub type Body = Box<dyn Fn(&Call) -> Result<Outcome>>;
+pub type Body<W> = Box<dyn Fn(&Call<W>) -> Result<Outcome>>;
 
-pub struct Binding {
+/// Never changes, so snapshots share it.
+pub struct Binding<W: World> {
     pub name: String,
-    pub runtime: Weak<Runtime>,
-    pub body: Body,
+    pub body: Body<W>,
 }
+
+/// Those whose functions have not been collected.
+pub type Bindings<W> = Slab<Rc<Binding<W>>>;
 
 /// What is left for the trampoline to do once every Rust value has been dropped.
 #[derive(Clone, Copy)]
@@ -68,18 +72,30 @@ impl<T: IntoLuaMulti> Returns for T {
     }
 }
 
-/// `holder` is the metatable of the userdata that owns the binding, which only the function can reach.
-pub fn create_function(lua: &Lua, binding: Binding, holder: &Table) -> mlua::Result<Function> {
-    let binding = create_object(lua, Rc::new(binding), |_| {}, holder)?;
-    // SAFETY: the userdata is on top, where it becomes the upvalue that `trampoline` expects.
-    unsafe { lua.exec_raw(binding, |state| ffi::lua_pushcclosure(state, trampoline, 1)) }
+/// The metatable of the userdata that names a binding, which only its function can reach.
+pub fn binding_metatable<W: World>(lua: &Lua) -> mlua::Result<Table> {
+    unsafe extern "C-unwind" fn release<W: World>(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: Lua called this with its stack, in the runtime that made it.
+        let (runtime, index) = unsafe { (runtime_of::<W>(state), Stack::of(state).finalise::<Binding<W>>(1)) };
+        drop(runtime.zip(index).and_then(|(runtime, index)| runtime.bindings.borrow_mut().try_remove(index)));
+        0
+    }
+    // SAFETY: `release` checks its argument.
+    lua.create_table_from([("__gc", unsafe { lua.create_c_function(release::<W>) }?)])
 }
 
-unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
+pub fn create_function<W: World>(runtime: &Runtime<W>, binding: Binding<W>) -> mlua::Result<Function> {
+    let index = runtime.bindings.borrow_mut().insert(Rc::new(binding));
+    let block = create_block::<Binding<W>>(&runtime.lua, index, None, &runtime.lasting.binding_metatable)?;
+    // SAFETY: the userdata is on top, where it becomes the upvalue that `trampoline` expects.
+    unsafe { runtime.lua.exec_raw(block, |state| ffi::lua_pushcclosure(state, trampoline::<W>, 1)) }
+}
+
+unsafe extern "C-unwind" fn trampoline<W: World>(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: Lua called this closure, so the stack is a fresh frame with 20 free slots. From `run`'s return on,
     // nothing here needs dropping, so Lua may raise.
     unsafe {
-        match run(state) {
+        match run::<W>(state) {
             Finish::Pushed(count) => return count,
             Finish::Push(Fast::Nil) => ffi::lua_pushnil(state),
             Finish::Push(Fast::Boolean(boolean)) => ffi::lua_pushboolean(state, boolean.into()),
@@ -108,19 +124,18 @@ unsafe extern "C-unwind" fn trampoline(state: *mut ffi::lua_State) -> c_int {
 /// # Safety
 /// `state` must be running a closure made by [`create_function`].
 #[inline(always)]
-unsafe fn run(state: *mut ffi::lua_State) -> Finish {
+unsafe fn run<W: World>(state: *mut ffi::lua_State) -> Finish {
     // SAFETY: the upvalue is the block that `create_function` made, and scripts have no way to replace it.
-    let (stack, object) = unsafe {
+    let (stack, runtime, index) = unsafe {
         let block = ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<ObjectBlock>();
-        (Stack::of(state), (*block).object.clone())
+        (Stack::of(state), runtime_of::<W>(state), (*block).index)
     };
-    // SAFETY: `create_function` stores nothing but a `Binding`.
-    let binding = object.map(|object| unsafe { Rc::from_raw(Rc::into_raw(object).cast::<Binding>()) });
-    let Some((runtime, binding)) = binding.and_then(|binding| Some((binding.runtime.upgrade()?, binding))) else {
+    let binding = runtime.zip(index).and_then(|(runtime, index)| runtime.bindings.borrow().get(index).cloned());
+    let Some((runtime, binding)) = runtime.zip(binding) else {
         return raise("the game has closed".into());
     };
     let outer = runtime.caller.replace(state);
-    let call = Call::new(&runtime, stack, &binding.name);
+    let call = Call::new(runtime, stack, &binding.name);
     let result = catch_unwind(AssertUnwindSafe(|| (binding.body)(&call)));
     runtime.caller.replace(outer);
     match result {

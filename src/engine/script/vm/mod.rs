@@ -2,19 +2,23 @@
 
 pub mod lines;
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicI32, Ordering};
 
 use mlua::{Lua, Table, ffi};
-
-use crate::engine::grid::Cell;
 
 #[repr(C)]
 struct SconceState {
     interrupted: AtomicI32,
     serial: u32,
     caller: *mut ffi::lua_State,
+    runtime: *const c_void,
+    references: *mut ffi::lua_State,
+    cause: c_int,
+    next_cause: c_int,
+    variable_cause: c_int,
+    variable: [c_char; 64],
     memory_line: c_int,
     memory_depth: c_int,
     memory_file: [c_char; 256],
@@ -25,13 +29,13 @@ unsafe extern "C" {
 }
 
 unsafe extern "C-unwind" {
-    fn sconce_pushcells(state: *mut ffi::lua_State, pairs: *const Cell, count: c_int);
+    fn sconce_pushcells(state: *mut ffi::lua_State, pairs: *const [c_int; 2], count: c_int);
 }
 
 /// The list of `{ x =, y = }` tables, counted from 1, that a path or a field of view is given as.
-pub fn cell_list(lua: &Lua, cells: &[Cell]) -> mlua::Result<Table> {
+pub fn cell_list(lua: &Lua, cells: &[[c_int; 2]]) -> mlua::Result<Table> {
     let count = c_int::try_from(cells.len()).expect("a grid has few enough cells");
-    // SAFETY: a cell is two C ints. `exec_raw` runs this as a protected C function, with room for the three values
+    // SAFETY: `exec_raw` runs this as a protected C function, with room for the three values
     // pushed. Running out of memory jumps out of the closure, which owns nothing that needs dropping.
     unsafe { lua.exec_raw((), |state| sconce_pushcells(state, cells.as_ptr(), count)) }
 }
@@ -62,6 +66,31 @@ pub fn take_out_of_memory_place(lua: &Lua) -> Option<(String, u32, i32)> {
     }
 }
 
+/// Why Lua raised an error.
+pub enum Raised {
+    /// A stack has overflowed.
+    TooDeep,
+    /// The global of this name was used, and is nil.
+    NilGlobal(String),
+    /// The local of this name has a value of the wrong type.
+    MisusedLocal(String),
+    Other,
+}
+
+pub fn last_raised(lua: &Lua) -> Raised {
+    let state = state_of(lua).as_ptr();
+    // SAFETY: only Lua's own thread touches these fields, and `snprintf` always ends the name with a zero.
+    unsafe {
+        let name = || CStr::from_ptr((&raw const (*state).variable).cast()).to_string_lossy().into();
+        match (*state).cause {
+            1 => Raised::TooDeep,
+            2 => Raised::NilGlobal(name()),
+            3 => Raised::MisusedLocal(name()),
+            _ => Raised::Other,
+        }
+    }
+}
+
 /// The thread whose call of a binding is running, which is null while Lua code runs.
 pub struct Caller(NonNull<SconceState>);
 
@@ -79,7 +108,25 @@ impl Caller {
     }
 }
 
+/// Tells the state's C functions whose it is. Null stops them from using the runtime.
+///
+/// # Safety
+/// The pointer must stay valid until it is replaced.
+pub(super) unsafe fn set_runtime(lua: &Lua, runtime: *const c_void) {
+    // SAFETY: only Lua's own thread, which this is, touches the field.
+    unsafe { (*state_of(lua).as_ptr()).runtime = runtime }
+}
+
+/// # Safety
+/// `state` must be open.
+#[inline]
+pub(super) unsafe fn runtime_of(state: *mut ffi::lua_State) -> *const c_void {
+    // SAFETY: as in `set_runtime`.
+    unsafe { (*sconce_state(state).as_ptr()).runtime }
+}
+
 /// The flag that makes Lua code raise an error, for use from any thread.
+#[derive(PartialEq)]
 pub struct InterruptFlag(NonNull<SconceState>);
 
 // SAFETY: only the atomic field is reached through the pointer.

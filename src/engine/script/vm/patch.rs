@@ -61,6 +61,28 @@ pub const EDITS: &[(&str, &str, &str)] = &[
         "    lua_xmove(co, L, 1);  /* move error message */\n    return -1;",
         "    sconce_coroutinefailed(L, co);\n$0",
     ),
+    // The engine is told why an error was raised, so that it need not read the message.
+    (
+        "ldebug.c",
+        "l_noret luaG_errormsg (lua_State *L) {\n",
+        "$0  G(L)->sconce.cause = G(L)->sconce.nextcause;\n  G(L)->sconce.nextcause = SCONCE_OTHER;\n",
+    ),
+    ("ldo.c", "luaG_runerror(L, \"stack overflow\")", "(G(L)->sconce.nextcause = SCONCE_TOODEEP, $0)"),
+    ("lstate.c", "luaG_runerror(L, \"C stack overflow\")", "(G(L)->sconce.nextcause = SCONCE_TOODEEP, $0)"),
+    ("ldo.c", "  L->top.p -= narg;  /* remove args", "  G(L)->sconce.cause = SCONCE_OTHER;\n$0"),
+    (
+        "ldo.c",
+        "return resume_error(L, \"C stack overflow\", nargs);",
+        "return resume_error(L, \"C stack overflow\", nargs), G(L)->sconce.cause = SCONCE_TOODEEP, LUA_ERRRUN;",
+    ),
+    ("lcorolib.c", "    return lua_error(L);", "    sconce_samecause(L);\n$0"),
+    ("ldebug.c", "  if (kind == NULL)\n    return \"\";", "  sconce_describe(L, kind, name);\n$0"),
+    (
+        "ldebug.c",
+        "  luaG_runerror(L, \"attempt to %s a %s value%s\"",
+        "  if (ttisnil(o) || G(L)->sconce.variablecause != SCONCE_NILGLOBAL)
+    G(L)->sconce.nextcause = G(L)->sconce.variablecause;\n$0",
+    ),
     // Source that is nested too deeply is a syntax error, with its line.
     (
         "lparser.c",
@@ -99,6 +121,25 @@ pub const EDITS: &[(&str, &str, &str)] = &[
         "  if (!notm(tm) && !ttislcf(tm) && g->sconce.caller != NULL)
     luaC_checkfinalizer(L, gcvalue(&v), ttistable(&v) ? hvalue(&v)->metatable : uvalue(&v)->metatable);
   else$0",
+    ),
+    // The stack of the values that Rust holds is no part of the heap, so neither its size nor its order may reach the
+    // collector. It is marked only in the last step of a cycle, where order changes nothing.
+    (
+        "ldo.c",
+        "  newstack = luaM_reallocvector(",
+        "  if (L == G(L)->sconce.references)
+    newstack = realloc(L->stack.p, (newsize + EXTRA_STACK) * sizeof(StackValue));
+  else$0",
+    ),
+    ("lstate.c", "  luaM_freearray(L, L->stack.p,", "  if (L == G(L)->sconce.references) free(L->stack.p);\n  else$0"),
+    (
+        "lgc.c",
+        "  if (o == NULL)\n    return 1;  /* stack not",
+        "  if (th == g->sconce.references) {
+    for (; g->gcstate == GCSatomic && o < th->top.p; o++)
+      markvalue(g, s2v(o));
+    return 1;
+  }\n$0",
     ),
     // The engine's objects hear when an error ends the calls that held them.
     ("ldo.c", "/* an error occurred? */\n    L->ci = old_ci;\n", "\n    sconce_unwind(L, old_ci);\n$0"),

@@ -78,6 +78,24 @@ void sconce_poll(lua_State *L) {
     luaL_error(L, "interrupted");
 }
 
+/* Notes the variable that an error is about. `kind` is as `lua_Debug.namewhat`, or NULL. */
+void sconce_describe(lua_State *L, const char *kind, const char *name) {
+  SconceState *state = &G(L)->sconce;
+  state->variablecause = SCONCE_OTHER;
+  if (kind == NULL)
+    return;
+  if (strcmp(kind, "global") == 0)
+    state->variablecause = SCONCE_NILGLOBAL;
+  else if (strcmp(kind, "local") == 0 || strcmp(kind, "upvalue") == 0)
+    state->variablecause = SCONCE_MISUSEDLOCAL;
+  snprintf(state->variable, sizeof(state->variable), "%s", name);
+}
+
+/* The error that is about to be raised is the last one, passed on. */
+void sconce_samecause(lua_State *L) {
+  G(L)->sconce.nextcause = G(L)->sconce.cause;
+}
+
 /* Notes the innermost line of a file that is running. Allocates nothing. */
 void sconce_noteoutofmemory(lua_State *L) {
   SconceState *state = &G(L)->sconce;
@@ -119,7 +137,56 @@ void sconce_unwind(lua_State *L, CallInfo *catcher) {
     return;
   for (slot = catcher->next->func.p, end = endinuse(L); slot < end; slot++)
     if (ttisfulluserdata(s2v(slot)))
-      sconce_unwound(getudatamem(uvalue(s2v(slot))), uvalue(s2v(slot))->len);
+      sconce_unwound(L, getudatamem(uvalue(s2v(slot))), uvalue(s2v(slot))->len);
+}
+
+/* Finds mlua's thread, and moves its stack out of the heap. Gives 0 if it cannot. */
+int sconce_adoptreferences(lua_State *L) {
+  lua_State *thread = NULL;
+  StkId old, moved;
+  int size;
+  for (lua_pushnil(L); lua_next(L, LUA_REGISTRYINDEX); lua_pop(L, 1))
+    if (lua_isthread(L, -1) && lua_tothread(L, -1) != L)
+      thread = lua_tothread(L, -1);
+  if (thread == NULL)
+    return 0;
+  old = thread->stack.p;
+  size = stacksize(thread) + EXTRA_STACK;
+  if ((moved = malloc(size * sizeof(StackValue))) == NULL)
+    return 0;
+  thread->stack.p = memcpy(moved, old, size * sizeof(StackValue));
+  thread->top.p = moved + (thread->top.p - old);
+  thread->stack_last.p = moved + (thread->stack_last.p - old);
+  thread->tbclist.p = moved + (thread->tbclist.p - old);
+  thread->base_ci.func.p = moved + (thread->base_ci.func.p - old);
+  thread->base_ci.top.p = moved + (thread->base_ci.top.p - old);
+  luaM_freearray(L, old, size);
+  G(L)->sconce.references = thread;
+  return 1;
+}
+
+/* How many values Rust holds, or -1 while Lua is running. */
+int sconce_countreferences(lua_State *L) {
+  const lua_State *thread = G(L)->sconce.references;
+  StkId slot;
+  int count = 0;
+  if (L->ci != &L->base_ci || lua_gettop(L) != 0)
+    return -1;
+  for (slot = thread->stack.p; slot < thread->top.p; slot++)
+    count += !ttisnil(s2v(slot));
+  return count;
+}
+
+/* Lets `write` replace the whole heap, and leaves mlua's thread with the stack that it has now. */
+void sconce_overwrite(lua_State *L, void (*write)(const void *), const void *data) {
+  lua_State *thread = G(L)->sconce.references;
+  const lua_State now = *thread;
+  write(data);
+  thread->stack = now.stack;
+  thread->top = now.top;
+  thread->stack_last = now.stack_last;
+  thread->tbclist = now.tbclist;
+  thread->base_ci = now.base_ci;
 }
 
 static void linehook(lua_State *L, lua_Debug *frame) {

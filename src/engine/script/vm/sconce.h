@@ -4,16 +4,26 @@
 #define sconce_h
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The same string hashes and sort pivots on every run. */
 #define luai_makeseed(L) 0u
 #define l_randomizePivot() 0u
+
+/* Why Lua raised an error, where the engine has more to say. vm/mod.rs has the same numbers. */
+enum { SCONCE_OTHER, SCONCE_TOODEEP, SCONCE_NILGLOBAL, SCONCE_MISUSEDLOCAL };
 
 /* Lives in global_State. vm/mod.rs has the same layout. */
 typedef struct SconceState {
   volatile int interrupted; /* while set, Lua code raises an error at its next jump or call */
   unsigned int serial;      /* the last number given to an object */
   lua_State *caller;        /* the thread whose call of the engine is running, or NULL while Lua code runs */
+  const void *runtime;      /* the engine's Runtime, or NULL once that has gone */
+  lua_State *references;    /* the thread on whose stack mlua keeps the values that Rust holds */
+  int cause;                /* of the error that was raised last */
+  int nextcause;            /* of the one that is about to be */
+  int variablecause;        /* what a type error about the variable that Lua last described would be */
+  char variable[64];        /* its name */
   int memoryline;           /* where memory last ran out */
   int memorydepth;          /* how many calls were running then */
   char memoryfile[256];
@@ -32,16 +42,21 @@ typedef struct SconceState {
 SconceState *sconce_state(lua_State *L);
 const void *sconce_identity(lua_State *L, int index);
 void sconce_pushcells(lua_State *L, const int *pairs, int count);
+void sconce_describe(lua_State *L, const char *kind, const char *name);
+void sconce_samecause(lua_State *L);
 void sconce_poll(lua_State *L);
 void sconce_noteoutofmemory(lua_State *L);
 struct CallInfo;
 void sconce_unwind(lua_State *L, struct CallInfo *catcher);
+int sconce_adoptreferences(lua_State *L);
+int sconce_countreferences(lua_State *L);
+void sconce_overwrite(lua_State *L, void (*write)(const void *), const void *data);
 void sconce_countlines(lua_State *L);
 const void *sconce_listlines(lua_State *L);
 
 /* Written in Rust. */
 void sconce_coroutinefailed(lua_State *L, lua_State *coroutine);
-void sconce_unwound(void *block, size_t length);
+void sconce_unwound(lua_State *L, void *block, size_t length);
 void sconce_linehascode(int line);
 void sconce_lineran(const void *chunkname, int line);
 

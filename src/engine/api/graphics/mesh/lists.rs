@@ -1,8 +1,12 @@
 //! A mesh's four lists of vertex data, and their elements to and from Lua.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use mlua::{IntoLua, Lua, Table, Value};
 
-use crate::engine::script::{Call, Charge, Color, Fast, Fault, Packed, Result, Runtime, Vec2, Vec3, Vec4};
+use crate::engine::api::{Call, Runtime};
+use crate::engine::script::{Color, Fast, Fault, Packed, Result, Vec2, Vec3, Vec4};
 
 pub const MAX_VERTICES: usize = 3_000_000;
 
@@ -76,33 +80,47 @@ impl Attribute {
     }
 }
 
-/// A list whose allocation is paid for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct List {
-    pub elements: Vec<Element>,
-    charge: Option<Charge>,
+    pub elements: Arc<Vec<Element>>,
+    /// How many elements memory is reserved for.
+    room: usize,
 }
 
 impl List {
-    pub fn resize(&mut self, runtime: &Runtime, len: usize, blank: Element) -> Result<()> {
+    pub fn bytes(&self) -> usize {
+        self.room * size_of::<Element>()
+    }
+
+    pub fn elements_mut(&mut self) -> &mut Vec<Element> {
+        Arc::make_mut(&mut self.elements)
+    }
+
+    /// The list is not borrowed while memory is reserved, which may weigh it.
+    pub fn resize(list: &RefCell<List>, runtime: &Runtime, len: usize, blank: Element) -> Result<()> {
         if len > MAX_VERTICES {
             return Err(format!("a mesh may have at most {MAX_VERTICES} vertices").into());
         }
-        if len > self.elements.capacity() {
-            let capacity = len.max(2 * self.elements.capacity()).min(MAX_VERTICES);
-            self.charge = Some(runtime.charge(capacity * size_of::<Element>())?);
-            self.elements.reserve_exact(capacity - self.elements.len());
+        let old_room = list.borrow().room;
+        let room = if len > old_room { len.max(2 * old_room).min(MAX_VERTICES) } else { old_room };
+        if room > old_room {
+            runtime.reserve((room - old_room) * size_of::<Element>())?;
         }
-        self.elements.resize(len, blank);
+        let mut list = list.borrow_mut();
+        list.room = room;
+        let elements = list.elements_mut();
+        elements.reserve_exact(room - elements.len());
+        elements.resize(len, blank);
         Ok(())
     }
 
     /// Reads a table, or nil for an empty list.
     pub fn from_argument(call: &Call, position: usize, attribute: Attribute) -> Result<Self> {
-        let mut list = Self::default();
-        let Some(table) = call.opt_table(position)? else { return Ok(list) };
-        list.resize(call.runtime, table.raw_len(), attribute.blank())?;
-        for (element, index) in list.elements.iter_mut().zip(1usize..) {
+        let Some(table) = call.opt_table(position)? else { return Ok(Self::default()) };
+        let list = RefCell::default();
+        Self::resize(&list, call.runtime, table.raw_len(), attribute.blank())?;
+        let mut list = list.into_inner();
+        for (element, index) in list.elements_mut().iter_mut().zip(1usize..) {
             let wrong = || Fault::argument(position, format!("item {index} must be a {}", attribute.type_name()));
             *element = attribute.element_of(call.lua, &table.raw_get(index)?).ok_or_else(wrong)?;
         }
@@ -111,7 +129,7 @@ impl List {
 
     pub fn to_table(&self, lua: &Lua, attribute: Attribute) -> Result<Table> {
         let table = lua.create_table_with_capacity(self.elements.len(), 0)?;
-        for &element in &self.elements {
+        for &element in self.elements.iter() {
             table.raw_push(attribute.to_value(lua, element)?)?;
         }
         Ok(table)

@@ -2,39 +2,60 @@
 
 mod lists;
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::ops::Range;
-use std::rc::Rc;
-
-use mlua::Value;
 
 use self::lists::{Attribute, Element, List};
 use super::state::Graphics;
 use super::{Bitmap, library, numbers, shapes};
+use crate::engine::api::{Api, Call, Held, Links, World};
 use crate::engine::render::{self, Color, Vertex};
-use crate::engine::script::{Api, Call, Fast, Fault, Handle, Object, Result, Vec2};
+use crate::engine::script::{Fast, Fault, Id, Object, Part, Result, Vec2};
 
 /// Cutting a polygon can take time in proportion to the square of its corners, or worse.
 const MAX_TRIANGULATED: usize = 10_000;
 /// A rectangle's six vertices, as fractions of its size from its bottom-left corner.
 const RECT: [[f64; 2]; 6] = [[0.0, 1.0], [0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
 
-#[derive(Default)]
-struct Mesh {
+#[derive(Clone, Default)]
+pub struct Mesh {
     lists: [RefCell<List>; 4],
-    /// What the game gave, which cannot refer back to the mesh, and its pixels.
-    texture: RefCell<Option<(Value, Rc<Bitmap>)>>,
+    /// Its userdata keeps the value that the game gave.
+    texture: Cell<Option<Id<Bitmap>>>,
 }
 
-impl Object for Mesh {
+impl Part<World> for Mesh {
+    fn bytes(&self) -> usize {
+        self.lists.iter().map(|list| list.borrow().bytes()).sum()
+    }
+
+    fn links(&self, links: Links) {
+        links.to(self.texture.get());
+    }
+}
+
+impl Object<World> for Mesh {
     const NAME: &'static str = "mesh";
 }
 
 /// One of a mesh's lists.
-struct Buffer(Rc<Mesh>, Attribute);
+#[derive(Clone)]
+pub struct Buffer(Id<Mesh>, Attribute);
 
-impl Object for Buffer {
+impl Part<World> for Buffer {
+    fn links(&self, links: Links) {
+        links.to([self.0]);
+    }
+}
+
+impl Object<World> for Buffer {
     const NAME: &'static str = "buffer";
+}
+
+impl<'a> Held<'a, Buffer> {
+    fn mesh(&self) -> Held<'a, Mesh> {
+        self.runtime().get(self.0)
+    }
 }
 
 impl Mesh {
@@ -55,7 +76,14 @@ impl Mesh {
     }
 
     fn resize(&self, call: &Call, attribute: Attribute, len: usize) -> Result<()> {
-        self.list(attribute).resize(call.runtime, len, attribute.blank())
+        List::resize(&self.lists[attribute as usize], call.runtime, len, attribute.blank())
+    }
+
+    /// Replaces a list with the table in an argument.
+    fn assign(&self, call: &Call, attribute: Attribute, position: usize) -> Result<()> {
+        let list = List::from_argument(call, position, attribute)?;
+        call.runtime.freed(self.lists[attribute as usize].replace(list).bytes());
+        Ok(())
     }
 
     /// Changes elements of existing vertices, first giving every vertex one if the list is short.
@@ -69,7 +97,10 @@ impl Mesh {
         if self.len(attribute) < range.end {
             self.resize(call, attribute, self.size())?;
         }
-        self.list(attribute).elements[range].iter_mut().enumerate().for_each(|(index, slot)| *slot = element(index));
+        self.list(attribute).elements_mut()[range]
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, slot)| *slot = element(index));
         Ok(())
     }
 
@@ -89,7 +120,7 @@ impl Mesh {
         self.resize(call, Attribute::Position, range.end)?;
         self.write(call, Attribute::Position, range.clone(), corner)?;
         self.write(call, Attribute::Color, range.clone(), |_| Attribute::Color.blank())?;
-        if self.texture.borrow().is_some() || self.len(Attribute::TexCoord) > 0 {
+        if self.texture.get().is_some() || self.len(Attribute::TexCoord) > 0 {
             self.write(call, Attribute::TexCoord, range, |index| [RECT[index][0], RECT[index][1], 0.0, 0.0])?;
         }
         Ok(Fast::Integer(self.size() as i64 / 6))
@@ -116,10 +147,10 @@ impl Mesh {
         let [positions, colors, uvs] =
             [Attribute::Position, Attribute::Color, Attribute::TexCoord].map(|list| self.list(list));
         let image =
-            self.texture.borrow().as_ref().filter(|_| !uvs.elements.is_empty()).map(|(_, bitmap)| bitmap.image());
+            self.texture.get().filter(|_| !uvs.elements.is_empty()).map(|bitmap| call.runtime.get(bitmap).image());
         let mut graphics = call.state::<Graphics>();
         let smooth = graphics.style.smooth_images;
-        graphics.draw(smooth, |canvas, pen, style| {
+        graphics.draw(call.runtime, smooth, |canvas, pen, style| {
             let vertex = |index: usize| Vertex {
                 position: [positions.elements[index][0], positions.elements[index][1]],
                 color: colors.elements.get(index).map_or(style.paint.fill, |&color| Color::from_channels(color)),
@@ -153,7 +184,7 @@ fn length(call: &Call, position: usize) -> Result<usize> {
 pub fn install(api: &Api) -> Result<()> {
     install_mesh(api)?;
     install_buffer(api)?;
-    api.function("mesh", |_| Ok(Handle::new(Mesh::default())))?;
+    api.function("mesh", |call| call.runtime.userdata(Mesh::default()))?;
     api.function("triangulate", |call| {
         let points = shapes::corners(call, &call.table(1)?, MAX_TRIANGULATED)?;
         Ok(render::triangulate(&points).into_iter().map(|index| Vec2(points[index as usize])).collect::<Vec<_>>())
@@ -166,17 +197,18 @@ fn install_mesh(api: &Api) -> Result<()> {
         let [field, method, _] = attribute.names();
         class = class
             .getter(field, move |call, mesh| mesh.list(attribute).to_table(call.lua, attribute))
-            .setter(field, move |call, mesh| {
-                List::from_argument(call, 3, attribute).map(|list| *mesh.list(attribute) = list)
-            })
+            .setter(field, move |call, mesh| mesh.assign(call, attribute, 3))
             .method(method, move |call, mesh| mesh.access(call, attribute));
     }
     class
         .getter("size", |_, mesh| Ok(mesh.size()))
         .getter("valid", |_, mesh| Ok(mesh.is_valid()))
-        .getter("texture", |_, mesh| Ok(mesh.texture.borrow().as_ref().map(|(value, _)| value.clone())))
+        .getter("texture", |call, _| Ok(call.user_value::<Mesh>(1)))
         .setter("texture", |call, mesh| {
-            mesh.texture.replace(if call.is_nil(3) { None } else { Some((call.value(3), library::bitmap(call, 3)?)) });
+            let bitmap = if call.is_nil(3) { None } else { Some(library::bitmap(call, 3)?) };
+            call.set_user_value::<Mesh>(1, &call.value(3))?;
+            let texture = bitmap.as_ref().map(Held::id);
+            call.runtime.relink(mesh.texture.replace(texture), texture);
             Ok(())
         })
         .getter("shader", |_, _| Ok(Fast::Nil))
@@ -220,7 +252,7 @@ fn install_mesh(api: &Api) -> Result<()> {
                 || Fault::argument(2, format!("'{name}' would be a shader's attribute, and shaders are not supported"));
             let attribute =
                 Attribute::ALL.into_iter().find(|attribute| attribute.names()[2] == name).ok_or_else(unknown)?;
-            Ok(Handle::new(Buffer(mesh.clone(), attribute)))
+            call.runtime.userdata(Buffer(mesh.id(), attribute))
         })
         .finish()?;
     Ok(())
@@ -228,25 +260,23 @@ fn install_mesh(api: &Api) -> Result<()> {
 
 fn install_buffer(api: &Api) -> Result<()> {
     api.class::<Buffer>()?
-        .getter("length", |_, buffer| Ok(buffer.0.len(buffer.1)))
-        .method("__len", |_, buffer| Ok(buffer.0.len(buffer.1)))
-        .method("resize", |call, buffer| buffer.0.resize(call, buffer.1, length(call, 2)?))
-        .method("clear", |call, buffer| buffer.0.resize(call, buffer.1, 0))
-        .method("get", |call, buffer| buffer.0.list(buffer.1).to_table(call.lua, buffer.1))
-        .method("set", |call, buffer| {
-            List::from_argument(call, 2, buffer.1).map(|list| *buffer.0.list(buffer.1) = list)
-        })
+        .getter("length", |_, buffer| Ok(buffer.mesh().len(buffer.1)))
+        .method("__len", |_, buffer| Ok(buffer.mesh().len(buffer.1)))
+        .method("resize", |call, buffer| buffer.mesh().resize(call, buffer.1, length(call, 2)?))
+        .method("clear", |call, buffer| buffer.mesh().resize(call, buffer.1, 0))
+        .method("get", |call, buffer| buffer.mesh().list(buffer.1).to_table(call.lua, buffer.1))
+        .method("set", |call, buffer| buffer.mesh().assign(call, buffer.1, 2))
         .index(|call, buffer| {
             let index = call.as_number(2).and_then(|number| (number as usize).checked_sub(1));
-            let element = index.and_then(|index| buffer.0.list(buffer.1).elements.get(index).copied());
+            let element = index.and_then(|index| buffer.mesh().list(buffer.1).elements.get(index).copied());
             Ok(element.map_or(Fast::Nil, |element| buffer.1.to_fast(element)))
         })
         .new_index(|call, buffer| {
-            let Buffer(mesh, attribute) = &**buffer;
+            let (mesh, attribute) = (buffer.mesh(), buffer.1);
             let index = length(call, 2)?.checked_sub(1).ok_or("a buffer's elements count from 1")?;
             let element = attribute.argument(call, 3)?;
-            mesh.resize(call, *attribute, mesh.len(*attribute).max(index + 1))?;
-            mesh.list(*attribute).elements[index] = element;
+            mesh.resize(call, attribute, mesh.len(attribute).max(index + 1))?;
+            mesh.list(attribute).elements_mut()[index] = element;
             Ok(())
         })
         .finish()?;

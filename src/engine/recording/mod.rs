@@ -1,13 +1,10 @@
 //! Recordings: everything that a run depends on, as lines of text. `docs/testing.md` gives the format.
 
-use std::collections::VecDeque;
-use std::fmt::Write as _;
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+mod recorder;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+pub use self::recorder::{Recorder, Tape};
 use crate::engine::input::{Button, Event, ParameterValue, Stick};
 use crate::engine::project::parse_size;
 use crate::engine::storage::Snapshot;
@@ -15,8 +12,6 @@ use crate::engine::time_zone::{Zone, Zones};
 
 const SIGNATURE: &str = "sconce recording";
 const VERSION: u32 = 1;
-/// Past this, the copy in memory is given up. That is days of play.
-const MAX_KEPT: usize = 64 << 20;
 
 /// How a run began.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +26,7 @@ pub struct Start {
 pub struct Recording {
     pub start: Start,
     /// Each event with the number of the frame, from 1, that took it.
-    events: VecDeque<(u64, Event)>,
+    events: Vec<(u64, Event)>,
     pub frames: u64,
     pub zones: Zones,
 }
@@ -73,9 +68,10 @@ impl Recording {
         }
     }
 
-    /// The events of this frame, which must come after the last one asked for.
-    pub fn take_events(&mut self, frame: u64) -> Vec<Event> {
-        std::iter::from_fn(|| self.events.pop_front_if(|(at, _)| *at <= frame)).map(|(_, event)| event).collect()
+    /// The first frame takes those of frame 0 too.
+    pub fn events_of(&self, frame: u64) -> impl Iterator<Item = &Event> {
+        let start = self.events.partition_point(|(at, _)| (*at).max(1) < frame);
+        self.events[start..].iter().take_while(move |(at, _)| *at <= frame).map(|(_, event)| event)
     }
 
     fn read_line(&mut self, first: &str, words: &mut Words) -> Option<()> {
@@ -93,9 +89,11 @@ impl Recording {
                 self.start.saves.insert(words.text()?, BASE64_STANDARD.decode(words.word().unwrap_or_default()).ok()?),
             ),
             _ => {
-                let frame =
-                    first.parse().ok().filter(|frame| self.events.back().is_none_or(|(last, _)| last <= frame))?;
-                self.events.push_back((frame, read_event(words)?));
+                let frame = first
+                    .parse::<u64>()
+                    .ok()
+                    .filter(|frame| self.events.last().is_none_or(|(last, _)| last <= frame))?;
+                self.events.push((frame, read_event(words)?));
             }
         }
         Some(())
@@ -185,77 +183,4 @@ fn event_text(event: &Event) -> String {
             format!("parameter {} {value}", quoted(name))
         }
     }
-}
-
-/// Writes a recording as a game is played: to memory, and to a file if there is one.
-pub struct Recorder {
-    /// All but the closing line.
-    text: Option<String>,
-    frames: u64,
-    /// With where its closing line starts.
-    file: Option<(PathBuf, File, u64)>,
-}
-
-impl Recorder {
-    pub fn new(start: &Start, path: Option<&Path>) -> Result<Recorder, String> {
-        let Start { seed, date, size: (width, height), saves } = start;
-        let mut header = format!("{SIGNATURE} {VERSION}\nseed {seed}\ndate {date}\nsize {width}x{height}\n");
-        for (name, bytes) in saves {
-            let _ = writeln!(header, "save {} {}", quoted(name), BASE64_STANDARD.encode(bytes));
-        }
-        let create = |path: &Path| {
-            File::create(path).map(|file| (path.into(), file, 0)).map_err(|error| cannot_write(path, &error))
-        };
-        let mut recorder = Recorder { text: Some(String::new()), frames: 0, file: path.map(create).transpose()? };
-        recorder.append(header)?;
-        Ok(recorder)
-    }
-
-    /// Adds a frame, before it runs, so that the file holds the frame that kills the game.
-    pub fn add_frame(&mut self, events: &[Event]) -> Result<(), String> {
-        self.frames += 1;
-        self.append(events.iter().map(|event| format!("{} {}\n", self.frames, event_text(event))).collect())
-    }
-
-    pub fn add_zones(&mut self, zones: &Zones) -> Result<(), String> {
-        let line = |(start, zone): (&i64, &Zone)| {
-            format!("zone {start} {} {} {}\n", zone.offset, zone.is_summer, quoted(&zone.name))
-        };
-        if zones.is_empty() { Ok(()) } else { self.append(zones.iter().map(line).collect()) }
-    }
-
-    /// Makes way for a new recording: `bug.txt`, if it has any frames, becomes `bug.1.txt` or the next that is free.
-    pub fn move_aside(&mut self) -> Result<(), String> {
-        let Some((path, ..)) = self.file.take_if(|(path, ..)| self.frames > 0 && path.is_file() && !path.is_symlink())
-        else {
-            return Ok(());
-        };
-        let numbered = |number: u32| {
-            path.with_extension(number.to_string()).with_added_extension(path.extension().unwrap_or_default())
-        };
-        let free =
-            (1..).map(numbered).find(|free| free.symlink_metadata().is_err()).expect("the numbers do not run out");
-        std::fs::rename(&path, &free).map_err(|error| cannot_write(&free, &error))
-    }
-
-    /// The whole recording so far, unless it has grown too long to keep.
-    pub fn text(&self) -> Option<String> {
-        self.text.as_ref().map(|text| format!("{text}frames {}\n", self.frames))
-    }
-
-    /// One write replaces the file's closing line with the new lines and a new closing line, so it is always whole.
-    fn append(&mut self, lines: String) -> Result<(), String> {
-        self.text = self.text.take().map(|text| text + &lines).filter(|text| text.len() < MAX_KEPT);
-        let Some((path, mut file, end)) = self.file.take() else { return Ok(()) };
-        let tail = format!("{lines}frames {}\n", self.frames);
-        file.seek(SeekFrom::Start(end))
-            .and_then(|_| file.write_all(tail.as_bytes()))
-            .map_err(|error| cannot_write(&path, &error))?;
-        self.file = Some((path, file, end + lines.len() as u64));
-        Ok(())
-    }
-}
-
-fn cannot_write(path: &Path, error: &std::io::Error) -> String {
-    format!("cannot write the recording {}: {error}", path.display())
 }

@@ -4,21 +4,24 @@
 
 mod play;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use mlua::{Function, Table};
 
+use super::{Outcome, Problem, Verdict, declarations};
+use crate::engine::api::{Api, Call, Runtime};
 use crate::engine::project::{GamePath, tabs};
-use crate::engine::script::{Api, Call, Hook, Mode, Result, Runtime, inspect, strict};
+use crate::engine::script::{Hook, Mode, Result, inspect, strict};
 use crate::tools::reload;
-use crate::tools::testing::{Outcome, Problem, Verdict, declarations};
 
 const RUNNER: &str = "sconce.runner";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The tests of one Lua state.
+#[derive(Clone)]
 pub struct Tests {
     pub timeout: Duration,
     /// In lower case.
@@ -27,15 +30,19 @@ pub struct Tests {
     pub spec: Option<String>,
     pub outcomes: Vec<Outcome>,
     /// Whether `_.execute()` has finished since the window last asked.
-    executed: bool,
+    pub executed: bool,
     reloads: u64,
-    last_report: Instant,
+    pub last_report: Instant,
+}
+
+pub fn tests(runtime: &Runtime) -> Rc<RefCell<Tests>> {
+    runtime.tool().expect("the tests are installed")
 }
 
 pub fn install(api: &Api) -> Result<()> {
     if api.lua.named_registry_value::<Option<Table>>(RUNNER)?.is_none() {
         let timeout = DEFAULT_TIMEOUT;
-        api.state(Tests {
+        api.runtime.add_tool(Tests {
             timeout,
             filter: None,
             spec: None,
@@ -47,7 +54,7 @@ pub fn install(api: &Api) -> Result<()> {
         api.lua.set_named_registry_value(RUNNER, make_runner(api)?)?;
     }
     api.on(Hook::Reload, |runtime| {
-        runtime.state::<Tests>().reloads += 1;
+        tests(runtime).borrow_mut().reloads += 1;
         Ok(())
     });
     runner(api.runtime, "export", ())
@@ -60,12 +67,6 @@ pub fn runner<R: mlua::FromLuaMulti>(
     arguments: impl mlua::IntoLuaMulti,
 ) -> Result<R> {
     runtime.call(runtime.lua.named_registry_value::<Table>(RUNNER)?.raw_get::<Function>(function)?, arguments)
-}
-
-/// A line for each failed or ignored test, if `_.execute()` has run since this was last called.
-pub fn take_report(runtime: &Runtime) -> Option<Vec<String>> {
-    let mut tests = runtime.state::<Tests>();
-    std::mem::take(&mut tests.executed).then(|| tests.outcomes.iter().filter_map(Outcome::one_line).collect())
 }
 
 fn make_runner(api: &Api) -> Result<mlua::Value> {
@@ -82,10 +83,14 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         .raw_set("place", api.native("test", |call| Ok(call.place().map(|place| (place.file, place.line)).unzip()))?)?;
     native.raw_set("takeOutput", api.native("test", |call| Ok(call.runtime.output.take_captured()))?)?;
     native.raw_set("isGameCode", api.native("test", |call| Ok(strict::is_game_code(&call.string(1)?)))?)?;
-    native.raw_set("loadOrder", api.native("test", |call| Ok(call.runtime.loader.position(&call.string(1)?)))?)?;
+    native.raw_set(
+        "loadOrder",
+        api.native("test", |call| Ok(call.runtime.loader.borrow().position(&call.string(1)?)))?,
+    )?;
     let selects = |call: &Call| {
         let name = call.string(1)?;
-        let tests = call.state::<Tests>();
+        let tests = tests(call.runtime);
+        let tests = tests.borrow();
         let names = [Some(&*name), tests.spec.as_deref()];
         Ok(tests
             .filter
@@ -93,13 +98,14 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
             .is_none_or(|filter| names.iter().flatten().any(|name| name.to_lowercase().contains(filter))))
     };
     native.raw_set("selects", api.native("test", selects)?)?;
-    native.raw_set("filtered", api.native("test", |call| Ok(call.state::<Tests>().filter.is_some()))?)?;
-    let turn = |call: &Call| Ok(format!("{} {}", call.runtime.frame(), call.state::<Tests>().reloads));
+    native.raw_set("filtered", api.native("test", |call| Ok(tests(call.runtime).borrow().filter.is_some()))?)?;
+    let turn = |call: &Call| Ok(format!("{} {}", call.runtime.frame(), tests(call.runtime).borrow().reloads));
     native.raw_set("turn", api.native("test", turn)?)?;
     native.raw_set("hasRun", api.native("test", |call| Ok(reload::has_run(call.lua, &call.function(1)?)?))?)?;
     native.raw_set("replacedTests", api.native("test", replaced_tests)?)?;
     let executing = |call: &Call| {
-        let mut tests = call.state::<Tests>();
+        let tests = tests(call.runtime);
+        let mut tests = tests.borrow_mut();
         tests.executed = !call.truthy(1);
         if call.truthy(1) {
             tests.outcomes.clear();
@@ -128,7 +134,8 @@ fn replaced_tests(call: &Call) -> Result<Vec<Table>> {
     let runtime = call.runtime;
     let mut earlier = HashMap::new();
     let mut replaced = Vec::new();
-    for file in runtime.loader.files().into_iter().filter(|file| strict::is_game_code(file)) {
+    let files = runtime.loader.borrow().files();
+    for file in files.into_iter().filter(|file| strict::is_game_code(file)) {
         let source = runtime.files.read_lua(&GamePath::parse(&file)?).unwrap_or_default();
         for (name, line) in declarations::test_functions(&source) {
             if let Some((old_file, old_line)) = earlier.insert(name.clone(), (file.clone(), line)) {
@@ -147,8 +154,8 @@ fn replaced_tests(call: &Call) -> Result<Vec<Table>> {
 
 /// Calls a function under a test's time limit, and gives the problem if it fails.
 fn guard(call: &Call) -> Result<Option<Table>> {
-    let runtime: &Rc<Runtime> = call.runtime;
-    let timeout = call.state::<Tests>().timeout;
+    let runtime = call.runtime;
+    let timeout = tests(call.runtime).borrow().timeout;
     // The tests inside a `describe` have limits of their own, and do not use up its time.
     let Err(fault) = runtime.watchdog.limit_alone("the test", timeout, || runtime.call::<()>(call.value(1), ())) else {
         return Ok(None);
@@ -189,7 +196,7 @@ fn report(call: &Call) -> Result<()> {
         name: call.string(2)?.into(),
         file: call.opt_string(3)?.map(String::from),
         line: call.opt_integer(4)?.and_then(|line| line.try_into().ok()),
-        spec: call.state::<Tests>().spec.clone(),
+        spec: tests(call.runtime).borrow().spec.clone(),
         verdict,
         output,
         time: Duration::ZERO,
@@ -197,7 +204,8 @@ fn report(call: &Call) -> Result<()> {
     if call.runtime.settings().mode != Mode::Test {
         outcome.failure(false).iter().for_each(|text| call.runtime.print(text.as_bytes()));
     }
-    let mut tests = call.state::<Tests>();
+    let tests = tests(call.runtime);
+    let mut tests = tests.borrow_mut();
     outcome.time = std::mem::replace(&mut tests.last_report, Instant::now()).elapsed();
     tests.outcomes.push(outcome);
     Ok(())

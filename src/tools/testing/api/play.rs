@@ -1,43 +1,61 @@
 //! The native half of `play`: starting a fresh game in the spec's own Lua state, and sending it input.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use mlua::{Function, Table, Value};
 
+use crate::engine::api::input::Feed;
 use crate::engine::api::viewer::Viewer;
-use crate::engine::api::{graphics, input, parameter, sound};
-use crate::engine::game::{Frame, lifecycle};
+use crate::engine::api::{Api, Call, Runtime, assets, graphics, input, parameter, sound};
+use crate::engine::game::Frame;
+use crate::engine::game::lifecycle::{self, Beginning, Stage};
 use crate::engine::input::{Button, Event, ParameterValue, Stick};
-use crate::engine::project::{self, GamePath, Root, text};
+use crate::engine::project::{self, GamePath, Root};
 use crate::engine::recording::Recording;
-use crate::engine::script::{Api, Call, Color, Fault, Result, Runtime, Settings, vm};
+use crate::engine::script::{Color, Fault, Result, Settings, vm};
 use crate::engine::storage::Store;
-use crate::engine::suggest;
-use crate::engine::time_zone::TimeZone;
+use crate::engine::{suggest, text};
 use crate::tools::reload;
 use crate::tools::testing::Snapshots;
 
 const OPTIONS: [&str; 3] = ["seed", "saves", "size"];
 
+#[derive(Clone)]
 struct Play {
     /// What the command's flags chose.
     defaults: Settings,
-    started: bool,
-    /// How many games have been started, by the spec or by `viewer.restart`.
+    /// How many games have been begun, by the spec or by `viewer.restart`.
     starts: u64,
-    events: Vec<Event>,
-    /// Changes among `events` to parameters that do not exist, though an earlier event may yet make them.
+    /// Queued changes to parameters that do not exist, though an earlier event may yet make them.
     doubtful: Vec<(String, ParameterValue)>,
     /// The last number that the game gave an object.
     serial: u32,
 }
 
+fn play(runtime: &Runtime) -> Rc<RefCell<Play>> {
+    runtime.tool().expect("play is installed")
+}
+
+/// The spec's own Lua state, so that the spec can hold the game's values.
+struct InSpec<'a>(&'a Runtime);
+
+impl Stage for InSpec<'_> {
+    fn runtime(&self) -> &Runtime {
+        self.0
+    }
+
+    fn clear(&mut self, settings: Settings, saves: Store) -> Result<()> {
+        play(self.0).borrow_mut().starts += 1;
+        self.0.files.replace_store(saves);
+        self.0.reset(settings)
+    }
+}
+
 pub fn natives(api: &Api) -> Result<Table> {
-    api.state(Play {
+    api.runtime.add_tool(Play {
         defaults: api.runtime.settings(),
-        started: false,
         starts: 0,
-        events: Vec::new(),
         doubtful: Vec::new(),
         serial: vm::GAME_SERIALS,
     });
@@ -48,7 +66,7 @@ pub fn natives(api: &Api) -> Result<Table> {
         };
     }
     define!("start", |call| {
-        let defaults = call.state::<Play>().defaults;
+        let defaults = play(call.runtime).borrow().defaults;
         as_game(call, || start_with_options(call, defaults, Store::in_memory(Default::default())))
     });
     define!("restart", |call| as_game(call, || start_with_options(
@@ -65,7 +83,7 @@ pub fn natives(api: &Api) -> Result<Table> {
         let values: Vec<Value> = call.table(1)?.sequence_values().collect::<mlua::Result<_>>()?;
         Ok(reload::redirect(call.lua, values.as_chunks().0.iter().cloned())?)
     });
-    define!("starts", |call| Ok(call.state::<Play>().starts));
+    define!("starts", |call| Ok(play(call.runtime).borrow().starts));
     define!("replay", |call| as_game(call, || replay(call)));
 
     define!("hold", |call| send_button(call, true));
@@ -97,11 +115,11 @@ pub fn natives(api: &Api) -> Result<Table> {
             _ => ParameterValue::Number(call.number(2)?),
         };
         if let Err(fault) = parameter::check(call.runtime, &call.string(1)?, &value) {
-            let mut play = started(call.runtime)?;
-            if play.events.is_empty() {
+            check_started(call.runtime)?;
+            if !call.state::<Feed>().has_queued() {
                 return Err(fault);
             }
-            play.doubtful.push((call.string(1)?.into(), value.clone()));
+            play(call.runtime).borrow_mut().doubtful.push((call.string(1)?.into(), value.clone()));
         }
         send(call, Event::Parameter(call.string(1)?.into(), value))
     });
@@ -112,22 +130,22 @@ pub fn natives(api: &Api) -> Result<Table> {
     define!("closed", |call| Ok(call.state::<Viewer>().close));
     define!("snapshot", |call| {
         let picture = graphics::picture(call.runtime);
-        Ok(call.state::<Snapshots>().check(&call.string(1)?, &picture.image().opaque()).err())
+        let snapshots = call.runtime.tool::<Snapshots>().ok_or("only `sconce test` keeps snapshots")?;
+        Ok(snapshots.borrow_mut().check(&call.string(1)?, &picture.image().opaque()).err())
     });
     Ok(natives)
 }
 
 /// Runs the game with its own numbering of objects, so that nothing a spec does between frames changes its `pairs`.
 fn as_game(call: &Call, work: impl FnOnce() -> Result<()>) -> Result<()> {
-    let spec_serial = vm::swap_serial(call.lua, call.state::<Play>().serial);
+    let spec_serial = vm::swap_serial(call.lua, play(call.runtime).borrow().serial);
     let result = work();
-    call.state::<Play>().serial = vm::swap_serial(call.lua, spec_serial.max(vm::TOOL_SERIALS));
+    play(call.runtime).borrow_mut().serial = vm::swap_serial(call.lua, spec_serial.max(vm::TOOL_SERIALS));
     result
 }
 
 fn start_with_options(call: &Call, mut settings: Settings, store: Store) -> Result<()> {
-    call.runtime.time_zone.take();
-    let Some(options) = call.opt_table(1)? else { return start(call.runtime, settings, store, None) };
+    let Some(options) = call.opt_table(1)? else { return start(call.runtime, Beginning::new(settings, store), None) };
     for entry in options.pairs::<Value, Value>() {
         let key = call.runtime.tostring(&entry?.0)?;
         if !OPTIONS.contains(&key.as_str()) {
@@ -140,67 +158,50 @@ fn start_with_options(call: &Call, mut settings: Settings, store: Store) -> Resu
     if let Some(size) = options.raw_get::<Option<Vec<String>>>("size")? {
         settings.size = project::parse_size(&size.join("x"))?;
     }
-    start(call.runtime, settings, store, options.raw_get("saves")?)
+    start(call.runtime, Beginning::new(settings, store), options.raw_get("saves")?)
 }
 
-fn start(runtime: &Rc<Runtime>, settings: Settings, store: Store, saves: Option<Table>) -> Result<()> {
-    let mut play = runtime.state::<Play>();
-    (play.started, play.events, play.doubtful) = Default::default();
-    drop(play);
-    runtime.files.replace_store(store);
-    runtime.reset(settings)?;
-    lifecycle::install(runtime)?;
+fn start(runtime: &Runtime, beginning: Beginning, saves: Option<Table>) -> Result<()> {
+    play(runtime).borrow_mut().doubtful.clear();
+    lifecycle::prepare(&mut InSpec(runtime), beginning)?;
     for entry in saves.iter().flat_map(Table::pairs::<Value, Value>) {
-        runtime.call::<()>(runtime.builtins().raw_get::<Function>("saveLocalData")?, entry?)?;
+        runtime.call::<()>(runtime.builtins()?.raw_get::<Function>("saveLocalData")?, entry?)?;
     }
-    lifecycle::load(runtime)?;
-    lifecycle::setup(runtime)?;
-    let mut play = runtime.state::<Play>();
-    (play.started, play.starts) = (true, play.starts + 1);
-    Ok(())
+    lifecycle::start(runtime)
 }
 
-fn step(runtime: &Rc<Runtime>) -> Result<()> {
-    let events = std::mem::take(&mut started(runtime)?.events);
+fn step(runtime: &Runtime) -> Result<()> {
+    check_started(runtime)?;
     // A game with no Lua in its frames would never notice the test's time limit.
     runtime.watchdog.reason().map_or(Ok(()), |reason| Err(Fault::plain(reason)))?;
-    lifecycle::frame(runtime, &events)?;
-    let doubtful = std::mem::take(&mut runtime.state::<Play>().doubtful);
-    doubtful.iter().try_for_each(|(name, value)| parameter::check(runtime, name, value))?;
-    if runtime.state::<Viewer>().restart {
-        start(runtime, lifecycle::settings_for_restart(runtime), runtime.files.store(), None)?;
-    }
-    Ok(())
+    let doubtful = std::mem::take(&mut play(runtime).borrow_mut().doubtful);
+    lifecycle::step(&mut InSpec(runtime))?;
+    // A game that has restarted has lost the parameters that it had.
+    let mut doubtful = doubtful.iter().filter(|_| runtime.frame() > 0);
+    doubtful.try_for_each(|(name, value)| parameter::check(runtime, name, value))
 }
 
-fn started(runtime: &Runtime) -> Result<std::cell::RefMut<'_, Play>> {
-    Some(runtime.state::<Play>())
-        .filter(|play| play.started)
-        .ok_or_else(|| "there is no game to play yet: call play.start() first".into())
+fn check_started(runtime: &Runtime) -> Result<()> {
+    let is_playing = play(runtime).borrow().starts > 0 && runtime.has_started();
+    if is_playing { Ok(()) } else { Err("there is no game to play yet: call play.start() first".into()) }
 }
 
 fn replay(call: &Call) -> Result<()> {
     let (runtime, files) = (call.runtime, &call.runtime.files);
     let name = call.string(1).unwrap_or_default();
     let in_specs = GamePath::top(Root::Specs).join(name.strip_prefix("spec/").unwrap_or(&name)).ok();
-    let path = match (in_specs, crate::engine::api::assets::named_path(call, 1)?) {
+    let path = match (in_specs, assets::named_path(call, 1)?) {
         (Some(in_specs), in_source) if !name.is_empty() && !files.is_file(&in_source) => in_specs,
         (_, in_source) => in_source,
     };
-    let mut recording = Recording::parse(&path.to_string(), &text::decode_lines(&files.read(&path)?))?;
-    let from = std::mem::take(&mut recording.start);
-    let settings = Settings { seed: from.seed, date: from.date, size: from.size, ..runtime.settings() };
-    runtime.time_zone.replace(TimeZone::replaying(std::mem::take(&mut recording.zones)));
-    start(runtime, settings, Store::in_memory(from.saves), None)?;
-    (1..=recording.frames).try_for_each(|frame| {
-        runtime.state::<Play>().events = recording.take_events(frame);
-        step(runtime)
-    })
+    let recording = Recording::parse(&path.to_string(), &text::plain_lines(files.read_text(&path)?))?;
+    let frames = recording.frames;
+    start(runtime, Beginning::replaying(runtime.settings(), recording), None)?;
+    (0..frames).try_for_each(|_| step(runtime))
 }
 
 fn send(call: &Call, event: Event) -> Result<()> {
-    started(call.runtime)?.events.push(event);
-    Ok(())
+    check_started(call.runtime).map(|()| call.state::<Feed>().send(event))
 }
 
 fn gamepad(call: &Call, position: usize) -> Result<u8> {

@@ -1,6 +1,9 @@
 //! Keeps a mixer connected to the system's speakers, on a thread of its own because opening them can take seconds.
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+#[cfg(target_os = "linux")]
+mod linux;
+
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
@@ -9,7 +12,7 @@ use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use super::mixer::{Mailbox, Mixer};
+use crate::engine::audio::{Mailbox, Mixer};
 
 const RATE: u32 = 48_000;
 
@@ -19,18 +22,12 @@ const TICK: Duration = Duration::from_secs(1);
 /// seconds to wake.
 const SILENT_TICKS: u32 = 3;
 
-/// The speakers are kept open until this is dropped. While there are none, nothing reads the mailbox.
-pub struct Device {
-    _keep_open: Sender<()>,
-}
-
-impl Device {
-    pub fn open(mailbox: Mailbox) -> Device {
-        let (keep_open, dropped) = mpsc::channel();
-        // A game without sound is still a game, so no failure here is an error.
-        let _ = thread::Builder::new().name("audio".into()).spawn(move || keep_playing(&mailbox, &dropped));
-        Device { _keep_open: keep_open }
-    }
+/// Plays until the result is dropped. While there are no speakers, nothing reads the mailbox.
+pub fn open(mailbox: Mailbox) -> Box<dyn Send> {
+    let (keep_open, dropped) = mpsc::channel::<()>();
+    // A game without sound is still a game, so no failure here is an error.
+    let _ = thread::Builder::new().name("audio".into()).spawn(move || keep_playing(&mailbox, &dropped));
+    Box::new(keep_open)
 }
 
 fn keep_playing(mailbox: &Mailbox, dropped: &Receiver<()>) {
@@ -64,9 +61,9 @@ impl Speakers {
     fn open(backend: Backend, mailbox: &Mailbox) -> Option<Self> {
         #[cfg(target_os = "linux")]
         match backend {
-            Backend::PulseAudio if !super::linux::pulse_answers() => return None,
-            Backend::Alsa => super::linux::silence_alsa(),
-            Backend::Jack => super::linux::silence_jack(),
+            Backend::PulseAudio if !linux::pulse_answers() => return None,
+            Backend::Alsa => linux::silence_alsa(),
+            Backend::Jack => linux::silence_jack(),
             _ => {}
         }
         let context = ContextBuilder::new().preferred_backends([backend]).build().ok()?;

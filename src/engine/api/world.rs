@@ -1,0 +1,45 @@
+//! The list of everything that a game has outside Lua's heap.
+
+use super::{assets, base, graphics, grid, input, parameter, saves, sound, tiles, viewer};
+use crate::engine::script::world;
+
+world! {
+    /// Every area's state and every native object. Cloning it is half of a snapshot.
+    World {
+        areas {
+            clock_reads: base::ClockReads,
+            chance: base::Chance,
+            members: assets::Members,
+            graphics: graphics::Graphics,
+            images: graphics::Library,
+            fonts: graphics::Fonts,
+            feed: input::Feed,
+            input: input::Input,
+            keyboard: input::Keyboard,
+            touches: input::Touches,
+            viewer: viewer::Viewer,
+            initial_data: saves::Initial,
+            player: sound::Player,
+            clips: sound::Library,
+            next_seed: sound::NextSeed,
+            panel: parameter::Panel,
+        }
+        pools {
+            streams: base::Stream,
+            keys: assets::AssetKey,
+            bitmaps: graphics::Bitmap,
+            cutouts: graphics::Cutout,
+            sheets: graphics::Sheet,
+            meshes: graphics::Mesh,
+            buffers: graphics::Buffer,
+            contacts: input::Touch,
+            files: saves::File,
+            sound_buffers: sound::SoundBuffer,
+            sources: sound::SoundSource,
+            maps: tiles::Tilemap,
+            layers: tiles::TileLayer,
+            distances: grid::DistanceField,
+            regions: grid::RegionField,
+        }
+    }
+}

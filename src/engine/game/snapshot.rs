@@ -1,0 +1,59 @@
+//! A game as it was at one moment, and going back to that.
+
+use std::rc::Rc;
+
+use super::{Game, Run};
+use crate::engine::api::{Runtime, World};
+use crate::engine::error::Error;
+use crate::engine::project::Project;
+use crate::engine::recording::Tape;
+use crate::engine::script::{self, Warned};
+
+/// A game as it was at one moment, from `Game::snapshot`. It shares with other snapshots what did not change between
+/// them, and can be restored any number of times.
+pub struct Snapshot {
+    /// A heap goes back to its own addresses, so the snapshot keeps its Lua state through a restart.
+    runtime: Rc<Runtime>,
+    state: script::Snapshot<World>,
+    project: Project,
+    run: Run,
+    tape: Option<Tape>,
+    warned: Warned,
+}
+
+impl Snapshot {
+    /// The bytes of Lua's heap that this snapshot alone holds.
+    pub fn unshared_bytes(&self) -> usize {
+        self.state.unshared_bytes()
+    }
+}
+
+impl Game {
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            runtime: self.runtime.clone(),
+            state: self.runtime.snapshot(),
+            project: self.project.clone(),
+            run: self.run.clone(),
+            tape: self.recorder.as_ref().map(|recorder| recorder.tape().clone()),
+            warned: self.output.warned(),
+        }
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        if !Rc::ptr_eq(&snapshot.runtime.output, &self.output) {
+            return Err(Error::Project("this snapshot is of another game".into()));
+        }
+        self.runtime = snapshot.runtime.clone();
+        self.runtime.take_watchdog();
+        self.runtime.restore(&snapshot.state);
+        (self.project, self.run) = (snapshot.project.clone(), snapshot.run.clone());
+        self.output.set_warned(snapshot.warned.clone());
+        self.silence();
+        if let Some(tape) = &snapshot.tape {
+            self.record(|recorder| recorder.wind_to(tape));
+        }
+        self.follow_saves();
+        Ok(())
+    }
+}
