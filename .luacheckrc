@@ -32,7 +32,8 @@ exclude_files = { "target" }
 
 -- The engine's own Lua defines the API, and replaces parts of the standard library.
 files["src/engine/api"] = { globals = api, ignore = { "121", "122" } }
-files["src/engine/stubs"] = { ignore = { "111", "112", "131", "211", "212", "241" } }
+files["src/tools/testing/api"] = files["src/engine/api"]
+files["src/engine/stubs"] = { globals = api, ignore = { "111", "112", "121", "122", "131", "211", "212", "241" } }
 -- These globals exist only in Codea's layouts, so the stubs leave them out.
 files["src/engine/api/codea"] = { allow_defined_top = true, ignore = { "131" } }
 -- A parameter makes a global of its name.

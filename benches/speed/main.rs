@@ -2,15 +2,17 @@
 //!
 //! It needs `Xvfb`, `love`, `lua5.4` and `luajit`. Words after `--` choose the rows whose names
 //! contain them, and `SCONCE_BINARY` names another build to measure. Every program prints a line on
-//! each frame, and is timed from outside by those.
+//! each frame, and is timed from outside by those. Only snapshots are timed in this process.
 
 mod process;
+mod reloads;
+mod snapshots;
 mod stage;
 
 use std::process::{Command, ExitCode};
 
 use process::{Trace, percentile};
-use stage::{Scene, Stage};
+use stage::{AUTOPLAY, Scene, Stage};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -143,6 +145,23 @@ impl Bench {
         })
     }
 
+    fn tools(&self) -> Result<()> {
+        self.row("snapshots of the dungeon", |stage| {
+            snapshots::measure(&stage.beside_dungeon(AUTOPLAY)?, &stage.saves())
+        })?;
+        self.row("specs: 1 trivial file, then 500", |stage| {
+            let [one, many] = medians([&|| stage.specs(1), &|| stage.specs(500)], 7, |trace| vec![trace.end])?;
+            Ok(format!("{one:.1} ms, then {many:.1} ms   {:.1}x the time", many / one))
+        })?;
+        reloads::EDITS.iter().try_for_each(|edit| {
+            self.row(edit.name, |stage| {
+                let times = edit.time(stage)?;
+                let [median, slow] = [0.5, 0.9].map(|share| percentile(times.clone(), share));
+                Ok(format!("median {median:.0} ms   90% {slow:.0} ms"))
+            })
+        })
+    }
+
     fn long_runs(&self) -> Result<()> {
         self.row("dungeon, headless", |stage| {
             let Trace { times, .. } = Trace::of(&mut stage.dungeon("--headless", 30_000)?)?;
@@ -181,6 +200,7 @@ fn run(filters: Vec<String>) -> Result<()> {
     bench.files()?;
     bench.against_lua()?;
     bench.paths()?;
+    bench.tools()?;
     bench.long_runs()
 }
 

@@ -15,6 +15,8 @@ pub struct Trace {
     pub times: Vec<f64>,
     /// Resident megabytes, at even steps through the run. Empty where there is no `/proc`.
     pub resident: Vec<f64>,
+    /// When it ended.
+    pub end: f64,
 }
 
 impl Trace {
@@ -23,7 +25,7 @@ impl Trace {
         let start = Instant::now();
         let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         let mut child = child.map_err(|error| format!("cannot start {:?}: {error}", command.get_program()))?;
-        let mut trace = Self { times: Vec::new(), resident: Vec::new() };
+        let mut trace = Self { times: Vec::new(), resident: Vec::new(), end: 0.0 };
         let mut others = String::new();
         for line in BufReader::new(child.stdout.take().expect("it is piped")).lines() {
             let line = line?;
@@ -36,7 +38,10 @@ impl Trace {
                 trace.resident.extend(resident_megabytes(child.id()));
             }
         }
-        if child.wait()?.success() { Ok(trace) } else { Err(format!("{command:?} failed{others}").into()) }
+        if !child.wait()?.success() {
+            return Err(format!("{command:?} failed{others}").into());
+        }
+        Ok(Self { end: start.elapsed().as_secs_f64() * 1000.0, ..trace })
     }
 
     /// The mean time between lines over each run of `block`, after the first fifth has warmed up.

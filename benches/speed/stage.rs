@@ -1,6 +1,6 @@
 //! Lays out each thing to be measured in a temporary folder, and gives the command that runs it.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,6 +11,8 @@ use crate::Result;
 use crate::process::Display;
 
 const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+/// The `main.lua` with which the dungeon plays itself.
+pub const AUTOPLAY: &str = include_str!("scripts/autoplay.lua");
 
 /// One of the scenes of `sconce/main.lua` and `love/main.lua`.
 #[derive(Clone, Copy)]
@@ -29,6 +31,10 @@ impl Scene {
 pub struct Stage {
     folder: TempDir,
     display: Display,
+}
+
+fn binary() -> OsString {
+    std::env::var_os("SCONCE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_sconce").into())
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<()> {
@@ -52,7 +58,7 @@ impl Stage {
     /// An empty folder, with copies of some of the repository's folders put at places in it.
     fn fresh(&self, copies: &[(&str, &str)]) -> Result<PathBuf> {
         let game = self.folder.path().join("game");
-        for old in [&game, &self.folder.path().join("saves")].into_iter().filter(|old| old.exists()) {
+        for old in [&game, &self.saves()].into_iter().filter(|old| old.exists()) {
             fs::remove_dir_all(old)?;
         }
         for (from, to) in copies {
@@ -75,10 +81,13 @@ impl Stage {
         command
     }
 
-    fn sconce(&self, verb: &str, game: &Path) -> Command {
-        let mut command =
-            self.in_window(std::env::var_os("SCONCE_BINARY").unwrap_or(env!("CARGO_BIN_EXE_sconce").into()));
-        command.arg(verb).arg(game).args(["--seed", "1", "--save-dir"]).arg(self.folder.path().join("saves"));
+    pub fn saves(&self) -> PathBuf {
+        self.folder.path().join("saves")
+    }
+
+    pub fn sconce(&self, verb: &str, game: &Path) -> Command {
+        let mut command = self.in_window(binary());
+        command.arg(verb).arg(game).args(["--seed", "1", "--save-dir"]).arg(self.saves());
         command
     }
 
@@ -127,12 +136,31 @@ impl Stage {
         Ok(command)
     }
 
-    /// The dungeon, played by its bot.
-    pub fn dungeon(&self, mode: &str, frames: usize) -> Result<Command> {
+    /// A game with one spec file for each test, all of which are trivial.
+    pub fn specs(&self, count: usize) -> Result<Command> {
+        let game = self.fresh(&[])?;
+        fs::create_dir_all(game.join("spec"))?;
+        fs::write(game.join("main.lua"), "function draw() end")?;
+        for index in 0..count {
+            let spec = format!("_:test('adds', function() _:expect({index} + 0).is({index}) end)");
+            fs::write(game.join(format!("spec/n{index}_spec.lua")), spec)?;
+        }
+        let mut command = Command::new(binary());
+        command.arg("test").arg(game);
+        Ok(command)
+    }
+
+    /// A copy of the dungeon with another `main.lua`, which may require it as `dungeon`.
+    pub fn beside_dungeon(&self, main: &str) -> Result<PathBuf> {
         let game = self.fresh(&[("scripts", ""), ("spec/support", "spec/support")])?;
         fs::rename(game.join("main.lua"), game.join("dungeon.lua"))?;
-        fs::write(game.join("main.lua"), include_str!("scripts/autoplay.lua"))?;
-        let mut command = self.run(&game, mode, frames);
+        fs::write(game.join("main.lua"), main)?;
+        Ok(game)
+    }
+
+    /// The dungeon, played by its bot.
+    pub fn dungeon(&self, mode: &str, frames: usize) -> Result<Command> {
+        let mut command = self.run(&self.beside_dungeon(AUTOPLAY)?, mode, frames);
         command.env("SCONCE_PRESENTER", "softbuffer");
         Ok(command)
     }

@@ -1,37 +1,15 @@
 //! Gives the input to every parser of a file format that the project wrote.
 
 #![no_main]
-#![allow(dead_code, unused_imports, reason = "the engine uses the rest")]
 
-#[path = "../../../src/engine/grid/mod.rs"]
-mod grid;
-#[path = "../../../src/engine/input/mod.rs"]
-mod input;
-#[path = "../../../src/engine/lexer.rs"]
-mod lexer;
+#[allow(dead_code, reason = "`ship` uses the rest")]
 #[path = "../../../src/tools/ship/package.rs"]
 mod package;
-#[path = "../../../src/engine/api/saves/plist.rs"]
-mod plist;
-#[path = "../../../src/engine/project/mod.rs"]
-mod project;
-#[path = "../../../src/engine/recording.rs"]
-mod recording;
-#[path = "../../../src/engine/render/geometry.rs"]
-mod render;
-#[path = "../../../src/engine/storage/mod.rs"]
-mod storage;
-#[path = "../../../src/engine/suggest.rs"]
-mod suggest;
-#[path = "../../../src/engine/tiles/mod.rs"]
-mod tiles;
-#[path = "../../../src/engine/time_zone.rs"]
-mod time_zone;
-#[path = "../../../src/engine/unrolled.rs"]
-mod unrolled;
 
-use project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, tabs, text};
-use storage::Store;
+use engine::project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, plist, tabs};
+use engine::storage::Store;
+use engine::{aseprite, recording, text, tiles};
+use sconce::engine;
 
 /// Every file that a map refers to is the input too.
 struct OneFile<'a>(&'a str);
@@ -47,16 +25,17 @@ impl tiles::tiled::Files for OneFile<'_> {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let text = text::decode_lines(bytes);
+    let _ = (text::decode_lines(bytes), text::lua_source(bytes));
+    let text = text::lossy_lines(bytes);
     let _ = Config::parse("game.toml", &text);
     let _ = recording::Recording::parse("input", &text);
-    let _ = tiles::aseprite::parse(&text);
+    let _ = aseprite::parse(&text);
     let _ = tiles::tiled::load("input.tmx", &mut OneFile(&text));
-    plist::entries(&text);
+    let _ = plist::parse(bytes);
 
-    let lines = |text: &str| text.matches('\n').count();
-    assert_eq!(lines(&old_lua::modernise(&text)), lines(&text));
-    tabs::split(&text);
+    let lines = |source: &[u8]| source.iter().filter(|byte| **byte == b'\n').count();
+    assert_eq!(lines(&old_lua::modernise(bytes)), lines(bytes));
+    tabs::split(bytes);
     if let Ok(path) = GamePath::parse(&text) {
         assert!(path.relative().split('/').all(|name| name != ".."));
     }

@@ -3,13 +3,10 @@
 #![no_main]
 #![allow(dead_code, reason = "the engine uses the rest")]
 
-#[path = "../../../src/engine/lexer.rs"]
-mod lexer;
 #[path = "../../../src/tools/reload/syntax/mod.rs"]
 mod syntax;
 
-// The engine's build of Lua is the one that mlua links to.
-use sconce as _;
+use sconce::engine;
 // The checks sit in `syntax` for its unit tests, and look for its parts in their parent.
 use syntax::{Action, Outline, emit, pairing};
 #[path = "../../../src/tools/reload/syntax/check.rs"]
