@@ -67,9 +67,8 @@ impl Edit {
             "{start}\nlocal before = draw\nfunction draw() if before then before() end print({shown}) end"
         ))?;
         let original = if old.is_empty() { String::new() } else { fs::read_to_string(game.join(file))? };
-        let save = |number: u32| {
-            fs::write(game.join(file), original.replacen(old, &new.replace('@', &number.to_string()), 1))
-        };
+        let save =
+            |number: u32| fs::write(game.join(file), original.replacen(old, &new.replace('@', &number.to_string()), 1));
         save(0)?;
         // So that it ends, should a save never show.
         let mut command = stage.sconce("run", &game);
