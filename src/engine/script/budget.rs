@@ -53,7 +53,8 @@ impl<W: World> Runtime<W> {
             }
         }
         // A new object's own few bytes must not stop the engine from reporting or mending.
-        if !fits() && !(self.budget.get().has_headroom && bytes < 1024) {
+        let is_spared = self.budget.get().has_headroom && bytes < 1024;
+        if !fits() && !is_spared {
             return Err(self.out_of_memory().into());
         }
         self.change_budget(|budget| budget.world += bytes);
