@@ -60,7 +60,7 @@ impl Held<'_, Sheet> {
             .map(|axis| (size[axis] + self.spacing).saturating_sub(self.margin) / (self.cell_size[axis] + self.spacing))
     }
 
-    pub fn len(&self) -> usize {
+    pub fn cell_count(&self) -> usize {
         let [columns, rows] = self.grid();
         (columns * rows) as usize
     }
@@ -109,7 +109,7 @@ pub fn install(api: &Api) -> Result<()> {
         .getter("rows", |_, sheet| Ok(sheet.grid()[1]))
         .getter("cellWidth", |_, sheet| Ok(sheet.cell_size[0]))
         .getter("cellHeight", |_, sheet| Ok(sheet.cell_size[1]))
-        .method("__len", |_, sheet| Ok(sheet.len()))
+        .method("__len", |_, sheet| Ok(sheet.cell_count()))
         .index(|call, sheet| sheet.index(call))
         .finish()?;
     api.function("spritesheet", spritesheet)
@@ -131,7 +131,7 @@ fn spritesheet(call: &Call) -> Result<Value> {
     let (margin, spacing) = (option("margin")?, option("spacing")?);
     let sheet =
         call.runtime.add(Sheet { bitmap: bitmap.id(), cell_size, margin, spacing, cut_for: Cell::default() })?;
-    if sheet.len() == 0 {
+    if sheet.cell_count() == 0 {
         let ([width, height], [cell_width, cell_height]) = (bitmap.size(), cell_size);
         return Err(format!("no {cell_width}x{cell_height} cell fits in the {width}x{height} image").into());
     }
