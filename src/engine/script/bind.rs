@@ -30,7 +30,7 @@ use std::rc::Rc;
 use mlua::{Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
 
 use super::loader::Compiler;
-use super::raw::{self, Binding, Body, ENGINE_CHUNK, Outcome};
+use super::raw::{self, Binding, ENGINE_CHUNK, Outcome};
 use super::{Call, Fast, Fault, Held, Hook, Kind, Object, Result, Returns, Runtime, State, World};
 use crate::engine::input::Event;
 use crate::engine::project::GamePath;
@@ -74,11 +74,11 @@ impl<'a, W: World> Api<'a, W> {
 
     /// A function that is not put anywhere. `name` is what its errors call it.
     pub fn native<R: Returns>(&self, name: &str, body: impl Fn(&Call<W>) -> Result<R> + 'static) -> Result<Function> {
-        self.boxed(name, Box::new(move |call| body(call)?.finish(call.lua, call.stack)))
+        self.bind(name, move |call| body(call)?.finish(call.lua, call.stack))
     }
 
-    fn boxed(&self, name: &str, body: Body<W>) -> Result<Function> {
-        Ok(raw::create_function(self.runtime, Binding { name: name.into(), body })?)
+    fn bind(&self, name: &str, body: impl Fn(&Call<W>) -> Result<Outcome> + 'static) -> Result<Function> {
+        Ok(raw::create_function(self.runtime, Binding::new(name, body))?)
     }
 
     /// Runs a file of the engine's own Lua, which gets `arguments` as `...`, and gives what it returns.
@@ -239,8 +239,8 @@ impl<W: World, T: Object<W>> Class<'_, W, T> {
                 _ => fault,
             })
         };
-        metatable.raw_set("__index", api.boxed(T::NAME, Box::new(read))?)?;
-        metatable.raw_set("__newindex", api.boxed(T::NAME, Box::new(write))?)?;
+        metatable.raw_set("__index", api.bind(T::NAME, read)?)?;
+        metatable.raw_set("__newindex", api.bind(T::NAME, write)?)?;
         Ok(metatable)
     }
 }

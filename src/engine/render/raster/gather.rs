@@ -50,10 +50,20 @@ pub struct Spots<'a> {
 }
 
 impl Spots<'_> {
+    /// `array::map` is not always inlined, and a call here makes rotated sprites three times as slow.
+    #[inline(always)]
+    fn fetch<T: Copy + Default>(&self, read: impl Fn(usize) -> T) -> [T; LANES] {
+        let mut values = [T::default(); LANES];
+        for (lane, value) in values.iter_mut().enumerate() {
+            *value = read(self.indices[lane] as usize);
+        }
+        values
+    }
+
     #[inline(always)]
     pub fn singles<S: Simd>(&self, simd: S) -> Packed<S> {
         // SAFETY: the index is at most `last`.
-        let texels = self.indices.map(|index| unsafe { *self.texels.pixels.get_unchecked(index as usize) });
+        let texels = self.fetch(|index| unsafe { *self.texels.pixels.get_unchecked(index) });
         Packed::load_array(simd, texels)
     }
 
@@ -62,11 +72,12 @@ impl Spots<'_> {
     pub fn pairs<S: Simd>(&self, simd: S, below: bool) -> (Packed<S>, Packed<S>) {
         let offset = if below { self.texels.stride } else { 0 };
         // SAFETY: the index is at most `last`, so both texels are inside, a row further on too.
-        let pairs = self.indices.map(|index| unsafe {
-            self.texels.pixels.as_ptr().add(offset).add(index as usize).cast::<u64>().read_unaligned()
+        let pairs = self.fetch(|index| unsafe {
+            self.texels.pixels.as_ptr().add(offset).add(index).cast::<u64>().read_unaligned()
         });
         // Half by half, since a shuffle that crosses the middle of a vector is slow.
-        let [a, b, c, d] = [0, 2, 4, 6].map(|at| u64x2::from_slice(simd, &pairs[at..at + 2]).bitcast::<u32x4<S>>());
+        let half = |at: usize| u64x2::from_slice(simd, &pairs[at..at + 2]).bitcast::<u32x4<S>>();
+        let [a, b, c, d] = [half(0), half(2), half(4), half(6)];
         (a.unzip_low(b).combine(c.unzip_low(d)), a.unzip_high(b).combine(c.unzip_high(d)))
     }
 }

@@ -19,12 +19,19 @@ thread_local! {
     static MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
 }
 
-pub type Body<W> = Box<dyn Fn(&Call<W>) -> Result<Outcome>>;
+/// It writes its result in place: copying one that was just written stalls the processor.
+type Body<W> = Box<dyn Fn(&Call<W>, &mut Finish) -> Result<()>>;
 
 /// Never changes, so snapshots share it.
 pub struct Binding<W: World> {
-    pub name: String,
-    pub body: Body<W>,
+    name: String,
+    body: Body<W>,
+}
+
+impl<W: World> Binding<W> {
+    pub fn new(name: &str, body: impl Fn(&Call<W>) -> Result<Outcome> + 'static) -> Self {
+        Self { name: name.into(), body: Box::new(move |call, finish| body(call).map(|outcome| *finish = outcome.0)) }
+    }
 }
 
 /// Those whose functions have not been collected.
@@ -95,13 +102,15 @@ unsafe extern "C-unwind" fn trampoline<W: World>(state: *mut ffi::lua_State) -> 
     // SAFETY: Lua called this closure, so the stack is a fresh frame with 20 free slots. From `run`'s return on,
     // nothing here needs dropping, so Lua may raise.
     unsafe {
-        match run::<W>(state) {
+        let mut finish = Finish::Raise;
+        run::<W>(state, &mut finish);
+        match finish {
             Finish::Pushed(count) => return count,
             Finish::Push(Fast::Nil) => ffi::lua_pushnil(state),
             Finish::Push(Fast::Boolean(boolean)) => ffi::lua_pushboolean(state, boolean.into()),
             Finish::Push(Fast::Number(number)) => ffi::lua_pushnumber(state, number),
             Finish::Push(Fast::Integer(integer)) => ffi::lua_pushinteger(state, integer),
-            Finish::Push(Fast::Small(kind, components)) => push_packed(state, kind, &components),
+            Finish::Push(Fast::Small(kind, ref components)) => push_packed(state, kind, components),
             Finish::Push(Fast::Member) => {
                 ffi::lua_settop(state, 2);
                 if ffi::lua_getmetatable(state, 1) == 0 {
@@ -121,10 +130,12 @@ unsafe extern "C-unwind" fn trampoline<W: World>(state: *mut ffi::lua_State) -> 
     1
 }
 
+/// Leaves `finish` alone if the binding fails, and keeps the message.
+///
 /// # Safety
 /// `state` must be running a closure made by [`create_function`].
 #[inline(always)]
-unsafe fn run<W: World>(state: *mut ffi::lua_State) -> Finish {
+unsafe fn run<W: World>(state: *mut ffi::lua_State, finish: &mut Finish) {
     // SAFETY: the upvalue is the block that `create_function` made, and scripts have no way to replace it.
     let (stack, runtime, index) = unsafe {
         let block = ffi::lua_touserdata(state, ffi::lua_upvalueindex(1)).cast::<ObjectBlock>();
@@ -132,21 +143,13 @@ unsafe fn run<W: World>(state: *mut ffi::lua_State) -> Finish {
     };
     let binding = runtime.zip(index).and_then(|(runtime, index)| runtime.bindings.borrow().get(index).cloned());
     let Some((runtime, binding)) = runtime.zip(binding) else {
-        return raise("the game has closed".into());
+        return MESSAGE.set("the game has closed".into());
     };
     let outer = runtime.caller.replace(state);
     let call = Call::new(runtime, stack, &binding.name);
-    let result = catch_unwind(AssertUnwindSafe(|| (binding.body)(&call)));
+    let result = catch_unwind(AssertUnwindSafe(|| (binding.body)(&call, finish)));
     runtime.caller.replace(outer);
-    match result {
-        Ok(Ok(Outcome(finish))) => finish,
-        Ok(Err(fault)) => raise(call.describe(fault)),
-        Err(_) => raise(call.describe(Fault::from("this is a bug in Sconce: please report it"))),
+    if let Err(fault) = result.unwrap_or_else(|_| Err(Fault::from("this is a bug in Sconce: please report it"))) {
+        MESSAGE.set(call.describe(fault));
     }
-}
-
-#[cold]
-fn raise(message: String) -> Finish {
-    MESSAGE.set(message);
-    Finish::Raise
 }
