@@ -72,7 +72,8 @@ impl Edit {
         save(0)?;
         // So that it ends, should a save never show.
         let mut command = stage.sconce("run", &game);
-        let mut child = command.args(["--frames", "3600"]).stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
+        command.args(["--frames", "3600"]).stdin(Stdio::null()).stderr(Stdio::null());
+        let mut child = command.stdout(Stdio::piped()).spawn()?;
         let mut lines = BufReader::new(child.stdout.take().expect("it is piped")).lines().map_while(|line| line.ok());
         let mut wait_for = |number: u32| lines.find(|line| *line == number.to_string()).ok_or("a save never showed");
         wait_for(0)?;
