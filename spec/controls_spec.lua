@@ -119,7 +119,7 @@ _:describe("The other controls", function()
       play.press("1")
     end,
     ["a click on the belt"] = function()
-      play.click(WIDTH - 130, 14)
+      play.click(WIDTH - 164, 18)
     end,
     ["the inventory, on a gamepad"] = function()
       play.press("pad_y")
@@ -149,7 +149,9 @@ _:describe("The other controls", function()
     run.hero.gold = 15
     play.click(pointOf(run, 3, 2))
     play.step(1)
-    play.click(WIDTH / 2 + 40, HEIGHT / 2 + 48)
+    play.mouse(WIDTH / 2 + 40, HEIGHT / 2 + 48)
+    play.step(1)
+    play.press("mouse1")
     play.press("mouse2")
     _:expect({ top(), run.hero.gold, run.hero.pack.antidote }).equals { "playing", 0, 1 }
   end)

@@ -1,4 +1,6 @@
--- Finds the lamplighter's way to a cell through what has been seen, for walking by mouse.
+-- Finds the lamplighter's way to a cell through what has been seen, for walking by mouse or finger.
+
+local Level = require "levels.level"
 
 local TRAP_COST, BUMP_COST = 30, 2
 
@@ -44,6 +46,46 @@ function route.to(run, target)
     end,
   }
   return (grid.path(area, run.hero.x, run.hero.y, target.x, target.y))
+end
+
+---The shortest way to bare floor beside a cell.
+---@param run Run
+---@param target GridCell
+---@return GridCell[]? steps
+local function beside(run, target)
+  local level, shortest = run.level, nil
+  for _, side in ipairs(Level.DIRECTIONS) do
+    local x, y = target.x + side.x, target.y + side.y
+    local steps = not (level:thingAt(x, y) or level:monsterAt(x, y)) and route.to(run, { x = x, y = y })
+    if steps and (not shortest or #steps < #shortest) then
+      shortest = steps
+    end
+  end
+  return shortest
+end
+
+---The step that leads most nearly towards a cell without meeting rock, or none.
+---@param run Run
+---@param target GridCell
+---@return GridCell[] steps
+local function stepTowards(run, target)
+  local who, steps, best = run.hero, {}, 0
+  for _, side in ipairs(Level.DIRECTIONS) do
+    local x, y = who.x + side.x, who.y + side.y
+    local gain = side.x * (target.x - who.x) + side.y * (target.y - who.y)
+    if gain > best and not run.level:isRock(x, y) then
+      steps, best = { { x = x, y = y } }, gain
+    end
+  end
+  return steps
+end
+
+---As `route.to`, but forgives a rough aim: with no way to the cell it goes beside it, or else takes one step that way.
+---@param run Run
+---@param target GridCell
+---@return GridCell[] steps
+function route.towards(run, target)
+  return route.to(run, target) or beside(run, target) or stepTowards(run, target)
 end
 
 return route

@@ -68,9 +68,9 @@ function ending.draw()
     ui.centred(fateOfTheCloud(run.level), x, y + 66, colors.bright)
     ui.box(x - 82, y - 62, 164, 116, BACKING)
     drawReckoning(run, x, y + 51)
-    ui.centred("Enter: high scores", x, y - 127, colors.dim)
+    ui.centred("Enter or tap: high scores", x, y - 127, colors.dim)
   else
-    local _, bottom = ui.window(250, 196, "Your light goes out", "Enter: high scores")
+    local _, bottom = ui.window(250, 196, "Your light goes out", "Enter or tap: high scores")
     sprite(art.frame("grave"), x, bottom + 146, 32, 32)
     ui.centred(
       ("Slain by %s in %s."):format(run.cause, depths[run.depth].name:gsub("^The", "the")),

@@ -5,11 +5,11 @@ local stack = require "screens.stack"
 local ui = require "views.ui"
 
 local colors = ui.colors
-local W, H = 440, 218
+local W, H = 440, 230
 
 local CONTROLS = {
   { "Move, attack", "Arrows, WASD", "D-pad" },
-  { "Walk there", "Click", "" },
+  { "Walk there", "Click or tap", "" },
   { "Wait a turn", "Space", "A" },
   { "Torch on, off", "T", "X" },
   { "Use an item", "1 to 6", "" },
@@ -48,12 +48,13 @@ function help.draw()
     ui.text(control[3], x + 158, top - row * 17, colors.sky)
   end
   fill(colors.groove)
-  rect(x + 194, y + 28, 1, H - 64)
+  rect(x + 194, y + 40, 1, H - 76)
   for row, tip in ipairs(TIPS) do
     sprite(art.frame(tip[1]), x + 211, top + 22 - row * 19)
     ui.text(tip[2], x + 225, top + 16 - row * 19)
   end
-  ui.rule(x + 10, y + 22, W - 20)
+  ui.rule(x + 10, y + 34, W - 20)
+  ui.centred("Tap an item to use it, the map to enlarge it, or Look to ask about things.", x + W // 2, y + 17)
   ui.centred("Nothing moves until you do. The game saves itself, and death is final.", x + W // 2, y + 5, colors.paper)
 end
 

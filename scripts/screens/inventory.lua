@@ -10,7 +10,7 @@ local turn = require "rules.turn"
 local ui = require "views.ui"
 
 local colors = ui.colors
-local W, H, ROW = 330, 186, 20
+local W, H, ROW = 330, 220, ui.ROW
 
 local inventory = {}
 
@@ -20,6 +20,7 @@ local menu
 function inventory.enter()
   local x, y = ui.middle(W, H)
   menu = Menu(#pack.usable(), x + 160, y + H - 37, W - 170, ROW)
+  menu.previews = true
 end
 
 function inventory.update()
@@ -27,7 +28,7 @@ function inventory.update()
   if chosen then
     stack.close()
     turn.use(session.run, pack.usable()[chosen].id)
-  elseif input.pressed("cancel") or input.pressed("inventory") then
+  elseif input.pressed("cancel") or input.pressed("inventory") or ui.clickedToClose(W, H) then
     stack.close()
   end
 end
@@ -50,7 +51,7 @@ local function drawFigures(who, x, top)
     { "torch", "Torch", who.fuel .. " turns" },
   }
   for row, figure in ipairs(figures) do
-    local y = top - 42 - row * 16
+    local y = top - 42 - row * 21
     sprite(art.frame(figure[1]), x + 8, y + 7)
     ui.text(figure[2], x + 20, y + 1)
     ui.right(tostring(figure[3]), x + 136, y + 1, colors.bright)
@@ -59,7 +60,7 @@ end
 
 function inventory.draw()
   local who, items = session.run.hero, pack.usable()
-  local x, y = ui.window(W, H, "Inventory", "Enter: use    Esc or right click: close")
+  local x, y = ui.window(W, H, "Inventory", "Enter, click or a second tap: use    Esc: close")
   drawFigures(who, x + 12, y + H - 37)
   menu:drawHighlight()
   for row, item in ipairs(items) do
@@ -67,9 +68,9 @@ function inventory.draw()
     tint(255, count > 0 and 255 or 80)
     sprite(art.frame(item.id), menu.x + 22, bottom + ROW // 2)
     noTint()
-    ui.text(tostring(row), menu.x + 5, bottom + 4, colors.dim)
-    ui.text(item.name, menu.x + 35, bottom + 4, count > 0 and colors.bright or colors.dim)
-    ui.right("x" .. count, menu.x + menu.width - 5, bottom + 4, count > 0 and colors.gold or colors.dim)
+    ui.text(tostring(row), menu.x + 5, bottom + 7, colors.dim)
+    ui.text(item.name, menu.x + 35, bottom + 7, count > 0 and colors.bright or colors.dim)
+    ui.right("x" .. count, menu.x + menu.width - 5, bottom + 7, count > 0 and colors.gold or colors.dim)
   end
   ui.rule(x + 10, y + 22, W - 20)
   ui.centred(items[menu.selected].about, x + W // 2, y + 5, colors.paper)

@@ -1,4 +1,4 @@
--- A column of rows to choose from, by keys, gamepad or mouse.
+-- A column of rows to choose from, by keys, gamepad, mouse or finger.
 
 local art = require "views.art"
 local sounds = require "views.sounds"
@@ -11,6 +11,7 @@ local ui = require "views.ui"
 ---@field width integer
 ---@field rowHeight integer
 ---@field selected integer
+---@field previews? boolean A click chooses only the row that was selected already, so a finger can read before it acts.
 ---@field mouseX number
 ---@field mouseY number
 ---@overload fun(count: integer, x: integer, top: integer, width: integer, rowHeight: integer): Menu
@@ -58,7 +59,8 @@ function Menu:update()
   if self.selected ~= before then
     sounds.play("select")
   end
-  return (clicked or input.pressed("confirm")) and self.selected or nil
+  local chosen = input.pressed("confirm") or (clicked and (hovered == before or not self.previews))
+  return chosen and self.selected or nil
 end
 
 function Menu:drawHighlight()

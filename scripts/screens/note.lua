@@ -8,11 +8,20 @@ local ui = require "views.ui"
 
 local colors = ui.colors
 local W, H = 270, 136
+-- A note is read only once, so a tap that was meant as the next step must not put it away.
+local DEAF_SECONDS = 0.5
 
 local note = {}
 
+local openedAt = 0
+
+function note.enter()
+  openedAt = ElapsedTime
+end
+
 function note.update()
-  if input.pressed("dismiss") then
+  local hasty = input.pressed("mouse1") and ElapsedTime < openedAt + DEAF_SECONDS
+  if input.pressed("dismiss") and not hasty then
     stack.close()
   end
 end
@@ -32,7 +41,7 @@ function note.draw()
   ui.paragraph(depths[session.run.depth].note, x + 16, y + H - 16, W - 32, colors.sepia)
   ui.paragraph("The old lamplighter", x + W - 122, y + 26, 100, colors.leather)
   sprite(art.frame("elder1"), x + W - 22, y + 21)
-  ui.centred("Enter: put it away", x + W // 2, y - 22, colors.dim)
+  ui.centred("Enter or tap: put it away", x + W // 2, y - 22, colors.dim)
 end
 
 return note

@@ -6,7 +6,7 @@ local sounds = require "views.sounds"
 local stack = require "screens.stack"
 local ui = require "views.ui"
 
-local W, H = 170, 140
+local W, H = 170, 198
 
 local pause = {}
 
@@ -41,7 +41,7 @@ end
 ---@param shown World
 function pause.enter(shown)
   local x, y = ui.middle(W, H)
-  menu, world = Menu(#choices(), x + 10, y + H - 37, W - 20, 16), shown
+  menu, world = Menu(#choices(), x + 10, y + H - 37, W - 20, ui.ROW), shown
   session.save()
 end
 
@@ -50,7 +50,7 @@ function pause.update()
   if chosen then
     choices()[chosen].run()
     sounds.play("choose")
-  elseif input.pressed("cancel") then
+  elseif input.pressed("cancel") or ui.clickedToClose(W, H) then
     stack.close()
   end
 end

@@ -11,7 +11,13 @@ local ui = require "views.ui"
 
 local SCREEN_ACTIONS = { "inventory", "map", "help", "menu" }
 local BELT_KEYS = { "1", "2", "3", "4", "5", "6", "7", "8", "9" }
-local HUD_HINTS = { map = "Map (M)", torch = "Torch (T)", inventory = "Inventory (I)" }
+local HUD_HINTS = {
+  wait = "Wait a turn (Space)",
+  torch = "Torch (T)",
+  inventory = "Inventory (I)",
+  menu = "Menu (Esc)",
+  map = "Map (M)",
+}
 local FADE_SECONDS, ENDING_SECONDS, POINTING_SECONDS = 0.5, 1.5, 2.5
 
 local playing = {}
@@ -42,19 +48,33 @@ end
 ---@param ... any
 local function open(name, ...)
   walker:stop()
+  hud:setLooking(false)
   stack.open(name == "menu" and "pause" or name, ...)
+end
+
+---@param run Run
+local function wait(run)
+  walker:stop()
+  turn.wait(run)
 end
 
 ---@param run Run
 local function click(run)
   local action, item = hud:underMouse()
-  if item then
+  if action == "look" then
+    walker:stop()
+    hud:setLooking(not hud.looking)
+  elseif hud.looking and (item or not action) then
+    return
+  elseif item then
     turn.use(run, item.id)
+  elseif action == "wait" then
+    wait(run)
   elseif action == "torch" then
     turn.toggleTorch(run)
   elseif action then
     open(action, world)
-  else
+  elseif ui.isMouseIn(0, 0, WIDTH, HEIGHT) then
     walker:walkTo(world:cellUnderMouse())
   end
 end
@@ -76,8 +96,7 @@ local function readInput(run)
   if input.pressed("torch") then
     turn.toggleTorch(run)
   elseif input.pressed("wait") then
-    walker:stop()
-    turn.wait(run)
+    wait(run)
   elseif input.pressed("mouse1") then
     click(run)
   else
@@ -107,7 +126,7 @@ local function catchUp(run)
     end
     run.events = {}
     world:refresh()
-    hud:refresh()
+    hud:setLooking(false)
   end
   if run.outcome and not ending then
     ending = { at = ElapsedTime + ENDING_SECONDS, place = session.finish() }
@@ -115,15 +134,19 @@ local function catchUp(run)
   world:update()
 end
 
----Names what the mouse points at, for a while after it has moved.
+---Names what the mouse points at, for a while after it has moved, or for as long as Look is on.
 ---@return GridCell? cell
 ---@return string? words
 local function pointedAt()
   local x, y = input.mouse()
-  if x ~= mouse.x or y ~= mouse.y then
-    mouse.x, mouse.y, mouse.movedAt = x, y, ElapsedTime
+  -- A finger moves the mouse only while it is down, and is not pointing at the place where it was lifted.
+  local touching = input.down("mouse1") or input.released("mouse1")
+  if (x ~= mouse.x or y ~= mouse.y) and not touching then
+    mouse.movedAt = ElapsedTime
   end
-  if ElapsedTime > mouse.movedAt + POINTING_SECONDS or ending or stack.top() ~= "playing" then
+  mouse.x, mouse.y = x, y
+  local pointing = hud.looking or ElapsedTime <= mouse.movedAt + POINTING_SECONDS
+  if not pointing or ending or stack.top() ~= "playing" then
     return nil
   end
   local action, item = hud:underMouse()

@@ -51,7 +51,7 @@ function title.enter()
     table.insert(choices, 1, { label = "Continue", run = continue })
   end
   village, problem = Village(false), nil
-  menu = Menu(#choices, WIDTH // 2 - 60, HEIGHT // 2 + 4, 120, 16)
+  menu = Menu(#choices, WIDTH // 2 - 70, HEIGHT // 2 + 15, 140, ui.ROW)
 end
 
 function title.update()
@@ -73,7 +73,7 @@ function title.draw()
   sprite(asset.art.logo, x, y + 60)
   ui.centred("The beacon is dark, and the old lamplighter has not come back.", x, y + 18, ui.colors.plain)
   menu:drawLabels(choices)
-  ui.centred(problem or "Arrows and Enter, mouse or gamepad", x, y - 127, problem and ui.colors.bad or ui.colors.faint)
+  ui.centred(problem or "Keys, mouse, touch or gamepad", x, y - 127, problem and ui.colors.bad or ui.colors.faint)
 end
 
 return title

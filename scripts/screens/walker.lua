@@ -1,4 +1,4 @@
--- Turns held keys and mouse clicks into steps, at a walking pace.
+-- Turns held keys, clicks and taps into steps, at a walking pace.
 
 local controls = require "controls"
 local route = require "rules.route"
@@ -35,7 +35,7 @@ function Walker:walkTo(cell)
     turn.wait(run)
   else
     local adjacent = run.level.distance(cell, run.hero) == 1
-    self.steps = adjacent and { cell } or route.to(run, cell) or {}
+    self.steps = adjacent and { cell } or route.towards(run, cell)
     self.threats, self.rest = #sight.threats(run), 0
   end
 end

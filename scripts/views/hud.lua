@@ -1,4 +1,4 @@
--- What is laid over the dungeon: health, torch and purse, the minimap, the log and the belt of items.
+-- What is laid over the dungeon: health, torch and purse, the minimap, the log, the belt of items and the buttons.
 -- The parts that seldom change are painted into images, so that a frame needs only a few calls.
 
 local art = require "views.art"
@@ -9,10 +9,23 @@ local ui = require "views.ui"
 
 local colors = ui.colors
 local BACKING = color(20, 15, 31, 215)
-local MARGIN, SLOT, MAP_ZOOM = 4, 23, 2
+local MARGIN, SLOT, MAP_ZOOM = 4, 29, 2
 local VITALS_W, VITALS_H, BAR_X, BAR_W = 118, 47, 20, 93
 local LOG_LINES, LOG_TURNS = 4, 8
 local BANNER_SECONDS = 4
+local BUTTON_W, BUTTON_H, HELP_W = 38, 31, 36
+
+---@alias HudAction "use"|"wait"|"torch"|"look"|"inventory"|"menu"|"map"|"help"
+
+---Up the right edge from the belt, where a thumb rests.
+---@type { action: HudAction, label: string }[]
+local BUTTONS = {
+  { action = "wait", label = "Wait" },
+  { action = "torch", label = "Torch" },
+  { action = "look", label = "Look" },
+  { action = "inventory", label = "Pack" },
+  { action = "menu", label = "Menu" },
+}
 
 ---@class Panel
 ---@field x integer
@@ -27,6 +40,8 @@ local BANNER_SECONDS = 4
 ---@field vitals Panel
 ---@field map Panel
 ---@field belt Panel
+---@field buttons Panel
+---@field looking boolean Whether Look is on, so that a click names a thing and does nothing to it.
 ---@field depth string
 ---@field painted? string A summary of what the panels show.
 ---@overload fun(world: World): Hud
@@ -48,6 +63,8 @@ function Hud:init(world)
   self.vitals = panel(MARGIN, HEIGHT - MARGIN - VITALS_H, VITALS_W, VITALS_H)
   self.map = panel(WIDTH - MARGIN - mapW, HEIGHT - MARGIN - mapH, mapW, mapH)
   self.belt = panel(WIDTH - MARGIN - #self.items * SLOT, MARGIN, #self.items * SLOT, SLOT + ui.LINE)
+  self.buttons = panel(WIDTH - MARGIN - BUTTON_W, MARGIN + SLOT + 3, BUTTON_W, #BUTTONS * BUTTON_H)
+  self.looking = false
   self.depth = ("Depth %d of %d"):format(world.run.depth, #depths)
 end
 
@@ -74,14 +91,22 @@ function Hud:paint(who)
     local x, count = (slot - 1) * SLOT + 1, pack.count(who, item.id)
     ui.box(x, 0, SLOT - 1, SLOT - 1, BACKING)
     tint(255, count > 0 and 255 or 45)
-    sprite(art.frame(item.id), x + 12, 12)
+    sprite(art.frame(item.id), x + SLOT // 2, SLOT // 2)
     if count > 0 then
-      ui.text(tostring(slot), x + 2, 10, colors.dim)
+      ui.text(tostring(slot), x + 2, SLOT - 13, colors.dim)
       ui.right(tostring(count), x + SLOT - 2, -1, colors.bright)
     end
   end
   noTint()
-  ui.right("H: help", self.belt.w - 1, SLOT - 1, colors.dim)
+  ui.right("H: help", self.belt.w - BUTTON_W - MARGIN, SLOT - 1, colors.dim)
+
+  setContext(self.buttons.picture)
+  background(0, 0)
+  for row, button in ipairs(BUTTONS) do
+    local y, isOn = (row - 1) * BUTTON_H, button.action == "look" and self.looking
+    ui.box(0, y, BUTTON_W, BUTTON_H - 2, isOn and colors.leather or BACKING)
+    ui.centred(button.label, BUTTON_W // 2, y + 8, isOn and colors.gold or colors.plain)
+  end
   setContext()
 end
 
@@ -91,11 +116,17 @@ function Hud:refresh()
   for slot, item in ipairs(self.items) do
     summary[slot + 1] = pack.count(who, item.id)
   end
-  local painted = table.concat(summary, " ") .. tostring(who.lit)
+  local painted = table.concat(summary, " ") .. tostring(who.lit) .. tostring(self.looking)
   if painted ~= self.painted then
     self.painted = painted
     self:paint(who)
   end
+end
+
+---@param looking boolean
+function Hud:setLooking(looking)
+  self.looking = looking
+  self:refresh()
 end
 
 ---@param who Hero
@@ -157,24 +188,32 @@ function Hud:draw()
   local run, map = self.world.run, self.map
   drawPanel(self.vitals)
   drawPanel(self.belt)
+  drawPanel(self.buttons)
   drawPanel(map)
   self:drawVitals(run.hero)
   self.world.minimap:draw(map.x + 2, map.y + 13, MAP_ZOOM)
   fill(colors.dim)
   text(self.depth, map.x + 20, map.y)
   drawLog(run)
+  if self.looking then
+    ui.outlined("Tap a thing to name it, or Look to go on.", WIDTH // 2 + 13, HEIGHT - 18, colors.gold, 255)
+  end
 end
 
 ---What a click would do, if the mouse is over a part of the HUD.
----@return "use"|"map"|"torch"|"help"|"inventory"|nil
+---@return HudAction?
 ---@return ItemEntry?
 function Hud:underMouse()
-  local belt, map, vitals = self.belt, self.map, self.vitals
-  if ui.isMouseIn(belt.x, belt.y, belt.w, SLOT) then
-    return "use", self.items[(input.mouse() - belt.x) // SLOT + 1]
+  local belt, buttons, map, vitals = self.belt, self.buttons, self.map, self.vitals
+  local x, y = input.mouse()
+  -- The belt and the buttons reach to the edge of the screen, so that a near miss is not a walk.
+  if ui.isMouseIn(belt.x, 0, belt.w + MARGIN, buttons.y) then
+    return "use", self.items[math.min(#self.items, (x - belt.x) // SLOT + 1)]
+  elseif ui.isMouseIn(buttons.x, buttons.y, buttons.w + MARGIN, buttons.h) then
+    return BUTTONS[(y - buttons.y) // BUTTON_H + 1].action
   end
   return ui.isMouseIn(map.x, map.y, map.w, map.h) and "map"
-    or ui.isMouseIn(belt.x + belt.w - 36, belt.y + SLOT, 36, ui.LINE) and "help"
+    or ui.isMouseIn(buttons.x - HELP_W, belt.y + SLOT, HELP_W, ui.LINE) and "help"
     or ui.isMouseIn(vitals.x, vitals.y + 16, vitals.w, 13) and "torch"
     or ui.isMouseIn(vitals.x, vitals.y, vitals.w, vitals.h) and "inventory"
     or nil

@@ -26,8 +26,11 @@ ui.colors = {
 
 ---The height of a line of text.
 ui.LINE = 12
+---The height of a row that a finger must hit at the first try.
+ui.ROW = 26
 
 local FONT, FONT_SIZE = asset.art.lamplighter, 10
+local CLOSE_SIZE = 30
 local colors = ui.colors
 
 function ui.beginFrame()
@@ -145,7 +148,18 @@ function ui.middle(w, h)
   return math.floor((WIDTH - w) / 2), math.floor((HEIGHT - h) / 2)
 end
 
----A framed panel in the middle of a darkened screen.
+---@param x number Of the middle.
+---@param y number
+local function drawCloseButton(x, y)
+  ui.box(x - 10, y - 10, 20, 20, colors.groove)
+  fill(colors.plain)
+  for i = -4, 2 do
+    rect(x + i, y + i, 2, 2)
+    rect(x + i, y - i - 2, 2, 2)
+  end
+end
+
+---A framed panel in the middle of a darkened screen. Its owner closes it on `ui.clickedToClose`, if not on any click.
 ---@param w integer
 ---@param h integer
 ---@param title string
@@ -168,6 +182,7 @@ function ui.window(w, h, title, hint)
   end
   ui.heading(title, x + w // 2, y + h - 28)
   ui.rule(x + 10, y + h - 30, w - 20)
+  drawCloseButton(x + w - CLOSE_SIZE // 2, y + h - CLOSE_SIZE // 2)
   ui.centred(hint, x + w // 2, y - 18, colors.dim)
   return x, y
 end
@@ -208,6 +223,16 @@ end
 function ui.isMouseIn(x, y, w, h)
   local mouseX, mouseY = input.mouse()
   return mouseX >= x and mouseX < x + w and mouseY >= y and mouseY < y + h
+end
+
+---Whether a click has just landed on the cross of a window of this size, or outside it.
+---@param w integer
+---@param h integer
+---@return boolean
+function ui.clickedToClose(w, h)
+  local x, y = ui.middle(w, h)
+  local onCross = ui.isMouseIn(x + w - CLOSE_SIZE, y + h - CLOSE_SIZE, CLOSE_SIZE, CLOSE_SIZE)
+  return input.pressed("mouse1") and (onCross or not ui.isMouseIn(x, y, w, h))
 end
 
 return ui

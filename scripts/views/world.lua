@@ -13,6 +13,8 @@ local sight = require "rules.sight"
 
 -- A whole depth found at once, by an old map or on continuing, is laid out over a few frames.
 local CELLS_A_FRAME = 150
+-- In pixels from its middle. A cell is small for a finger, so a monster is a little larger than its own.
+local MONSTER_REACH = 12
 local SHAKES = { hurt = 3, kill = 1.5, lever = 2, flash = 5, trap = 2, thunder = 5, won = 4 }
 
 ---@class World
@@ -103,7 +105,15 @@ end
 ---@return GridCell
 function World:cellUnderMouse()
   local x, y = self.camera:toWorld(input.mouse())
-  return { x = math.floor(x / art.CELL) + 1, y = math.floor(y / art.CELL) + 1 }
+  local cell, nearest = { x = math.floor(x / art.CELL) + 1, y = math.floor(y / art.CELL) + 1 }, MONSTER_REACH
+  for _, monster in ipairs(sight.threats(self.run)) do
+    local middleX, middleY = art.centre(monster)
+    local distance = math.max(math.abs(x - middleX), math.abs(y - middleY))
+    if distance < nearest then
+      cell, nearest = { x = monster.x, y = monster.y }, distance
+    end
+  end
+  return cell
 end
 
 ---What the lamplighter would say is in a cell.
