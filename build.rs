@@ -1,25 +1,57 @@
-//! Builds Lua 5.4 from the `lua-src` crate's sources, with the edits in `src/engine/script/vm`, and compresses the fonts.
+//! Builds Lua, compresses the fonts, and tells the engine which source it is built from.
 
-use std::cell::Cell;
 use std::io::Write;
-use std::panic::Location;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
-#[path = "src/engine/script/vm/patch.rs"]
-mod patch;
+use self::checksum::checksum;
 
-const LUA_FOLDER: &str = "lua-5.4.9";
-const OWN_C_FILE: &str = "src/engine/script/vm/sconce.c";
-const TOOLS_C_FILE: &str = "src/tools/reload/heap.c";
+#[path = "src/tools/ship/players/checksum.rs"]
+mod checksum;
+#[path = "src/engine/script/vm/compile.rs"]
+mod compile;
+
+/// What the page needs of emscripten. `src/hosts/web/page/engine.js` is the other side.
+const WEB_LINK_FLAGS: [&str; 10] = [
+    "-sENVIRONMENT=web",
+    "-sEXPORT_ES6",
+    "-sEXPORTED_FUNCTIONS=_main,_sconce_ask,_free",
+    "-sEXPORTED_RUNTIME_METHODS=FS,HEAPU8,UTF8ToString,stringToNewUTF8",
+    "-sFORCE_FILESYSTEM",
+    "-sALLOW_MEMORY_GROWTH",
+    "-sSTACK_SIZE=8MB",
+    "-sSUPPORT_LONGJMP=wasm",
+    "-sDYNAMIC_EXECUTION=0",
+    "-O2",
+];
 
 fn main() {
+    println!("cargo:rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    compress_fonts(&out);
-    build_lua(&out.join("lua"));
+    unless_made(&out.join("fonts.recipe"), &checksum("build.rs").to_string(), || compress_fonts(&out));
+    compile::build_lua(&out);
+
+    let version = env::var("CARGO_PKG_VERSION").expect("cargo sets the version");
+    println!("cargo:rustc-env=SCONCE_BUILD={version}+{:08x}", checksum("src"));
+    if is_for_web() {
+        WEB_LINK_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg-bins={flag}"));
+    }
+}
+
+fn is_for_web() -> bool {
+    env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "emscripten")
+}
+
+/// Calls `make`, unless it was last called with the same recipe, which is kept in `note`.
+fn unless_made(note: &Path, recipe: &str, make: impl FnOnce()) {
+    if !fs::read_to_string(note).is_ok_and(|last| last == recipe) {
+        let _ = fs::remove_file(note);
+        make();
+        fs::write(note, recipe).expect("OUT_DIR is writable");
+    }
 }
 
 /// Every shipped game carries the fonts, and this halves them.
@@ -37,84 +69,4 @@ fn compress_fonts(out: &Path) {
         let compressed = encoder.write_all(font).and_then(|()| encoder.finish()).expect("a vector can be written");
         fs::write(out.join(format!("{name}.deflate")), compressed).expect("OUT_DIR is writable");
     }
-}
-
-fn build_lua(patched: &Path) {
-    println!("cargo:rerun-if-changed=src/engine/script/vm/sconce.h");
-    println!("cargo:rerun-if-env-changed=SCONCE_LUA_SOURCE");
-
-    let mut sources = copy_patched(&lua_sources(), patched);
-    for file in [OWN_C_FILE].into_iter().chain(cfg!(feature = "tools").then_some(TOOLS_C_FILE)) {
-        println!("cargo:rerun-if-changed={file}");
-        sources.push(file.into());
-    }
-
-    let mut build = cc::Build::new();
-    if env::var_os("CARGO_CFG_UNIX").is_some() {
-        // Not LUA_USE_LINUX or LUA_USE_MACOSX, which add the loading of native libraries.
-        build.define("LUA_USE_POSIX", None);
-    }
-    if env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some() {
-        // So every test and fuzz target checks Lua's own invariants, and the engine's use of its C API.
-        build.define("LUAI_ASSERT", None).define("LUA_USE_APICHECK", None);
-    }
-    build
-        .define("LUA_COMPAT_5_3", None)
-        .define("LUA_USER_H", "\"sconce.h\"")
-        .flag_if_supported("-ffp-contract=off")
-        .opt_level(2)
-        .warnings(false)
-        .include(patched)
-        .include("src/engine/script/vm")
-        .files(sources)
-        .compile("sconce_lua");
-}
-
-/// Finds Lua's sources. `lua-src` has no call that gives its folder, but it calls `as_ref` on a path that it is given,
-/// and `#[track_caller]` says from which file.
-fn lua_sources() -> PathBuf {
-    struct Probe(Cell<Option<&'static Path>>);
-
-    impl AsRef<Path> for &Probe {
-        #[track_caller]
-        fn as_ref(&self) -> &Path {
-            let caller = Path::new(Location::caller().file());
-            self.0.set(Some(caller));
-            caller
-        }
-    }
-
-    if let Some(folder) = env::var_os("SCONCE_LUA_SOURCE") {
-        return folder.into();
-    }
-    let probe = Probe(Cell::new(None));
-    lua_src::Build::new().out_dir(&probe);
-    let lib_rs = probe.0.get();
-    lib_rs
-        .and_then(|file| Some(file.parent()?.parent()?.join(LUA_FOLDER)))
-        .filter(|folder| folder.is_dir())
-        .unwrap_or_else(|| panic!("cannot find lua-src's {LUA_FOLDER} folder: set SCONCE_LUA_SOURCE to it"))
-}
-
-/// Copies the C sources and headers with the edits applied, and returns the files to compile.
-fn copy_patched(from: &Path, to: &Path) -> Vec<PathBuf> {
-    fs::create_dir_all(to).expect("OUT_DIR is writable");
-    let mut sources = Vec::new();
-    for entry in fs::read_dir(from).expect("Lua's sources are readable") {
-        let name = entry.expect("Lua's sources are readable").file_name().to_string_lossy().into_owned();
-        if !name.ends_with(".c") && !name.ends_with(".h") {
-            continue;
-        }
-        let mut text = fs::read_to_string(from.join(&name)).expect("Lua's sources are text");
-        for (_, old, new) in patch::EDITS.iter().filter(|(file, ..)| *file == name) {
-            assert_eq!(text.matches(old).count(), 1, "{name} should hold this exactly once: {old}");
-            text = text.replace(old, &new.replace("$0", old));
-        }
-        fs::write(to.join(&name), text).expect("OUT_DIR is writable");
-        if name.ends_with(".c") {
-            sources.push(to.join(name));
-        }
-    }
-    sources.sort();
-    sources
 }

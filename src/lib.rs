@@ -20,11 +20,14 @@ mod engine;
 pub mod engine;
 #[cfg(feature = "tools")]
 mod hosts;
-#[cfg(all(feature = "desktop", not(feature = "tools")))]
+#[cfg(all(any(feature = "desktop", feature = "web"), not(feature = "tools")))]
 #[doc(hidden)]
 pub mod hosts;
 #[cfg(feature = "tools")]
 mod tools;
+#[cfg(all(feature = "web", not(feature = "tools")))]
+#[doc(hidden)]
+pub mod tools;
 
 pub use embed::{Game, GameBuilder};
 pub use engine::error::{Error, ScriptError, StackFrame};
@@ -35,3 +38,6 @@ pub use engine::input::{Button, Event, ParameterValue, Stick};
 pub use tools::cli::main as command_line;
 #[cfg(feature = "tools")]
 pub use tools::reload::game::Reload;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub use tools::web::sconce_ask;

@@ -50,8 +50,8 @@ pub struct Part {
 #[derive(Deserialize)]
 pub struct Tag {
     pub name: String,
-    from: usize,
-    to: usize,
+    from: u64,
+    to: u64,
     #[serde(default)]
     direction: String,
     #[serde(default)]
@@ -74,7 +74,7 @@ impl Frame {
 
 impl Tag {
     /// The frames that it starts and ends with, from 0.
-    pub fn ends(&self) -> (usize, usize) {
+    pub fn ends(&self) -> (u64, u64) {
         if self.direction.ends_with("reverse") { (self.to, self.from) } else { (self.from, self.to) }
     }
 
@@ -105,7 +105,7 @@ pub fn parse(text: &str) -> Result<Sheet, String> {
         frame => frame.map_err(|error| format!("frame {number}: {error}")),
     };
     let frames: Vec<Frame> = (1..).zip(frames).map(read).collect::<Result<_, _>>()?;
-    if let Some(tag) = meta.tags.iter().find(|tag| tag.from.max(tag.to) >= frames.len()) {
+    if let Some(tag) = meta.tags.iter().find(|tag| tag.from.max(tag.to) >= frames.len() as u64) {
         return Err(format!("the tag \"{}\" goes past the last of its {} frames", tag.name, frames.len()));
     }
     Ok(Sheet { image: meta.image, frames, tags: meta.tags })

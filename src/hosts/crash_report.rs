@@ -7,6 +7,8 @@ use std::env::consts::{ARCH, OS};
 use std::fs;
 use std::path::Path;
 
+use chrono::SubsecRound;
+
 use crate::engine::error::Error;
 use crate::engine::game::Game;
 use crate::engine::project::Project;
@@ -31,20 +33,26 @@ impl Reporter {
         Some(Reporter { saves: runtime.files.store(), heading: heading(runtime.project()) })
     }
 
+    /// The text of the log.
+    pub fn log(&self, error: &str, has_recording: bool) -> String {
+        let time = chrono::Utc::now().naive_utc().trunc_subsecs(0);
+        let how = if has_recording {
+            format!("To see it again: sconce run GAME --replay {RECORDING}\n")
+        } else {
+            String::new()
+        };
+        format!("{}\n{time} UTC\n{how}\n{error}\n", self.heading)
+    }
+
     /// Replaces any earlier report, and gives a sentence that tells the player where this one is.
     pub fn write(&self, error: &str, recording: Option<&str>) -> String {
         let Some(folder) = self.saves.folder() else {
             return "No report could be written: there is no save folder".into();
         };
-        let time = chrono::Utc::now().format("%Y-%m-%d %H:%M:%S UTC");
-        let mut log = format!("{}\n{time}\n", self.heading);
-        if recording.is_some() {
-            log += &format!("To see it again: sconce run GAME --replay {RECORDING}\n");
-        }
         let write = || {
             fs::create_dir_all(folder)?;
             let _ = fs::remove_file(folder.join(RECORDING));
-            fs::write(folder.join(LOG), format!("{log}\n{error}\n"))?;
+            fs::write(folder.join(LOG), self.log(error, recording.is_some()))?;
             recording.map_or(Ok(()), |recording| fs::write(folder.join(RECORDING), recording))
         };
         let shown = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
@@ -64,12 +72,16 @@ impl Reporter {
 fn heading(project: &Project) -> String {
     let version = project.config.version.as_ref().map_or(String::new(), |version| format!(" {version}"));
     let game = format!("{}{version}", project.title()).replace('\n', " ");
-    format!("{game}, on Sconce {} for {OS} {ARCH}", env!("CARGO_PKG_VERSION"))
+    format!("{game}, on Sconce {} for {OS} {ARCH}", env!("SCONCE_BUILD"))
 }
 
 /// Writes the report if the game is a shipped one, and says where it is.
 pub fn leave(game: &Game, error: &Error) -> Option<String> {
-    let reporter = Reporter::of(game)?;
+    Some(Reporter::of(game)?.write(&in_full(error), game.recording().as_deref()))
+}
+
+/// The error with its traceback and the failing function's locals.
+pub fn in_full(error: &Error) -> String {
     let mut text = error.to_string();
     if let Error::Script(error) = error
         && !error.locals.is_empty()
@@ -77,7 +89,7 @@ pub fn leave(game: &Game, error: &Error) -> Option<String> {
         text += "\nlocals:";
         text.extend(error.locals.iter().map(|(name, value)| format!("\n  {name} = {value}")));
     }
-    Some(reporter.write(&text, game.recording().as_deref()))
+    text
 }
 
 /// What a player is told in place of a traceback. `advice` is what [`leave`] gave.

@@ -16,6 +16,13 @@ pub enum Event {
     Mouse(f64, f64),
     /// The wheel turned by this many notches to the right and up.
     Wheel(f64, f64),
+    /// The finger with this number came down, or moved, at this `x` and `y` in the game's coordinates. One that comes down
+    /// alone also works the mouse and its left button.
+    Touch(u32, f64, f64),
+    /// The finger with this number was lifted.
+    Lift(u32),
+    /// The system took the finger with this number for a gesture of its own.
+    Cancel(u32),
     /// The window gained or lost the focus. Losing it releases everything.
     Focus(bool),
     /// The gamepad with this number, from 1, was plugged in or unplugged.

@@ -4,6 +4,8 @@ use super::{Button, Event};
 
 /// Gamepads beyond this number are ignored.
 const MAX_GAMEPADS: usize = 8;
+/// So are fingers.
+const MAX_FINGERS: usize = 32;
 /// A stick counts as a pressed direction past the first value, until it falls back under the second.
 const STICK_PRESS: f64 = 0.5;
 const STICK_RELEASE: f64 = 0.35;
@@ -59,12 +61,17 @@ pub struct InputState {
     pub text: String,
     pub focused: bool,
     pub dead_zone: f64,
+    /// Those that are down.
+    pub fingers: Vec<u32>,
+    /// The one that works the mouse.
+    lead_finger: Option<u32>,
 }
 
 impl Default for InputState {
     fn default() -> Self {
         let devices = vec![Device::new()];
-        Self { devices, mouse: (0.0, 0.0), wheel: (0.0, 0.0), text: String::new(), focused: true, dead_zone: 0.2 }
+        let (mouse, wheel, text, fingers, lead_finger) = Default::default();
+        Self { devices, mouse, wheel, text, focused: true, dead_zone: 0.2, fingers, lead_finger }
     }
 }
 
@@ -87,10 +94,18 @@ impl InputState {
             Event::Text(ref text) => self.text.push_str(text),
             Event::Mouse(x, y) => self.mouse = (x, y),
             Event::Wheel(x, y) => self.wheel = (self.wheel.0 + x, self.wheel.1 + y),
+            Event::Touch(finger, x, y) => self.touch(finger, x, y),
+            Event::Lift(finger) | Event::Cancel(finger) => {
+                self.fingers.retain(|down| *down != finger);
+                if self.lead_finger.take_if(|lead| *lead == finger).is_some() {
+                    self.set(0, Button::MOUSE1, false);
+                }
+            }
             Event::Focus(focused) => {
                 self.focused = focused;
                 if !focused {
                     self.devices.iter_mut().for_each(Device::release_all);
+                    (self.fingers, self.lead_finger) = Default::default();
                 }
             }
             Event::Gamepad(pad, connected) => {
@@ -123,6 +138,19 @@ impl InputState {
         (1..self.devices.len()).filter(|pad| self.devices[*pad].connected).collect()
     }
 
+    fn touch(&mut self, finger: u32, x: f64, y: f64) {
+        if self.fingers.is_empty() {
+            self.lead_finger = Some(finger);
+            self.set(0, Button::MOUSE1, true);
+        }
+        if !self.fingers.contains(&finger) && self.fingers.len() < MAX_FINGERS {
+            self.fingers.push(finger);
+        }
+        if self.lead_finger == Some(finger) {
+            self.mouse = (x, y);
+        }
+    }
+
     fn set(&mut self, device: u8, button: Button, down: bool) {
         if let Some(device) = self.device(device) {
             device.set(button, down);
@@ -150,7 +178,7 @@ impl InputState {
         for (button, push) in Button::stick_directions(stick).into_iter().zip([-x, x, -y, y]) {
             let threshold = if device.buttons[button.index()].down { STICK_RELEASE } else { STICK_PRESS };
             device.set(button, push > threshold);
-            device.buttons[button.index()].value = push.max(0.0);
+            device.buttons[button.index()].value = push.max(0.0) + 0.0;
         }
     }
 }

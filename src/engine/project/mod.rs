@@ -7,6 +7,7 @@ mod folder;
 mod listing;
 pub mod old_lua;
 mod open_file;
+pub mod package;
 mod path;
 pub mod plist;
 mod saved;

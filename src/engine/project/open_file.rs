@@ -56,8 +56,8 @@ struct Handle {
     opened_in: u64,
     /// The length of the saved file when it was opened, which the handle may come to keep.
     first_length: usize,
-    /// Where the buffer starts, unless the handle appends.
-    position: usize,
+    /// Where the buffer starts, unless the handle appends. A seek may take it far past what a file can hold.
+    position: u64,
     buffer: Vec<u8>,
     /// Set from an error until the handle is next used: the file as the handle had left it, if that has been taken back.
     abandoned: Option<Option<Bytes>>,
@@ -212,7 +212,7 @@ impl Saved {
         open.nodes[node].handles += 1;
         open.last_id += 1;
         let file = OpenFile { id: open.last_id, node, access };
-        let position = if access.append && !access.read { length } else { 0 };
+        let position = if access.append && !access.read { length as u64 } else { 0 };
         let (buffer, abandoned, is_closed) = Default::default();
         let handle = Handle { file, opened_in: open.turn, first_length, position, buffer, abandoned, is_closed };
         open.handles.insert(file.id, handle);
@@ -246,20 +246,20 @@ impl Saved {
     }
 
     /// The file's bytes and the handle's position, for a read that [`Saved::advance`] ends.
-    pub fn look(&mut self, file: OpenFile) -> Result<(Bytes, usize), String> {
+    pub fn look(&mut self, file: OpenFile) -> Result<(Bytes, u64), String> {
         self.catch_up(file)?;
         Ok((self.bytes(file)?, self.open.handle(file).position))
     }
 
     pub fn advance(&mut self, file: OpenFile, bytes: usize) {
-        self.open.handle(file).position += bytes;
+        self.open.handle(file).position += bytes as u64;
     }
 
     pub fn write(&mut self, file: OpenFile, text: &[u8]) -> Result<(), String> {
         self.resume(file)?;
-        let start = if file.access.append { self.bytes(file)?.len() } else { self.open.handle(file).position };
+        let start = if file.access.append { self.bytes(file)?.len() as u64 } else { self.open.handle(file).position };
         let buffer = &mut self.open.handle(file).buffer;
-        if start.saturating_add(buffer.len() + text.len()) > MAX_FILE_BYTES {
+        if start.saturating_add((buffer.len() + text.len()) as u64) > MAX_FILE_BYTES as u64 {
             return Err(format!("a saved file may hold at most {} MB", MAX_FILE_BYTES >> 20));
         }
         buffer.extend_from_slice(text);
@@ -270,10 +270,10 @@ impl Saved {
     pub fn seek(
         &mut self,
         file: OpenFile,
-        target: impl FnOnce(usize, usize) -> Option<usize>,
-    ) -> Result<Option<usize>, String> {
+        target: impl FnOnce(u64, u64) -> Option<u64>,
+    ) -> Result<Option<u64>, String> {
         let (bytes, position) = self.look(file)?;
-        Ok(target(position, bytes.len()).inspect(|position| self.open.handle(file).position = *position))
+        Ok(target(position, bytes.len() as u64).inspect(|position| self.open.handle(file).position = *position))
     }
 
     /// Makes the file, as it now is, the last good one.
@@ -316,7 +316,7 @@ impl Saved {
         let (Some(path), Some(Some(bytes))) = (self.path(file), abandoned) else { return };
         let mut bytes = bytes.to_vec();
         if !buffer.is_empty() {
-            overwrite(&mut bytes, *position, buffer);
+            overwrite(&mut bytes, *position as usize, buffer);
         }
         let (store, name) = (self.store(), saved::key(&path).unwrap_or_default());
         if let Some(Ok(Some(kept))) = (!bytes.is_empty()).then(|| store.keep_aside(Some("unfinished"), &name, &bytes)) {
@@ -352,8 +352,8 @@ impl Saved {
             return Ok(());
         }
         let (length, position) = (self.bytes(file)?.len(), &mut self.open.handle(file).position);
-        let start = if file.access.append { length } else { *position };
-        *position = start + text.len();
+        let start = if file.access.append { length } else { *position as usize };
+        *position = (start + text.len()) as u64;
         let Some(path) = self.path(file) else {
             overwrite(Arc::make_mut(&mut self.open.nodes[file.node].unsaved), start, &text);
             return Ok(());

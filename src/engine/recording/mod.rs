@@ -93,7 +93,7 @@ impl Recording {
                     .parse::<u64>()
                     .ok()
                     .filter(|frame| self.events.last().is_none_or(|(last, _)| last <= frame))?;
-                self.events.push((frame, read_event(words)?));
+                self.events.push((frame, parse_event(std::mem::take(&mut words.0))?));
             }
         }
         Some(())
@@ -128,6 +128,12 @@ impl<'a> Words<'a> {
     }
 }
 
+/// An event as a recording's line has it, after the frame's number.
+pub fn parse_event(text: &str) -> Option<Event> {
+    let mut words = Words(text);
+    read_event(&mut words).filter(|_| words.word().is_none())
+}
+
 fn read_event(words: &mut Words) -> Option<Event> {
     Some(match words.word()? {
         "down" => Event::Down(words.button()?),
@@ -135,6 +141,9 @@ fn read_event(words: &mut Words) -> Option<Event> {
         "text" => Event::Text(words.text()?),
         "mouse" => Event::Mouse(words.parsed()?, words.parsed()?),
         "wheel" => Event::Wheel(words.parsed()?, words.parsed()?),
+        "touch" => Event::Touch(words.parsed()?, words.parsed()?, words.parsed()?),
+        "lift" => Event::Lift(words.parsed()?),
+        "cancel" => Event::Cancel(words.parsed()?),
         "focus" => Event::Focus(words.parsed()?),
         "gamepad" => Event::Gamepad(words.parsed()?, words.parsed()?),
         "button" => Event::GamepadButton(words.parsed()?, words.button()?, words.parsed()?),
@@ -167,6 +176,9 @@ fn event_text(event: &Event) -> String {
         Event::Text(text) => format!("text {}", quoted(text)),
         Event::Mouse(x, y) => format!("mouse {x} {y}"),
         Event::Wheel(x, y) => format!("wheel {x} {y}"),
+        Event::Touch(finger, x, y) => format!("touch {finger} {x} {y}"),
+        Event::Lift(finger) => format!("lift {finger}"),
+        Event::Cancel(finger) => format!("cancel {finger}"),
         Event::Focus(focused) => format!("focus {focused}"),
         Event::Gamepad(pad, connected) => format!("gamepad {pad} {connected}"),
         Event::GamepadButton(pad, button, down) => format!("button {pad} {} {down}", button.name()),

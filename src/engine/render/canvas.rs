@@ -158,8 +158,9 @@ impl Canvas {
     /// May rasterise the list, after which earlier image ids mean nothing.
     #[inline(always)]
     pub(super) fn push(&mut self, pen: &Pen, bounds: Bounds, kind: Kind) {
-        // Adding zero turns -0 into 0, which would otherwise sort apart.
-        let bytes = self.list.push(Command { bounds, blend: pen.blend, depth: pen.depth + 0.0, kind });
+        // Adding zero turns -0 into 0, which would otherwise sort apart. A NaN would sort by its sign, which varies.
+        let depth = (pen.depth + 0.0).max(f32::NEG_INFINITY);
+        let bytes = self.list.push(Command { bounds, blend: pen.blend, depth, kind });
         self.drawn = self.drawn.saturating_add(bytes);
         self.enforce_limit();
     }

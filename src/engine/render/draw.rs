@@ -137,7 +137,7 @@ impl Canvas {
             stroke_width: (paint.inset() * matrix.determinant().abs().sqrt()).min(1e12),
             smooth: pen.smooth,
         };
-        let affordable = path.work(bounds) as u64 <= MAX_WORK;
+        let affordable = path.work(bounds) <= MAX_WORK;
         if affordable {
             self.push(pen, bounds, Kind::Path(Box::new(path)));
         }

@@ -57,6 +57,8 @@ pub type ImageId = u32;
 /// An estimate of what unrasterised drawing holds and will take.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
+    /// Decides when a list is rasterised, and so what is sorted by depth together. Whatever holds a pointer therefore
+    /// counts as a fixed size, which is its size on a 64-bit machine.
     pub bytes: usize,
     /// In pixels blended.
     pub work: usize,
@@ -74,17 +76,18 @@ impl std::ops::Add for Cost {
 impl Command {
     #[inline(always)]
     fn cost(&self) -> Cost {
+        const OWN_BYTES: usize = 104;
         let area = self.bounds.area();
         let (bytes, work) = match &self.kind {
             Kind::Clear(_) | Kind::Fill(_) | Kind::Sprite(_) | Kind::Shape(_) | Kind::Disc(_) => (0, area),
             Kind::Patch(_) => (size_of::<Patch>(), area),
-            Kind::Path(path) => (path.bytes(), path.work(self.bounds)),
+            Kind::Path(path) => (path.bytes(), path.work(self.bounds).try_into().unwrap_or(usize::MAX)),
             Kind::Label { label, .. } => (label.bytes(), area),
             Kind::Tiles(batch) => (batch.bytes(), batch.work(self.bounds)),
             Kind::Outlines(outlines) => (outlines.bytes(), area.saturating_mul(SCALAR_SLOWDOWN)),
         };
         let slowdown = if matches!(self.blend, Blend::Custom(_)) { SCALAR_SLOWDOWN } else { 1 };
-        Cost { bytes: bytes + size_of::<Self>(), work: work.saturating_mul(slowdown) }
+        Cost { bytes: bytes + OWN_BYTES, work: work.saturating_mul(slowdown) }
     }
 }
 

@@ -144,17 +144,18 @@ pub struct Path {
 
 impl Path {
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.edges[..])
+        const OWN_BYTES: usize = 48;
+        OWN_BYTES + size_of_val(&self.edges[..])
     }
 
     /// Each edge costs the box along it that its stroke reaches.
-    pub fn work(&self, bounds: Bounds) -> usize {
+    pub fn work(&self, bounds: Bounds) -> u64 {
         const SLOWDOWN: f64 = 8.0;
         let (area, across) = (bounds.area() as f64, 2.0 * self.stroke_width + 1.0);
         let longest = (bounds.width() + bounds.height()) as f64;
         let along = |[from, to]: &[Point; 2]| lesser((to[0] - from[0]).abs() + (to[1] - from[1]).abs(), longest);
         let edges: f64 = self.edges.iter().map(|edge| lesser((along(edge) + across) * across, area)).sum();
-        ((edges + area) * SLOWDOWN) as usize
+        ((edges + area) * SLOWDOWN) as u64
     }
 
     /// The coverage of the whole path within `area`, and of its fill if it has a stroke.

@@ -25,7 +25,8 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(megabytes: u32) -> Budget {
-        let limit = (megabytes as usize).saturating_mul(1 << 20);
+        // No allocation can be larger, and a sum that has saturated must not fit.
+        let limit = (megabytes as usize).saturating_mul(1 << 20).min(isize::MAX as usize);
         Budget { limit, world: 0, collect_at: MIN_GROWTH, lenient_frames: 0, has_headroom: false }
     }
 
@@ -90,7 +91,7 @@ impl<W: World> Runtime<W> {
     }
 
     pub(super) fn out_of_memory(&self) -> String {
-        let megabytes = self.budget.get().limit >> 20;
+        let megabytes = self.project().config.memory_mb;
         format!("out of memory: the game needs more than its {megabytes} MB (memory_mb in game.toml)")
     }
 

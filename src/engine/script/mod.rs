@@ -25,7 +25,7 @@ pub use bind::{Api, Class, type_name};
 pub use call::Call;
 pub use fault::{Fault, Result};
 pub use output::{Output, Warned};
-pub use raw::{Place, Returns};
+pub use raw::{Place, Returns, raw_length};
 pub use runtime::{ExtraArea, GAME_STACK, Hook, Mode, Runtime, Settings};
 pub use snapshot::Snapshot;
 pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};

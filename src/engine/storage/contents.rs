@@ -8,7 +8,7 @@ use super::{Value, names};
 
 /// The most that one saved file or value may take.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
-const MAX_TOTAL_BYTES: usize = 256 << 20;
+const MAX_TOTAL_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 4096;
 
 /// A set of keys and values that is saved as one file.
@@ -46,7 +46,7 @@ pub type Bytes = Arc<Vec<u8>>;
 pub enum File {
     /// In the save folder since before this run, and read from there when it is wanted.
     OnDisk {
-        size: usize,
+        size: u64,
     },
     InMemory(Bytes),
     /// Made by whichever thread first needs the bytes. Until then, `size` is the most that they can take.
@@ -78,10 +78,11 @@ impl File {
         }
     }
 
-    fn size(&self) -> usize {
+    fn size(&self) -> u64 {
         match self {
-            File::InMemory(bytes) => bytes.len(),
-            File::OnDisk { size } | File::Later { size, .. } => *size,
+            File::InMemory(bytes) => bytes.len() as u64,
+            File::OnDisk { size } => *size,
+            File::Later { size, .. } => *size as u64,
         }
     }
 }
@@ -93,7 +94,7 @@ pub struct Contents {
     /// Each file's name in lower case, and as it is.
     folded: BTreeSet<(String, String)>,
     /// The sum of every entry's weight and every file's size.
-    total: usize,
+    total: u64,
 }
 
 impl Contents {
@@ -104,7 +105,7 @@ impl Contents {
 
     /// Gives what was there.
     pub fn replace_shelf(&mut self, shelf: Shelf, entries: Option<Entries>) -> Option<Entries> {
-        let weight = |entries: &Entries| entries.iter().map(|(key, value)| entry_weight(key, value)).sum::<usize>();
+        let weight = |entries: &Entries| entries.iter().map(|(key, value)| entry_weight(key, value)).sum::<u64>();
         let old = self.shelves.remove(&shelf);
         self.total = self.total + entries.as_ref().map_or(0, weight) - old.as_ref().map_or(0, weight);
         self.shelves.extend(entries.map(|entries| (shelf, entries)));
@@ -133,6 +134,7 @@ impl Contents {
     /// Checks that a file of this name and size may be stored.
     pub fn admit(&mut self, name: &str, size: usize) -> Result<(), String> {
         names::check(name)?;
+        let size = size as u64;
         self.make_room(size.saturating_sub(self.file(name).map_or(0, File::size)));
         self.total_after(self.file(name).map_or(0, File::size), size)?;
         if self.files.contains_key(name) {
@@ -175,9 +177,9 @@ impl Contents {
     /// Changes a file that is in memory.
     pub fn edit_file(&mut self, name: &str, edit: impl FnOnce(&mut Vec<u8>)) {
         if let Some(File::InMemory(bytes)) = self.files.get_mut(name) {
-            self.total -= bytes.len();
+            self.total -= bytes.len() as u64;
             edit(Arc::make_mut(bytes));
-            self.total += bytes.len();
+            self.total += bytes.len() as u64;
         }
     }
 
@@ -194,20 +196,20 @@ impl Contents {
 
     /// Counts every file at its true size, if `wanted` more bytes would not fit otherwise. So a save is never refused on
     /// account of an estimate.
-    fn make_room(&mut self, wanted: usize) {
+    fn make_room(&mut self, wanted: u64) {
         if self.total + wanted <= MAX_TOTAL_BYTES {
             return;
         }
         for file in self.files.values_mut() {
             if let File::Later { bytes, size } = file {
-                self.total = self.total - std::mem::replace(size, bytes.len()) + bytes.len();
+                self.total = self.total - std::mem::replace(size, bytes.len()) as u64 + bytes.len() as u64;
             }
         }
     }
 
-    fn total_after(&self, old: usize, new: usize) -> Result<usize, String> {
+    fn total_after(&self, old: u64, new: u64) -> Result<u64, String> {
         let total = self.total - old + new;
-        if new > MAX_FILE_BYTES {
+        if new > MAX_FILE_BYTES as u64 {
             Err(format!("it is over the limit of {} MB for one save", MAX_FILE_BYTES >> 20))
         } else if new > old && total > MAX_TOTAL_BYTES {
             Err(format!("the game's saves would be over their limit of {} MB", MAX_TOTAL_BYTES >> 20))
@@ -217,6 +219,6 @@ impl Contents {
     }
 }
 
-fn entry_weight(key: &[u8], value: &Value) -> usize {
-    key.len() + value.weight()
+fn entry_weight(key: &[u8], value: &Value) -> u64 {
+    (key.len() + value.weight()) as u64
 }

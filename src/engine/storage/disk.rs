@@ -247,7 +247,7 @@ fn read_shelf(path: &Path) -> Option<Result<Entries, Unreadable>> {
 fn list_files(path: &Path, name: &str, contents: &mut Contents) {
     let Ok(metadata) = fs::symlink_metadata(path) else { return };
     if metadata.is_file() && names::check(name).is_ok() {
-        contents.insert_file(name, File::OnDisk { size: metadata.len() as usize });
+        contents.insert_file(name, File::OnDisk { size: metadata.len() });
     } else if metadata.is_dir() {
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {
             if let Some(part) = entry.file_name().to_str().and_then(names::unescape) {

@@ -164,7 +164,7 @@ impl Store {
             return Ok(file.as_ref().and_then(File::bytes));
         };
         let path = disk.path(name);
-        match if *size > MAX_FILE_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { fs::read(&path) } {
+        match if *size > MAX_FILE_BYTES as u64 { Err(io::ErrorKind::FileTooLarge.into()) } else { fs::read(&path) } {
             Ok(bytes) => Ok(Some(bytes.into())),
             // Another copy of the game has removed it.
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

@@ -22,6 +22,9 @@ pub enum Value {
 }
 
 impl Value {
+    /// What each value counts for against the limits, on every machine, apart from what it holds.
+    pub const OWN_WEIGHT: usize = 48;
+
     /// Whether the value compares by content in Lua, and so is the same key when it is read back.
     pub fn can_be_key(&self) -> bool {
         match self {
@@ -41,6 +44,6 @@ impl Value {
             }
             _ => 0,
         };
-        size_of::<Value>() + inner
+        Value::OWN_WEIGHT + inner
     }
 }

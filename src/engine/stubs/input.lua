@@ -113,7 +113,11 @@ function input.gamepads() end
 ---@return boolean
 function input.focused() end
 
----The left mouse button as a touch.
+---The fingers that are down, the oldest first. The left mouse button counts as one.
+---@return Touch[]
+function input.touches() end
+
+---A finger, or the left mouse button. A finger that comes down alone also works the mouse and `mouse1`.
 ---@class Touch
 ---@field id integer the same from the press to the release
 ---@field state integer `BEGAN`, `MOVING`, `ENDED` or `CANCELLED`
@@ -139,7 +143,7 @@ function input.focused() end
 ---@field azimuth number always 0
 ---@field azimuthVec vec2
 
----Define this to hear of each press, drag and release of the left mouse button, before the frame's `draw`.
+---Define this to hear of each press, drag and release of a finger or the left mouse button, before the frame's `draw`.
 ---@type fun(touch: Touch)?
 touched = nil
 
@@ -169,7 +173,7 @@ keyboard = nil
 RETURN = "\n"
 BACKSPACE = ""
 
----Starts sending keys to `keyboard`, and empties the buffer.
+---Starts sending keys to `keyboard`, and empties the buffer. In a phone's browser it brings up the keyboard.
 function showKeyboard() end
 
 ---Stops sending keys to `keyboard`.

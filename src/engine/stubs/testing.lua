@@ -114,6 +114,22 @@ function play.release(name, gamepad) end
 ---@param button? string `"mouse1"` if left out
 function play.click(x, y, button) end
 
+---Puts a finger down, or moves it if it is down, and runs no frame.
+---@param x number
+---@param y number
+---@param finger? integer from 1, which it is if left out
+function play.touch(x, y, finger) end
+
+---Lifts a finger, and runs no frame.
+---@param finger? integer
+function play.lift(finger) end
+
+---Puts a finger down and lifts it, then runs one frame.
+---@param x number
+---@param y number
+---@param finger? integer
+function play.tap(x, y, finger) end
+
 ---Types text, then runs one frame. `\n`, `\t` and `\b` press return, tab and backspace.
 ---@param text string
 function play.type(text) end

@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{Placed, Rect, Rgba};
 
+// Fixed, so that every machine refuses the same maps.
+const OBJECT_BYTES: usize = 176;
+const NAME_BYTES: usize = 24;
+const PROPERTY_BYTES: usize = 32;
+
 pub type Properties = BTreeMap<String, Property>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,12 +56,12 @@ impl Object {
     pub(super) fn bytes(&self) -> usize {
         let text = if let Shape::Text(text) = &self.shape { text.len() } else { 0 };
         let words = self.name.len() + self.class.len() + text;
-        size_of::<Self>() + words + size_of_val(&self.points[..]) + properties_bytes(&self.properties)
+        OBJECT_BYTES + words + size_of_val(&self.points[..]) + properties_bytes(&self.properties)
     }
 }
 
 fn properties_bytes(properties: &Properties) -> usize {
-    properties.iter().map(|(name, value)| size_of::<String>() + name.len() + value.bytes()).sum()
+    properties.iter().map(|(name, value)| NAME_BYTES + name.len() + value.bytes()).sum()
 }
 
 impl Property {
@@ -67,7 +72,7 @@ impl Property {
             Self::Class(members) => properties_bytes(members),
             _ => 0,
         };
-        size_of::<Self>() + held
+        PROPERTY_BYTES + held
     }
 }
 

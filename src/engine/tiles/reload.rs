@@ -11,7 +11,8 @@ impl Map {
     /// On failure nothing changes.
     pub fn take_over(&mut self, fresh: Map) -> Result<(), String> {
         let added = self.layers.iter().filter(|layer| layer.origin == Origin::Game).count();
-        if (added + fresh.layers.iter().filter_map(Layer::grid).count()) * fresh.layout.size.count() > MAX_TOTAL_CELLS {
+        let grids = added + fresh.layers.iter().filter_map(Layer::grid).count();
+        if grids.saturating_mul(fresh.layout.size.count()) > MAX_TOTAL_CELLS {
             return Err(format!("with the game's own layers, the map would have over {MAX_TOTAL_CELLS} cells"));
         }
         let old = std::mem::replace(self, fresh);

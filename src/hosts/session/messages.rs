@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::time::Duration;
 
+use crate::engine::api::input::Keyboard;
 use crate::engine::error::Error;
 use crate::engine::game::Game;
 use crate::engine::input::Event;
@@ -71,13 +72,16 @@ impl Frame {
 }
 
 /// What a game says about its window, in `game.toml` and through `viewer`.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Looks {
     pub title: String,
     pub size: (u32, u32),
     pub pixel_art: bool,
     pub fullscreen: bool,
     pub cursor_visible: bool,
+    /// Whether a device with no keys should show some.
+    pub keyboard: bool,
 }
 
 impl Looks {
@@ -89,6 +93,7 @@ impl Looks {
             pixel_art: project.config.pixel_art,
             fullscreen: viewer.fullscreen,
             cursor_visible: viewer.cursor_visible,
+            keyboard: game.runtime().state::<Keyboard>().asked_for,
         }
     }
 }

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub use self::messages::{Command, Frame, Happening, Looks, News, Next, Parcel};
 use self::pacing::Pacer;
+use crate::engine::api::input::Input;
 use crate::engine::error::Error;
 use crate::engine::game::Game;
 use crate::engine::input::{Button, Event};
@@ -290,6 +291,8 @@ impl Session {
     fn end_replay(&mut self) {
         self.catching_up = false;
         Button::all().filter(|button| !button.is_on_gamepad()).for_each(|button| self.game.send(Event::Up(button)));
+        let fingers = self.game.runtime().state::<Input>().fingers();
+        fingers.into_iter().for_each(|finger| self.game.send(Event::Lift(finger)));
         self.game.send(Event::Focus(self.focused));
         self.happenings.push(Happening::ReplayEnded);
     }

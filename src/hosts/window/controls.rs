@@ -1,8 +1,8 @@
-//! Shares the keyboard and the mouse between the overlay and the game.
+//! Shares the keyboard, the mouse and fingers between the overlay and the game.
 //!
 //! The overlay has first refusal of every press. The game sees a release exactly when it saw the press.
 
-use winit::event::{ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
+use winit::event::{ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{ModifiersState, PhysicalKey};
 
 use super::keys;
@@ -32,8 +32,8 @@ pub struct Controls {
     dead_keys: DeadKeys,
     /// The buttons that the game believes to be down.
     held: Vec<Button>,
-    /// The finger that stands in for the mouse.
-    finger: Option<u64>,
+    /// The system's numbers for the fingers that the game believes to be down, in the places of the game's own.
+    fingers: Vec<Option<u64>>,
     /// Unknown until the focus first arrives. X11 reports a new window as unfocused, which is no loss to tell a game of.
     focused: Option<bool>,
     events: Vec<Event>,
@@ -73,21 +73,10 @@ impl Controls {
                     self.events.push(Event::Wheel(0.0 - left, up));
                 }
             }
-            WindowEvent::Touch(touch) if *self.finger.get_or_insert(touch.id) == touch.id => {
-                self.point(touch.location.into(), overlay, layout, scale);
-                match touch.phase {
-                    TouchPhase::Started => self.click(MouseButton::Left, ElementState::Pressed, overlay),
-                    TouchPhase::Moved => {}
-                    TouchPhase::Ended | TouchPhase::Cancelled => {
-                        self.finger = None;
-                        self.click(MouseButton::Left, ElementState::Released, overlay);
-                    }
-                }
-            }
+            WindowEvent::Touch(touch) => self.touch(touch, overlay, layout, scale),
             WindowEvent::Focused(true) if self.focused.is_none() => self.focused = Some(true),
             WindowEvent::Focused(focused) if self.focused == Some(!focused) => {
                 self.focused = Some(*focused);
-                self.finger = None;
                 if self.dead_keys == DeadKeys::Suspended {
                     self.dead_keys = DeadKeys::ThroughIme;
                 }
@@ -155,6 +144,32 @@ impl Controls {
         self.events.push(Event::Mouse(x, y));
     }
 
+    fn touch(&mut self, touch: &Touch, overlay: &mut dyn Overlay, layout: &Layout, scale: f64) {
+        let (x, y): (f64, f64) = touch.location.into();
+        overlay.offer(Gesture::Point((x / scale) as f32, (y / scale) as f32));
+        if touch.phase == TouchPhase::Started && !overlay.offer(Gesture::Press { primary: true }) {
+            match self.fingers.iter_mut().find(|id| id.is_none()) {
+                Some(free) => *free = Some(touch.id),
+                None => self.fingers.push(Some(touch.id)),
+            }
+        }
+        let has_ended = matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled);
+        if has_ended {
+            overlay.offer(Gesture::Release);
+        }
+        let Some((finger, id)) = (1..).zip(&mut self.fingers).find(|(_, id)| **id == Some(touch.id)) else { return };
+        let (x, y) = layout.game_position(x, y);
+        self.events.push(Event::Touch(finger, x, y));
+        if has_ended {
+            *id = None;
+            self.events.push(if touch.phase == TouchPhase::Ended {
+                Event::Lift(finger)
+            } else {
+                Event::Cancel(finger)
+            });
+        }
+    }
+
     fn click(&mut self, button: MouseButton, state: ElementState, overlay: &mut dyn Overlay) {
         if !state.is_pressed() {
             overlay.offer(Gesture::Release);
@@ -177,6 +192,8 @@ impl Controls {
 
     fn release_all(&mut self) {
         self.events.extend(self.held.drain(..).map(Event::Up));
+        self.events
+            .extend((1..).zip(self.fingers.drain(..)).filter_map(|(finger, id)| id.and(Some(Event::Cancel(finger)))));
     }
 }
 
@@ -202,6 +219,28 @@ mod tests {
     fn on_macos() -> (Controls, PlayerOverlay) {
         let controls = Controls { dead_keys: DeadKeys::ThroughIme, focused: Some(true), ..Controls::default() };
         (controls, PlayerOverlay::default())
+    }
+
+    #[test]
+    fn each_finger_has_the_lowest_free_number_until_it_ends_or_the_focus_goes() {
+        let touch = |id, phase| {
+            let (device_id, location) = (winit::event::DeviceId::dummy(), (50.0, 50.0).into());
+            WindowEvent::Touch(Touch { device_id, phase, location, force: None, id })
+        };
+        let events = [
+            touch(70, TouchPhase::Started),
+            touch(71, TouchPhase::Started),
+            touch(70, TouchPhase::Ended),
+            touch(72, TouchPhase::Started),
+            WindowEvent::Focused(false),
+            touch(71, TouchPhase::Moved),
+        ];
+        let (mut controls, mut overlay) = on_macos();
+        let at = |finger| Event::Touch(finger, 50.0, 50.0);
+        assert_eq!(
+            route(&mut controls, &mut overlay, &events),
+            [at(1), at(2), at(1), Event::Lift(1), at(1), Event::Cancel(1), Event::Cancel(2), Event::Focus(false)]
+        );
     }
 
     #[test]

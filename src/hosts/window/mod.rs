@@ -7,7 +7,6 @@
 mod app;
 mod controls;
 mod game_loop;
-#[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "no_gamepads.rs")]
 mod gamepads;
 mod keys;
 mod layout;

@@ -5,6 +5,7 @@ mod packing_list;
 mod player;
 mod repl;
 mod run;
+mod serve;
 mod ship;
 mod test;
 mod window;
@@ -22,7 +23,6 @@ use crate::engine::project::{Layout, Project, Volume, parse_size};
 use crate::engine::script::GAME_STACK;
 use crate::hosts::crash_report::Reporter;
 use crate::hosts::desktop::DESKTOP;
-use crate::tools::ship::executable;
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -38,7 +38,7 @@ Examples:
 
 /// A 2D game engine for Lua, with live reloading, built-in tests and one-command shipping.
 #[derive(Parser)]
-#[command(name = "sconce", version, after_help = EXAMPLES)]
+#[command(name = "sconce", version = env!("SCONCE_BUILD"), after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -54,8 +54,10 @@ enum Command {
     Repl(GameFlags),
     /// Make a small working game, with a passing spec and settings for your editor
     New(new::Flags),
-    /// Check a game, and make a folder whose executable runs alone
+    /// Check a game, and make a folder that runs alone, in a browser or on a desktop
     Ship(ship::Flags),
+    /// Try a game that was shipped for the web, in a browser on this computer
+    Serve(serve::Flags),
 }
 
 /// The flags that `run`, `test` and `repl` share.
@@ -140,7 +142,7 @@ impl From<Error> for Stop {
 
 /// Runs the command that the process's arguments give. `dungeon` is the game for when there is no other.
 pub fn main(dungeon: &'static Dir) -> ExitCode {
-    let result = if executable::is_game() { player::play() } else { obey(Cli::parse().command, dungeon) };
+    let result = if player::is_game() { player::play() } else { obey(Cli::parse().command, dungeon) };
     result.map_or_else(Stop::report, |()| ExitCode::SUCCESS)
 }
 
@@ -152,6 +154,7 @@ fn obey(command: Option<Command>, dungeon: &'static Dir) -> Result<(), Stop> {
         Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags, dungeon)),
         Some(Command::New(flags)) => new::new(&flags),
         Some(Command::Ship(flags)) => ship::ship(&flags),
+        Some(Command::Serve(flags)) => serve::serve(&flags),
     }
 }
 

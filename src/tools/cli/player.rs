@@ -9,9 +9,12 @@ use clap::Parser;
 use super::Stop;
 use super::run::{self, Playback};
 use crate::engine::game::Options;
+use crate::engine::project::package::{self, Opened};
 use crate::engine::project::{Layout, Project, Volume};
 use crate::engine::script::{Mode, START_LIMIT};
-use crate::tools::ship::package::{self, Opened};
+use crate::tools::ship::bundle::macos;
+use crate::tools::ship::players::own_file;
+use crate::tools::stamp::Stamp;
 
 /// Plays the game. F11 switches between a window and the whole screen.
 #[derive(Parser)]
@@ -27,6 +30,11 @@ struct Flags {
     /// For `ship`, which must not wait for an endless frame as a player may
     #[arg(long, hide = true)]
     trial: bool,
+}
+
+/// Whether this process is a shipped game.
+pub fn is_game() -> bool {
+    Stamp::own().is_game() || own_file().is_ok_and(|program| macos::data_of(&program).is_some())
 }
 
 pub fn play() -> Result<(), Stop> {
@@ -53,10 +61,8 @@ pub fn play() -> Result<(), Stop> {
 }
 
 fn own_game() -> Result<Project, String> {
-    // A link to the executable leads to the data too.
-    let program = std::env::current_exe().and_then(|program| program.canonicalize());
-    let program = program.map_err(|error| format!("cannot find the game's folder: {error}"))?;
-    Opened::open(&program.with_file_name(package::FILE))?.into_project()
+    let program = own_file()?;
+    Opened::open(&macos::data_of(&program).unwrap_or_else(|| program.with_file_name(package::FILE)))?.into_project()
 }
 
 /// A game that only shows `problem`.

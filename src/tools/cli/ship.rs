@@ -7,22 +7,23 @@ use clap::Args;
 
 use super::packing_list::{self, counted, row, size};
 use super::{GameFlags, INTERRUPTED, Stop, on_game_thread, quoted, say};
+use crate::engine::project::package::Package;
 use crate::engine::project::{Files, GamePath, Project};
 use crate::hosts::desktop::DESKTOP;
-use crate::tools::ship::archive::{self, Member};
-use crate::tools::ship::executable::Executable;
+use crate::tools::ship::bundle::{self, Icon};
 use crate::tools::ship::gather::{Gathered, gather};
 use crate::tools::ship::identity::Pin;
 use crate::tools::ship::output::Output;
-use crate::tools::ship::package::{self, Package};
-use crate::tools::ship::{notices, trial};
+use crate::tools::ship::players::Player;
+use crate::tools::ship::target::Target;
+use crate::tools::ship::{archive, trial};
 use crate::tools::testing;
 
 const EXAMPLES: &str = "\
 Examples:
-  sconce ship --out dist                  Ship the game in this folder
-  sconce ship mygame --out dist --zip     Also make dist.zip, for itch.io
-  sconce ship mygame --out windows --runtime sconce.exe";
+  sconce ship --out dist                            Ship the game in this folder, for this system
+  sconce ship mygame --out web --target web --zip   Make a page, and web.zip for itch.io
+  sconce ship mygame --out windows --target windows";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,13 +33,16 @@ pub struct Flags {
     /// The folder to make: a new or empty one, or one that was shipped to before
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// What the game is to be played on [default: this system]
+    #[arg(long, value_name = "SYSTEM", ignore_case = true)]
+    target: Option<Target>,
     /// Also make DIR.zip
     #[arg(long)]
     zip: bool,
     /// Do not run the game's tests
     #[arg(long)]
     skip_tests: bool,
-    /// Use this Sconce executable, built for another system, in place of the running one
+    /// Take the target's player from this file or folder
     #[arg(long, value_name = "PATH")]
     runtime: Option<PathBuf>,
     /// Pack what the game uses from your own copies of Codea's asset packs in this folder
@@ -52,9 +56,14 @@ pub struct Flags {
 pub fn ship(flags: &Flags) -> Result<(), Stop> {
     let project =
         GameFlags { game: flags.game.clone(), packs: flags.packs.clone(), ..GameFlags::default() }.project()?;
-    let engine = engine(flags).map_err(Stop::CouldNotStart)?;
-    let executable = engine.file_name(&project.name);
-    let output = Output::claim(&flags.out, &executable, flags.zip).map_err(Stop::CouldNotStart)?;
+    let at_hand = match &flags.runtime {
+        Some(path) => Player::named(path, flags.target).map(Some).map_err(|problem| format!("--runtime: {problem}")),
+        None => Player::find(flags.target.unwrap_or(Target::OWN)),
+    };
+    let at_hand = at_hand.map_err(Stop::CouldNotStart)?;
+    let target = at_hand.as_ref().map(|player| player.target).or(flags.target).unwrap_or(Target::OWN);
+    let claim = || Output::claim(&flags.out, target, &project.name, flags.zip).map_err(Stop::CouldNotStart);
+    claim()?;
 
     let mut gathered = checked_files(&project)?;
     warn_of_saved_copies(&project, &gathered.files);
@@ -69,52 +78,57 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
     }
 
     let (contents, files) = (packing_list::packed(&gathered, flags.verbose), gathered.files);
-    let package = Package { name: project.name.clone(), executable, layout: project.layout.clone(), files };
-    let (data, notices) = (package.encode(), notices::text());
-    let stage = output.stage(&engine, &data, &notices).map_err(Stop::CouldNotStart)?;
+    let executable = bundle::names(target, &project.name).swap_remove(0);
+    let data = Package { name: project.name.clone(), executable, layout: project.layout.clone(), files }.encode();
+    let not_shipped = |why| Stop::Failed(format!("nothing was shipped, since {why}"));
+    // Before a player is built, which takes long.
+    let is_own = at_hand.as_ref().is_some_and(|player| player.is_own);
+    if !is_own {
+        eprint!("{}", trial::run_data(&project, data.clone()).map_err(not_shipped)?);
+    }
+    let player = at_hand.map_or_else(|| Player::build(target), Ok).map_err(Stop::CouldNotStart)?;
+    let pinned = pin.as_ref().map_or_else(|| project.clone(), |pin| pin.applied_to(&project));
+    let members = bundle::members(player, &pinned, icon(&project).as_ref(), data).map_err(Stop::CouldNotStart)?;
+
+    // The folder may have changed meanwhile.
+    let output = claim()?;
+    let stage = output.stage(&members).map_err(Stop::CouldNotStart)?;
     let abandoned = stage.folder().to_owned();
     // This fails only if there is a handler already.
     let _ = crate::hosts::signals::on_interrupt(move || {
         let _ = std::fs::remove_dir_all(&abandoned);
         std::process::exit(INTERRUPTED);
     });
-    let tried = if flags.runtime.is_some() { trial::run_data(&data) } else { trial::run(&stage.executable()) };
-    eprint!("{}", tried.map_err(|why| Stop::Failed(format!("nothing was shipped, since {why}")))?);
+    if is_own {
+        eprint!("{}", trial::run(&stage.folder().join(&members[0].name)).map_err(not_shipped)?);
+    }
 
-    let members = [
-        Member { name: &package.executable, bytes: &engine.bytes, runs: true },
-        Member { name: package::FILE, bytes: &data, runs: false },
-        Member { name: notices::FILE, bytes: notices.as_bytes(), runs: false },
-    ];
-    let archive = flags.zip.then(|| archive::build(&project.name, &members)).transpose();
+    // itch.io wants a page at the top. Other files go in a folder, so that unpacking two games mixes nothing up.
+    let folder = if target == Target::Web { String::new() } else { format!("{}/", project.name) };
+    let archive = flags.zip.then(|| archive::build(&folder, &members)).transpose();
     let archive = archive.map_err(|error| Stop::CouldNotStart(format!("cannot make the archive: {error}")))?;
     stage.commit(archive.as_deref()).map_err(Stop::CouldNotStart)?;
 
     say(&contents);
-    let tried_with =
-        if flags.runtime.is_some() { "this system's engine, in place of --runtime" } else { "the shipped copy" };
+    let tried_with = if is_own { "the shipped copy" } else { "this system's engine, on the shipped data" };
     say(&format!("Ran {} frames with {tried_with}", trial::FRAMES));
     let total = members.iter().map(|member| member.bytes.len()).sum();
-    say(&format!("Shipped {} to {} ({})", project.title(), quoted(&flags.out), size(total)));
-    members.iter().for_each(|member| say(&row(member.bytes.len(), member.name)));
+    say(&format!("Shipped {} to {} ({}), for {target}", project.title(), quoted(&flags.out), size(total)));
+    members.iter().for_each(|member| say(&row(member.bytes.len(), &member.name)));
     if let Some((path, bytes)) = output.archive().zip(archive) {
         say(&format!("Zipped it as {} ({})", quoted(path), size(bytes.len())));
     }
     pin.iter().for_each(|pin| keep_identity(pin, &project));
+    if target == Target::Web {
+        say(&format!("To try it: sconce serve {}", quoted(&flags.out)));
+    }
     Ok(())
 }
 
-fn engine(flags: &Flags) -> Result<Executable, String> {
-    let Some(runtime) = &flags.runtime else { return Executable::own() };
-    let engine = Executable::read(runtime).map_err(|problem| format!("--runtime: {problem}"))?;
-    let own = env!("CARGO_PKG_VERSION");
-    if engine.version != own {
-        eprintln!(
-            "warning: --runtime is Sconce {}, but the checks and the licence notices are those of {own}",
-            engine.version
-        );
-    }
-    Ok(engine)
+/// A game is worth shipping without its icon, so one that cannot be used is only mentioned.
+fn icon(project: &Project) -> Option<Icon> {
+    let icon = Icon::decode(&project.icon().ok()??, project.config.pixel_art);
+    icon.inspect_err(|error| eprintln!("warning: the icon cannot be used: {error}")).ok()
 }
 
 fn checked_files(project: &Project) -> Result<Gathered, Stop> {
@@ -144,7 +158,7 @@ fn warn_of_saved_copies(project: &Project, packed: &BTreeMap<GamePath, Vec<u8>>)
 }
 
 fn keep_identity(pin: &Pin, project: &Project) {
-    let Pin { path: file, lines } = pin;
+    let Pin { path: file, lines, .. } = pin;
     match pin.write(project) {
         Ok(()) => {
             say(&format!("Gave the game an id in {file}. Keep it, and commit it: players' saves belong to that id"))

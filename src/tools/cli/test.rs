@@ -10,6 +10,7 @@ use clap::Args;
 use super::{GameFlags, Stop};
 use crate::engine::outputs::Kind;
 use crate::engine::project::{Project, Volume};
+use crate::hosts::desktop::DESKTOP;
 use crate::tools::reload::Watcher;
 use crate::tools::testing::{self, Options, Results, Snapshots, Verdict};
 
@@ -123,7 +124,7 @@ pub fn run_and_print(project: &Project, options: &Options, verbose: bool) -> Res
     // A reader that has gone, as with `| head`, must not change the exit status.
     let print = |text: &str| drop(std::io::stdout().write_all(text.as_bytes()));
     let started = Instant::now();
-    let results = testing::run(project, options, |suite| {
+    let results = testing::run(project, options, DESKTOP, |suite| {
         let lines = suite.outcomes.iter().filter_map(|outcome| match outcome.verdict {
             Verdict::Failed(_) => outcome.failure(colored).map(|report| report + "\n"),
             Verdict::Passed => verbose.then(|| format!("ok   {}\n", outcome.title())),

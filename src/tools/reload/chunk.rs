@@ -7,11 +7,11 @@ use std::rc::Rc;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Result, Table, Value, WeakLua};
 
-use super::heap::Body;
 use super::syntax::emit::{Emitted, Id, Ids};
 use super::syntax::pairing::{Pairing, deleted};
 use super::syntax::{ENV, Outline, Path};
 use crate::engine::script::loader::Source;
+use crate::tools::heap::Body;
 
 /// The registry's name for what `recorder.lua` returns. A snapshot needs every Lua value to be in Lua, so the rest of
 /// the reloader's hang from that.

@@ -2,9 +2,9 @@
 
 use mlua::{Result, Table, Value};
 
-use super::heap;
 use super::journal::{Place, same};
 use super::session::Session;
+use crate::tools::heap;
 
 /// A class is a table that is its own `__index`.
 pub fn as_class(value: &Value) -> Result<Option<&Table>> {

@@ -3,13 +3,13 @@
 use mlua::{Result, Value};
 
 use super::classes;
-use super::heap;
 use super::journal::{Place, same};
 use super::places::When;
 use super::session::{File, Position, Session};
 use super::syntax::emit::Id;
 use super::syntax::pairing::deleted;
 use super::syntax::{Action, Key, Part, Path, Statement};
+use crate::tools::heap;
 
 fn deleted_statements(file: &File) -> Vec<usize> {
     deleted(file.old.ids.statements.len(), file.pairing.statements.iter().flatten().map(|found| found.old))

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use mlua::{Result, Table, Value};
 
-use super::heap::{Obstacle, Swap};
 use super::session::{File, Session};
 use super::syntax::emit::Id;
 use super::syntax::pairing::deleted;
+use crate::tools::heap::{Obstacle, Swap};
 
 impl Session<'_> {
     /// Does nothing if it fails.

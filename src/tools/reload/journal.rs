@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use mlua::{Function, Lua, ObjectLike, Result, Table, Value};
 
 use super::chunk::Kit;
-use super::heap;
+use crate::tools::heap;
 
 /// A field of a table or userdata, or a cell with no key.
 #[derive(Clone)]

@@ -12,7 +12,6 @@ mod classes;
 mod deletions;
 mod functions;
 pub mod game;
-mod heap;
 mod journal;
 mod lists;
 mod places;
@@ -30,7 +29,6 @@ use std::rc::Rc;
 use mlua::{Function, Lua, MultiValue};
 
 use chunk::{Chunk, Kit, compile_plain};
-pub use heap::{has_run, redirect};
 use journal::Place;
 use session::{File, Session};
 use syntax::Outline;
@@ -40,6 +38,7 @@ pub use watcher::Watcher;
 use crate::engine::api::{Api, Runtime};
 use crate::engine::script::loader::Source;
 use crate::engine::script::{self, Hook};
+use crate::tools::heap;
 
 /// What to add to the message of an error that stopped a reload.
 pub const UNDONE: &str = "The reload was undone. The effects of any functions that it called remain.";

@@ -8,11 +8,11 @@ use std::rc::Rc;
 use mlua::{Function, Lua, MultiValue, Result, Table, Value};
 
 use super::chunk::{Chunk, Kit, Version};
-use super::heap::{PausedCollector, Swap};
 use super::journal::{Journal, Place, Spot};
 use super::syntax::Span;
 use super::syntax::emit::Fragment;
 use super::syntax::pairing::Pairing;
+use crate::tools::heap::{PausedCollector, Swap};
 
 /// Stands for the error that the game's code raised, which the caller of `apply` holds.
 #[derive(Debug)]

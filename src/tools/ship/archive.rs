@@ -8,16 +8,12 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
+use super::bundle::Member;
+
 /// Tells an archive that may be replaced, and must not be packed, from any other.
 const COMMENT: &str = "Made by sconce ship";
 
-pub struct Member<'a> {
-    pub name: &'a str,
-    pub bytes: &'a [u8],
-    pub runs: bool,
-}
-
-/// The files go in a folder, so that unpacking two games side by side mixes nothing up.
+/// `folder` starts each name.
 pub fn build(folder: &str, members: &[Member]) -> ZipResult<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Deflated)
@@ -30,8 +26,8 @@ pub fn build(folder: &str, members: &[Member]) -> ZipResult<Vec<u8>> {
         let options = options
             .unix_permissions(if member.runs { 0o755 } else { 0o644 })
             .large_file(u32::try_from(member.bytes.len()).is_err());
-        archive.start_file(format!("{folder}/{}", member.name), options)?;
-        archive.write_all(member.bytes)?;
+        archive.start_file(format!("{folder}{}", member.name), options)?;
+        archive.write_all(&member.bytes)?;
     }
     Ok(archive.finish()?.into_inner())
 }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::cannot;
 use crate::engine::project::{GamePath, Project, Root};
@@ -21,6 +22,7 @@ pub fn for_new_game() -> String {
 pub struct Pin {
     pub path: GamePath,
     pub lines: String,
+    id: String,
 }
 
 impl Pin {
@@ -37,7 +39,14 @@ impl Pin {
             let names = toml::Value::from(identity.old_saves);
             lines += &format!("# Where its saves were kept before it had one.\nold_saves = {names}\n");
         }
-        Some(Pin { path: GamePath::top(Root::Project).child(&project.config_file()), lines })
+        Some(Pin { path: GamePath::top(Root::Project).child(&project.config_file()), lines, id })
+    }
+
+    /// The game as it will be with the id.
+    pub fn applied_to(&self, project: &Project) -> Project {
+        let mut pinned = project.clone();
+        Arc::make_mut(&mut pinned.config).id = Some(self.id.clone());
+        pinned
     }
 
     /// The settings as they are now, with the lines added.

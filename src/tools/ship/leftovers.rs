@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{archive, output, package};
+use super::{archive, output};
+use crate::engine::project::package;
 use crate::engine::project::strip_extension;
 use crate::hosts::crash_report;
 

@@ -39,7 +39,7 @@ impl Lookup {
         project.specs = None;
         let size = project.config.size;
         let settings = Settings { mode: Mode::Shipped, seed: 1, date: 0, size, reloadable: false };
-        Ok(Lookup { runtime: testing::bare_runtime(&project, settings)? })
+        Ok(Lookup { runtime: testing::bare_runtime(&project, settings, crate::hosts::desktop::DESKTOP)? })
     }
 
     pub fn files(&self) -> &Files {

@@ -1,11 +1,11 @@
 //! From a game to a folder that runs alone.
 //!
-//! A shipped folder holds three files: a copy of the engine that is stamped as a game ([`executable`]), the game's files
-//! as one checksummed [`package`], and the licence [`notices`]. [`gather`] decides what goes into the package, and
-//! [`output`] puts the folder in place.
+//! A shipped folder holds one of the [`players`], the game's files as one checksummed package, and the licence [`notices`].
+//! [`gather`] decides what goes into the package, [`bundle`] lays it all out for a [`target`], and [`output`] puts the
+//! folder in place.
 
 pub mod archive;
-pub mod executable;
+pub mod bundle;
 pub mod gather;
 mod git;
 pub mod identity;
@@ -14,8 +14,9 @@ mod lookup;
 mod mentions;
 pub mod notices;
 pub mod output;
-pub mod package;
+pub mod players;
 mod scopes;
+pub mod target;
 pub mod trial;
 
 use std::path::Path;

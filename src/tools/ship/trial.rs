@@ -1,11 +1,11 @@
 //! Starting a shipped copy with no display, as a last check.
 
-use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::executable::Executable;
-use super::{cannot, package};
+use super::players::Player;
+use super::{bundle, cannot, output};
+use crate::engine::project::Project;
 use crate::hosts::crash_report;
 
 pub const FRAMES: u32 = 120;
@@ -29,13 +29,13 @@ pub fn run(executable: &Path) -> Result<String, String> {
     Err(format!("the shipped copy failed in its first {FRAMES} frames (with --seed 1 and no saves):\n{why}"))
 }
 
-/// As [`run`] with this system's engine, for data that goes with an executable for another.
-pub fn run_data(data: &[u8]) -> Result<String, String> {
-    let (scratch, engine) = (scratch_folder()?, Executable::own()?);
-    let (executable, data_file) = (scratch.path().join(engine.file_name("game")), scratch.path().join(package::FILE));
-    engine.write(&executable)?;
-    fs::write(&data_file, data).map_err(cannot("write", &data_file))?;
-    run(&executable)
+/// As [`run`] with this program as the player, for data that goes with another.
+pub fn run_data(project: &Project, data: Vec<u8>) -> Result<String, String> {
+    let (scratch, mut project) = (scratch_folder()?, project.clone());
+    project.name = "game".into();
+    let members = bundle::members(Player::own()?, &project, None, data)?;
+    output::write(scratch.path(), &members)?;
+    run(&scratch.path().join(&members[0].name))
 }
 
 fn scratch_folder() -> Result<tempfile::TempDir, String> {

@@ -23,11 +23,11 @@ pub use snapshots::Snapshots;
 
 use crate::engine::api::Runtime;
 use crate::engine::game::lifecycle;
+use crate::engine::host::Host;
 use crate::engine::project::{Files, GamePath, Layout, Project, Root, Volume};
 use crate::engine::script::{self, GAME_STACK, Output, Settings};
 use crate::engine::storage::Store;
 use crate::engine::{render, text};
-use crate::hosts::desktop::DESKTOP;
 
 #[derive(Clone)]
 pub struct Options {
@@ -65,15 +65,15 @@ impl Results {
 }
 
 /// The API of a game that has run none of its code. Its output is captured, and its saves are in memory.
-pub fn bare_runtime(project: &Project, settings: Settings) -> script::Result<Rc<Runtime>> {
-    DESKTOP.spread.into_iter().for_each(render::spread_with);
+pub fn bare_runtime(project: &Project, settings: Settings, host: Host) -> script::Result<Rc<Runtime>> {
+    host.spread.into_iter().for_each(render::spread_with);
     let (files, output) = (Files::new(project.clone(), Store::in_memory(Default::default())), Output::capturing());
-    let runtime = Runtime::new(files, settings, output.into(), DESKTOP.watchdog(), vec![Rc::new(api::install)])?;
+    let runtime = Runtime::new(files, settings, output.into(), host.watchdog(), vec![Rc::new(api::install)])?;
     lifecycle::install(&runtime).map(|()| runtime)
 }
 
-/// Runs every test, on all cores. `finished` gets each suite, in the same order on every run.
-pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite)) -> Results {
+/// Runs every test, on all cores if the host has several. `finished` gets each suite, in the same order on every run.
+pub fn run(project: &Project, options: &Options, host: Host, mut finished: impl FnMut(&Suite)) -> Results {
     let specs = spec_files(project);
     let units: Vec<Option<&GamePath>> = std::iter::once(None).chain(specs.iter().map(Some)).collect();
     let next = AtomicUsize::new(0);
@@ -84,12 +84,16 @@ pub fn run(project: &Project, options: &Options, mut finished: impl FnMut(&Suite
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from).min(units.len()) {
             let (sender, next, units) = (sender.clone(), &next, &units);
             let work = move || {
-                let mut bench = unit::Bench::new(project, options);
+                let mut bench = unit::Bench::new(project, options, host);
                 let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 for (index, spec) in claimed.map_while(|index| Some((index, *units.get(index)?))) {
                     let _ = sender.send((index, bench.run(spec)));
                 }
             };
+            if host.spread.is_none() {
+                work();
+                break;
+            }
             std::thread::Builder::new().stack_size(GAME_STACK).spawn_scoped(scope, work).expect("a thread can start");
         }
         drop(sender);

@@ -7,6 +7,7 @@ use super::api::{runner, tests};
 use super::{Coverage, Options, Outcome, Snapshots, Suite, coverage, declarations};
 use crate::engine::api::{Api, Runtime, World};
 use crate::engine::game::lifecycle;
+use crate::engine::host::Host;
 use crate::engine::project::{GamePath, Project, Root};
 use crate::engine::script::{Fault, Mode, Result, Settings, Snapshot, loader};
 
@@ -21,12 +22,13 @@ pub struct Unit {
 pub struct Bench<'a> {
     project: &'a Project,
     options: &'a Options,
+    host: Host,
     prepared: Option<(Rc<Runtime>, Snapshot<World>)>,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(project: &'a Project, options: &'a Options) -> Self {
-        Bench { project, options, prepared: None }
+    pub fn new(project: &'a Project, options: &'a Options, host: Host) -> Self {
+        Bench { project, options, host, prepared: None }
     }
 
     pub fn run(&mut self, spec: Option<&GamePath>) -> Unit {
@@ -69,8 +71,8 @@ impl<'a> Bench<'a> {
     fn prepare(&self) -> Result<(Rc<Runtime>, Snapshot<World>)> {
         let Options { seed, size, timeout, ref filter, .. } = *self.options;
         let (date, size) = (lifecycle::date_for_seed(seed), size.unwrap_or(self.project.config.size));
-        let runtime =
-            super::bare_runtime(self.project, Settings { mode: Mode::Test, seed, date, size, reloadable: false })?;
+        let settings = Settings { mode: Mode::Test, seed, date, size, reloadable: false };
+        let runtime = super::bare_runtime(self.project, settings, self.host)?;
         loader::set_spec_environment(&runtime, runner(&runtime, "specEnvironment", ())?)?;
         tests(&runtime).borrow_mut().timeout = timeout;
         tests(&runtime).borrow_mut().filter = filter.as_ref().map(|filter| filter.to_lowercase());

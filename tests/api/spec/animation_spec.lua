@@ -124,6 +124,16 @@ for _index, file in ipairs { "hash.json", "array.json" } do
   end)
 end
 
+_:describe("A tag from Aseprite", function()
+  _:test("may not go past the last frame, even by more than 32 bits", function()
+    play.start()
+    local frames = { { frame = { w = 1, h = 1 }, duration = 1 } }
+    local meta = { image = "far.png", frameTags = { { name = "far", from = 0, to = 1 << 32 } } }
+    saveText("far.json", json.encode { frames = frames, meta = meta })
+    refuses("goes past the last of its 1 frames", animation.load, "far.json")
+  end)
+end)
+
 _:describe("An emitter", function()
   local function pictureOf(source)
     return paint(function()

@@ -296,6 +296,48 @@ _:describe("Matrices", function()
     end).throws("not supported")
   end)
 
+  _:test("refuse a polygon whose work goes past 32 bits", function()
+    local corners = {}
+    for index = 1, 10000 do
+      corners[index] = vec2(index % 2 * 512, index % 512)
+    end
+    _:expect(function()
+      paint(512, 512, function()
+        strokeWidth(500)
+        polygon(corners)
+      end)
+    end).throws("too long to draw")
+    setContext()
+  end)
+
+  _:test("put a depth that is not a number underneath", function()
+    local picture = drawn(2, 1, function()
+      rect(0, 0, 1, 1)
+      local model = matrix()
+      model[15] = 0 / 0
+      modelMatrix(model)
+      fill(255, 0, 0)
+      rect(0, 0, 2, 1)
+    end)
+    _:expect(picture).is("#r")
+  end)
+
+  _:test("sort as many calls by zLevel together on every machine", function()
+    local function after(calls)
+      return drawn(2, 1, function()
+        zLevel(1)
+        rect(0, 0, 1, 1)
+        zLevel(-1)
+        fill(255, 0, 0)
+        for _ = 1, calls do
+          rect(1, 0, 1, 1)
+        end
+        rect(0, 0, 1, 1)
+      end)
+    end
+    _:expect({ after(241977), after(241979) }).equals { "#r", "rr" }
+  end)
+
   _:test("put a greater zLevel on top, and otherwise the later call", function()
     local picture = drawn(3, 1, function()
       zLevel(1)

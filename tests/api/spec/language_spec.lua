@@ -5,6 +5,10 @@ _:describe("Random numbers", function()
     _:expect({ math.random(6), math.random(-5, 5), math.random() }).equals { 3, -5, 0.4165890778296456 }
   end)
 
+  _:test("0/0 is the same seed on every machine", function()
+    _:expect((math.randomseed(0 / 0))).is(0xfff8000000000000)
+  end)
+
   _:test("a stream is independent of math.random, and resumes from its state", function()
     local stream, twin = randomStream(5), randomStream(5)
     local first = stream:random(1000)

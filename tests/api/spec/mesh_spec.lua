@@ -84,6 +84,30 @@ _:describe("Meshes", function()
     end).throws("shaders are not supported")
   end)
 
+  _:test("refuse lengths past 32 bits", function()
+    local shape = mesh()
+    _:expect(function()
+      shape:resize(1 << 32)
+    end).throws("at most 3000000 vertices")
+    _:expect(function()
+      shape:buffer("position")[(1 << 32) + 1] = vec2(0, 0)
+    end).throws("at most 3000000 vertices")
+
+    -- With these keys in one constructor, Lua's search for the end of the list finds the last.
+    local keys = {}
+    for power = 0, 32 do
+      keys[#keys + 1] = ("[%d] = vec2(0, 0)"):format(1 << power)
+    end
+    local sparse = load("return {" .. table.concat(keys, ", ") .. "}")()
+    _:expect(#sparse).is(1 << 32)
+    _:expect(function()
+      shape.vertices = sparse
+    end).throws("at most 3000000 vertices")
+    _:expect(function()
+      triangulate(sparse)
+    end).throws("4294967296 corners")
+  end)
+
   _:test("can fill a concave polygon, by triangulate", function()
     local shape = mesh()
     shape.vertices = triangulate { vec2(0, 0), vec2(3, 0), vec2(3, 1), vec2(1, 1), vec2(1, 2), vec2(0, 2) }

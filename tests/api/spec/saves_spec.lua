@@ -7,6 +7,19 @@ _:describe("Saved data", function()
     play.start()
   end)
 
+  _:test("counts 48 bytes for each item on every machine", function()
+    local value = { ("x"):rep(1 << 20) }
+    for index = 2, 63 do
+      value[index] = value[1]
+    end
+    for index = 64, (1 << 20) // 48 do
+      value[index] = true
+    end
+    _:expect(failure(saveLocalData, "k", value)).matches("over the limit of 64 MB")
+    value[#value] = nil
+    _:expect(pcall(saveLocalData, "k", value)).is(true)
+  end)
+
   _:test("comes back after a restart exactly as it was stored", function()
     local value = {
       "a",

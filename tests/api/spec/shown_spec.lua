@@ -32,6 +32,15 @@ _:describe("What a spec sees of the screen", function()
     _:expect(play.texts()).equals({ "low", "on an image" })
   end)
 
+  _:test("play.texts keeps as many strings on every machine", function()
+    background(0)
+    fill(255)
+    for _ = 1, 30000 do
+      text("x", 100, 100)
+    end
+    _:expect(#play.texts()).is(21400)
+  end)
+
   _:test("rotate and matrix:rotate give one matrix", function()
     for degrees, axis in pairs { [90] = { 0, 0, 1 }, [-270] = { 0, 1, 0 }, [33] = { 1, 2, 3 }, [45] = { 0, 0, 0 } } do
       resetMatrix()

@@ -9,6 +9,12 @@ _:describe("Text", function()
     play.start()
   end)
 
+  _:test("has a width of 0, and not -0, when it is empty", function()
+    _:expect(1 / textSize("")).is(math.huge)
+    fontSize(4)
+    _:expect(1 / textSize("")).is(math.huge)
+  end)
+
   _:test("is about as wide as Helvetica, and grows with its size", function()
     local width, height = textSize("The quick brown fox")
     _:expect(width).is(152, 6)

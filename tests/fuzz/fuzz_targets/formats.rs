@@ -2,11 +2,7 @@
 
 #![no_main]
 
-#[allow(dead_code, reason = "`ship` uses the rest")]
-#[path = "../../../src/tools/ship/package.rs"]
-mod package;
-
-use engine::project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, plist, tabs};
+use engine::project::{Config, Files, GamePath, Layout, Project, Volume, old_lua, package, plist, tabs};
 use engine::storage::Store;
 use engine::{aseprite, recording, text, tiles};
 use sconce::engine;

@@ -9,6 +9,11 @@ local findZone, startDate = ...
 local rawTime, rawDate = os.time, os.date
 
 local HOUR, DAY = 3600, 86400
+---Late in the year 2999. No system knows of changes to its zone beyond it.
+local FAR = 32500000000
+
+---What `os.date` writes for the zone's offset and name after a `!`.
+local UTC = { ["%z"] = "+0000", ["%Z"] = "GMT" }
 
 ---The time at which UTC has this date, whose fields may be out of range.
 ---@param date table
@@ -27,6 +32,9 @@ end
 ---@param time integer
 ---@return integer offset, boolean isSummer, string name
 local function systemZone(time)
+  time = math.max(-FAR, math.min(time, FAR))
+  -- Windows knows nothing before 1970.
+  time = pcall(rawDate, "*t", time) and time or DAY
   local date = rawDate("*t", time) --[[@as table]]
   return secondsOf(date) - time, date.isdst, rawDate("%Z", time) --[[@as string]]
 end
@@ -47,8 +55,10 @@ end
 ---@return any
 local function date(format, time)
   time = time or now()
-  if format ~= nil and (type(format) ~= "string" or string.sub(format, 1, 1) == "!") then
+  if format ~= nil and type(format) ~= "string" then
     return rawDate(format, time)
+  elseif format and string.sub(format, 1, 1) == "!" then
+    return rawDate(string.gsub(format, "%%.", UTC), time)
   end
   -- A time that is not one gets Lua's own error.
   local _ = rawDate("!", time)

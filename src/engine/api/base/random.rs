@@ -61,6 +61,8 @@ fn seed(call: &Call, position: usize) -> Result<i64> {
     match call.opt_number(position)? {
         None => Ok(call.state::<Chance>().0.next_u64() as i64),
         Some(number) if number.fract() == 0.0 => call.integer(position),
+        // The bits of a NaN vary between machines. These are those of 0/0 on x86-64.
+        Some(number) if number.is_nan() => Ok(-1 << 51),
         Some(number) => Ok(number.to_bits() as i64),
     }
 }

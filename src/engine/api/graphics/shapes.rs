@@ -7,7 +7,7 @@ use super::style::{self, action, place};
 use super::{color_at, is_codea, numbers};
 use crate::engine::api::{Api, Call};
 use crate::engine::render::{Affine, Cap, Color, Paint, Pen, Point, Rect};
-use crate::engine::script::{Fault, Packed, Result, Vec2, Vec3};
+use crate::engine::script::{Fault, Packed, Result, Vec2, Vec3, raw_length};
 
 const MAX_CORNERS: usize = 100_000;
 
@@ -92,7 +92,7 @@ fn line(graphics: &mut Graphics, call: &Call) -> Result<()> {
 
 fn polygon(graphics: &mut Graphics, call: &Call) -> Result<()> {
     let points = if call.is_number(1) {
-        check_count(call.count() / 2, MAX_CORNERS)?;
+        check_count(call.count() as u64 / 2, MAX_CORNERS)?;
         (1..=call.count()).step_by(2).map(|first| numbers(call, first)).collect::<Result<_>>()?
     } else {
         corners(call, &call.get(1, "table or number")?, MAX_CORNERS)?
@@ -105,14 +105,18 @@ fn polygon(graphics: &mut Graphics, call: &Call) -> Result<()> {
     }
 }
 
-fn check_count(corners: usize, limit: usize) -> Result<()> {
-    if corners > limit { Err(format!("{corners} corners is more than the limit of {limit}").into()) } else { Ok(()) }
+fn check_count(corners: u64, limit: usize) -> Result<()> {
+    if corners > limit as u64 {
+        Err(format!("{corners} corners is more than the limit of {limit}").into())
+    } else {
+        Ok(())
+    }
 }
 
 /// Reads argument 1: a list of vectors, or of x and y in turn.
 pub fn corners(call: &Call, list: &Table, limit: usize) -> Result<Vec<Point>> {
     let is_flat = matches!(list.raw_get(1)?, Value::Integer(_) | Value::Number(_));
-    let count = if is_flat { list.raw_len().div_ceil(2) } else { list.raw_len() };
+    let count = raw_length(call.lua, list).div_ceil(if is_flat { 2 } else { 1 });
     check_count(count, limit)?;
     let wrong = |index: usize, what: &str| Fault::argument(1, format!("item {index} of the list must be a {what}"));
     let number = |index: usize| list.raw_get::<f64>(index).map_err(|_| wrong(index, "number"));
@@ -121,7 +125,7 @@ pub fn corners(call: &Call, list: &Table, limit: usize) -> Result<Vec<Point>> {
         let flattened = || Vec3::of(call.lua, &item).map(|Vec3([x, y, _])| [x, y]);
         Vec2::of(call.lua, &item).map(|vector| vector.0).or_else(flattened).ok_or_else(|| wrong(index, "vec2"))
     };
-    (1..=count)
+    (1..=count as usize)
         .map(|index| if is_flat { Ok([number(2 * index - 1)?, number(2 * index)?]) } else { vector(index) })
         .collect()
 }

@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 100;
 #[derive(Clone)]
 pub struct Saved<T> {
     values: Vec<T>,
-    ignored: usize,
+    ignored: u64,
 }
 
 impl<T> Default for Saved<T> {

@@ -74,8 +74,9 @@ pub struct DrawnTexts {
 
 impl DrawnTexts {
     fn push(&mut self, text: &str, target: Target, ink: Bounds) {
+        const PLACE_BYTES: usize = 48;
         let start = self.joined.len();
-        if start + size_of_val(&self.places[..]) < 1 << 20 {
+        if start + self.places.len() * PLACE_BYTES < 1 << 20 {
             self.joined.push_str(text);
             self.places.push((start..self.joined.len(), target, ink));
         }

@@ -10,7 +10,7 @@ use self::area::with_area;
 use super::tiles::{cell_argument, cell_from};
 use crate::engine::api::{Api, Call, World};
 use crate::engine::grid::{self, Cell, Distances, Moves, Regions};
-use crate::engine::script::{Fast, Fault, Object, Packed, Part, Result, Vec2, vm};
+use crate::engine::script::{Fast, Fault, Object, Packed, Part, Result, Vec2, raw_length, vm};
 
 #[derive(Clone)]
 pub struct DistanceField(Arc<Distances>);
@@ -117,7 +117,7 @@ fn cells_in(call: &Call, list: &Table) -> Result<Vec<Cell>> {
         };
         Ok(cell_from(x.floor() as i64, y.floor() as i64))
     };
-    (1..=list.raw_len()).map(|index| read(list.raw_get(index)?)).collect()
+    (1..=raw_length(call.lua, list)).map(|index| read(list.raw_get(index)?)).collect()
 }
 
 fn moves_argument(call: &Call, position: usize) -> Result<Moves> {

@@ -12,21 +12,24 @@ const MAX_BUFFER: usize = 1 << 16;
 #[derive(Clone)]
 pub struct Keyboard {
     showing: bool,
+    /// Whether the game has called `showKeyboard`, and so a phone should show its own.
+    pub asked_for: bool,
     buffer: String,
 }
 
 impl Part<World> for Keyboard {}
 
 pub fn install(api: &Api) -> Result<()> {
-    api.state(Keyboard { showing: !api.runtime.project().layout.is_codea(), buffer: String::new() });
+    api.state(Keyboard { showing: !api.runtime.project().layout.is_codea(), asked_for: false, buffer: String::new() });
     api.value("BACKSPACE", BACKSPACE)?;
     api.value("RETURN", RETURN)?;
     api.function("showKeyboard", |call| {
-        *call.state::<Keyboard>() = Keyboard { showing: true, buffer: String::new() };
+        *call.state::<Keyboard>() = Keyboard { showing: true, asked_for: true, buffer: String::new() };
         Ok(())
     })?;
     api.function("hideKeyboard", |call| {
-        call.state::<Keyboard>().showing = false;
+        let mut keyboard = call.state::<Keyboard>();
+        (keyboard.showing, keyboard.asked_for) = (false, false);
         Ok(())
     })?;
     api.function("isKeyboardShowing", |call| Ok(call.state::<Keyboard>().showing))?;

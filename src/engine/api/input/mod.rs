@@ -37,6 +37,11 @@ impl Part<World> for Input {
 }
 
 impl Input {
+    /// The numbers of those that are down.
+    pub fn fingers(&self) -> Vec<u32> {
+        self.state.fingers.clone()
+    }
+
     fn repeats(&self, state: ButtonState) -> bool {
         let (delay, interval) = self.repeat;
         state.pressed || (state.down && state.held >= delay && (state.held - delay).is_multiple_of(interval))

@@ -1,4 +1,4 @@
-//! The mouse as Codea sees it: `touched`, `CurrentTouch`, `hover` and `scroll`.
+//! Fingers and the mouse as Codea sees them: `touched`, `CurrentTouch`, `hover` and `scroll`.
 
 use std::cell::Cell;
 
@@ -51,7 +51,10 @@ impl Object<World> for Touch {
 
 #[derive(Clone)]
 pub struct Touches {
-    last: Contact,
+    /// Those that are down, the oldest first, each with its finger or `None` for the mouse.
+    held: Vec<(Option<u32>, Contact)>,
+    last_ended: Contact,
+    last_id: i64,
     /// What `CurrentTouch` was made as. It is updated in place.
     current: Id<Touch>,
 }
@@ -96,7 +99,13 @@ pub fn install(api: &Api) -> Result<()> {
     let last = Contact { id: 0, state: CANCELLED, taps: 0, at: [0.0; 2], before: [0.0; 2], time: 0.0 };
     let current = api.runtime.add(Touch(Cell::new(last)))?;
     api.value("CurrentTouch", current.to_lua()?)?;
-    api.state(Touches { last, current: current.id() });
+    api.state(Touches { held: Vec::new(), last_ended: last, last_id: 0, current: current.id() });
+    api.function("input.touches", |call| {
+        let held = call.state::<Touches>().held.clone();
+        held.into_iter()
+            .map(|(_, contact)| call.runtime.userdata(Touch(Cell::new(contact))))
+            .collect::<Result<Vec<_>>>()
+    })?;
     api.on_event(deliver);
 
     // A device lying at rest on its back.
@@ -105,31 +114,62 @@ pub fn install(api: &Api) -> Result<()> {
     api.value("RotationRate", Vec3([0.0; 3]))
 }
 
+impl Touches {
+    fn find(&self, finger: Option<u32>) -> Option<usize> {
+        self.held.iter().position(|(holder, _)| *holder == finger)
+    }
+
+    /// Begins a touch, or moves it if it is down.
+    fn put(&mut self, finger: Option<u32>, at: [f64; 2], time: f64) -> Option<Contact> {
+        if let Some(index) = self.find(finger) {
+            let contact = Some(&mut self.held[index].1).filter(|contact| contact.at != at)?;
+            *contact = Contact { state: MOVING, at, before: contact.at, time, ..*contact };
+            return Some(*contact);
+        }
+        let last = self.last_ended;
+        let is_near = [0, 1].iter().all(|axis| (at[*axis] - last.at[*axis]).abs() <= TAP_DISTANCE);
+        let taps = if is_near && time - last.time <= TAP_SECONDS { last.taps + 1 } else { 1 };
+        self.last_id += 1;
+        let contact = Contact { id: self.last_id, state: BEGAN, taps, at, before: at, time };
+        self.held.push((finger, contact));
+        Some(contact)
+    }
+
+    fn end(&mut self, finger: Option<u32>, state: i64, time: f64) -> Option<Contact> {
+        let (_, contact) = self.held.remove(self.find(finger)?);
+        self.last_ended = Contact { state, before: contact.at, time, ..contact };
+        Some(self.last_ended)
+    }
+}
+
 fn deliver(runtime: &Runtime, event: &Event) -> Result<()> {
-    let at = <[f64; 2]>::from(runtime.state::<Input>().state.mouse);
-    let last = runtime.state::<Touches>().last;
-    let time = runtime.elapsed_time();
-    let next = |state| Contact { state, at, before: last.at, time, ..last };
-    let contact = match (event, last.state == BEGAN || last.state == MOVING) {
-        (Event::Down(Button::MOUSE1), false) => {
-            let near = next(BEGAN).delta().iter().all(|offset| offset.abs() <= TAP_DISTANCE);
-            let taps = if near && time - last.time <= TAP_SECONDS { last.taps + 1 } else { 1 };
-            Contact { id: last.id + 1, taps, before: at, ..next(BEGAN) }
+    let (input, mut touches) = (runtime.state::<Input>(), runtime.state::<Touches>());
+    let (mouse, time) = (<[f64; 2]>::from(input.state.mouse), runtime.elapsed_time());
+    let is_dragging = touches.find(None).is_some();
+    let contacts = match *event {
+        Event::Down(Button::MOUSE1) => Vec::from_iter(touches.put(None, mouse, time)),
+        Event::Mouse(..) if is_dragging => Vec::from_iter(touches.put(None, mouse, time)),
+        Event::Up(Button::MOUSE1) => Vec::from_iter(touches.end(None, ENDED, time)),
+        Event::Touch(finger, x, y) if input.state.fingers.contains(&finger) => {
+            Vec::from_iter(touches.put(Some(finger), [x, y], time))
         }
-        (Event::Mouse(..), true) if at != last.at => next(MOVING),
-        (Event::Up(Button::MOUSE1), true) => next(ENDED),
-        (Event::Focus(false), true) => next(CANCELLED),
-        (Event::Mouse(..), false) => return gesture(runtime, "hover", at, [0.0; 2]),
-        (Event::Wheel(x, y), _) => {
-            return gesture(runtime, "scroll", at, [x * POINTS_PER_NOTCH, y * POINTS_PER_NOTCH]);
+        Event::Lift(finger) => Vec::from_iter(touches.end(Some(finger), ENDED, time)),
+        Event::Cancel(finger) => Vec::from_iter(touches.end(Some(finger), CANCELLED, time)),
+        Event::Focus(false) => {
+            touches.held.clone().into_iter().filter_map(|(finger, _)| touches.end(finger, CANCELLED, time)).collect()
         }
-        _ => return Ok(()),
+        _ => Vec::new(),
     };
-    let mut touches = runtime.state::<Touches>();
-    touches.last = contact;
-    runtime.get(touches.current).0.set(Contact { id: 0, ..contact });
-    drop(touches);
-    runtime.callback("touched", runtime.userdata(Touch(Cell::new(contact)))?)
+    let current = touches.current;
+    drop((input, touches));
+    match *event {
+        Event::Mouse(..) if !is_dragging => gesture(runtime, "hover", mouse, [0.0; 2]),
+        Event::Wheel(x, y) => gesture(runtime, "scroll", mouse, [x * POINTS_PER_NOTCH, y * POINTS_PER_NOTCH]),
+        _ => contacts.into_iter().try_for_each(|contact| {
+            runtime.get(current).0.set(Contact { id: 0, ..contact });
+            runtime.callback("touched", runtime.userdata(Touch(Cell::new(contact)))?)
+        }),
+    }
 }
 
 fn gesture(runtime: &Runtime, callback: &str, at: [f64; 2], delta: [f64; 2]) -> Result<()> {

@@ -76,7 +76,7 @@ struct Copier<'a> {
 impl Copier<'_> {
     fn copy(&mut self, value: &mlua::Value) -> Result<Value, Refusal> {
         let length = value.as_string().map_or(0, |string| string.as_bytes().len());
-        self.room = self.room.checked_sub(size_of::<Value>() + length).ok_or_else(|| {
+        self.room = self.room.checked_sub(Value::OWN_WEIGHT + length).ok_or_else(|| {
             Refusal::new(format!("the save is over the limit of {} MB for one key", MAX_FILE_BYTES >> 20))
         })?;
         match value {

@@ -191,7 +191,7 @@ fn read(call: &Call, file: &Held<File>) -> Result<MultiValue> {
         let format = Format::of(call, position, file.is_binary)?;
         let (bytes, start) =
             open.map(|open| call.runtime.files.saved_mut().look(open)).transpose()?.unwrap_or_default();
-        let mut rest = bytes.get(start..).unwrap_or_default();
+        let mut rest = usize::try_from(start).ok().and_then(|start| bytes.get(start..)).unwrap_or_default();
         let available = rest.len();
         let value = io_read::read(call, format, &mut rest);
         open.inspect(|open| call.runtime.files.saved_mut().advance(*open, available - rest.len()));
@@ -237,15 +237,15 @@ fn text_at<'a>(call: &Call<'a>, position: usize) -> Result<Cow<'a, [u8]>> {
 }
 
 fn seek(call: &Call, file: &Held<File>) -> Result<MultiValue> {
-    let base: fn(usize, usize) -> usize = match call.opt_string(2)?.as_deref() {
+    let base: fn(u64, u64) -> u64 = match call.opt_string(2)?.as_deref() {
         Some("set") => |_, _| 0,
         Some("cur") | None => |position, _| position,
         Some("end") => |_, length| length,
         Some(other) => return Err(Fault::argument(2, format!("invalid option '{other}'"))),
     };
-    let offset = isize::try_from(call.opt_integer(3)?.unwrap_or(0)).ok();
+    let offset = call.opt_integer(3)?.unwrap_or(0);
     let target =
-        |position, length| base(position, length).checked_add_signed(offset?).filter(|at| i64::try_from(*at).is_ok());
+        |position, length| base(position, length).checked_add_signed(offset).filter(|at| i64::try_from(*at).is_ok());
     let moved = match file.stream()? {
         Stream::File(open) => call.runtime.files.saved_mut().seek(open, target)?,
         _ => target(0, 0),

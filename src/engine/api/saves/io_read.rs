@@ -24,7 +24,8 @@ impl Format {
     /// The format in this argument.
     pub fn of(call: &Call, position: usize, is_binary: bool) -> Result<Format> {
         let format = if call.is_number(position) {
-            usize::try_from(call.integer(position)?).ok().map(Format::Count)
+            let count = call.integer(position)?;
+            (count >= 0).then(|| Format::Count(count.try_into().unwrap_or(usize::MAX)))
         } else {
             match call.opt_string(position)?.unwrap_or("l".into()).trim_start_matches('*').bytes().next() {
                 Some(b'a') => Some(Format::All),

@@ -65,7 +65,7 @@ fn create(call: &Call) -> Result<Value> {
     let rate = call.opt_integer(3)?.unwrap_or(44_100).clamp(0, u32::MAX.into()) as u32;
 
     let frames = samples.len() / (1 + usize::from(wide)) / (1 + usize::from(stereo));
-    call.runtime.reserve(frames * size_of::<[f32; 2]>())?;
+    call.runtime.reserve(frames.saturating_mul(size_of::<[f32; 2]>()))?;
     let clip = Clip::from_pcm(&samples, wide, stereo, rate).map_err(|problem| Fault::argument(3, problem))?;
     call.runtime.userdata(SoundBuffer { clip: Arc::new(clip), format })
 }

@@ -14,6 +14,8 @@ pub enum Vectors {
     Sse4(fearless_simd::Sse4_2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
+    #[cfg(target_feature = "simd128")]
+    Wasm(fearless_simd::WasmSimd128),
 }
 
 impl Vectors {
@@ -27,6 +29,8 @@ impl Vectors {
             level.as_sse4_2().map(Self::Sse4),
             #[cfg(target_arch = "aarch64")]
             level.as_neon().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            level.as_wasm_simd128().map(Self::Wasm),
             None,
         ];
         choices.into_iter().flatten()
@@ -68,6 +72,12 @@ macro_rules! vectorised {
             ),
             #[cfg(target_arch = "aarch64")]
             $crate::engine::render::raster::dispatch::Vectors::Neon($simd) => fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_feature = "simd128")]
+            $crate::engine::render::raster::dispatch::Vectors::Wasm($simd) => fearless_simd::Simd::vectorize(
                 $simd,
                 #[inline(always)]
                 || $body,

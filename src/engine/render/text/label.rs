@@ -64,7 +64,8 @@ impl Label {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.bounds.area() + self.layout.bytes()
+        const OWN_BYTES: usize = 80;
+        OWN_BYTES + self.bounds.area() + self.layout.bytes()
     }
 
     pub fn mask(&self) -> &Mask {
@@ -123,7 +124,8 @@ impl Outlines {
     pub fn bytes(&self) -> usize {
         /// About what one glyph's edges take once it is placed.
         const PATH_BYTES: usize = 1024;
-        size_of::<Self>() + self.layout.glyphs.len().min(4096) * PATH_BYTES
+        const OWN_BYTES: usize = 64;
+        OWN_BYTES + self.layout.glyphs.len().min(4096) * PATH_BYTES
     }
 
     /// A path for each glyph that shows within `clip`.

@@ -95,7 +95,8 @@ impl Layout {
             lines.extend(pieces.into_iter().map(|line| shape_line(&fonts, line, base)));
         }
         let widths: Vec<f64> = lines.iter().map(|line| line.iter().map(|glyph| glyph.advance * size).sum()).collect();
-        let width = whole(widths.iter().copied().fold(0.0, f64::max));
+        // `max` may give either of two zeros, and adding zero turns -0 into 0.
+        let width = whole(widths.iter().copied().fold(0.0, f64::max)) + 0.0;
         let metrics = style.font.metrics();
         let line_height = whole((metrics.ascent + metrics.descent + metrics.leading) * size);
 
@@ -122,7 +123,8 @@ impl Layout {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.glyphs[..])
+        const OWN_BYTES: usize = 104;
+        OWN_BYTES + size_of_val(&self.glyphs[..])
     }
 }
 

@@ -3,7 +3,11 @@
 use std::ffi::{CStr, c_int};
 use std::marker::PhantomData;
 
-use mlua::{Lua, Value, ffi};
+use mlua::{Lua, Table, Value, ffi};
+
+unsafe extern "C-unwind" {
+    fn lua_rawlen(state: *mut ffi::lua_State, slot: c_int) -> u64;
+}
 
 /// The slots from 1 to `len` of a C function's frame, which stay as they are for `'a`.
 #[derive(Clone, Copy)]
@@ -167,6 +171,13 @@ pub(super) unsafe fn push(lua: &Lua, state: *mut ffi::lua_State, value: &Value) 
         }
     }
     Ok(())
+}
+
+/// `Table::raw_len` without its cut to a `usize`. A table of a few keys can have any length.
+pub fn raw_length(lua: &Lua, table: &Table) -> u64 {
+    // SAFETY: the table is in that slot.
+    let read = |stack: Stack, position| unsafe { lua_rawlen(stack.state, position as c_int) };
+    with_value(lua, &Value::Table(table.clone()), read).unwrap_or_else(|| table.raw_len() as u64)
 }
 
 /// Lets `read` see a value through a stack, at the position that it is given.

@@ -22,6 +22,7 @@ struct SconceState {
     memory_line: c_int,
     memory_depth: c_int,
     memory_file: [c_char; 256],
+    functions: [*const c_void; 256],
 }
 
 unsafe extern "C" {

@@ -1,4 +1,4 @@
-//! The edits that `build.rs` makes to Lua's sources. `sconce.h` declares what they call.
+//! The edits that `compile.rs` makes to Lua's sources. `sconce.h` declares what they call.
 
 /// Each edit is a file, text that occurs once in it, and its replacement, in which `$0` is that text.
 pub const EDITS: &[(&str, &str, &str)] = &[
@@ -15,6 +15,17 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     ("lcode.c", "  sethvalue(fs->ls->L, &k, fs->ls->h);", "  setpvalue(&k, fs->ls->h);"),
     ("lauxlib.c", "lua_topointer(L, idx)", "sconce_identity(L, idx)"),
     ("lstrlib.c", "lua_topointer(L, arg)", "sconce_identity(L, arg)"),
+    ("lauxlib.c", "      lua_pushcclosure(L, l->func, nup);", "      sconce_functionnumber(L, l->func);\n$0"),
+    // Every system has the Lua of 64-bit Linux. portable.c has the rest of this.
+    ("luaconf.h", "#define LUA_USE_WINDOWS ", "#undef LUA_USE_WINDOWS "),
+    ("lstrlib.c", "l_sprintf(buff, maxitem, form, (LUAI_UACNUMBER)n)", "sconce_formatfloat(buff, maxitem, form, n)"),
+    ("lstrlib.c", "l_sprintf(buff, maxitem, form, p)", "sconce_formatpointer(buff, maxitem, form, p)"),
+    ("lstrlib.c", "sizeof(long); return Kint;", "8; return Kint;"),
+    ("lstrlib.c", "sizeof(long); return Kuint;", "8; return Kuint;"),
+    ("lstrlib.c", "sizeof(size_t); return Kuint;", "8; return Kuint;"),
+    ("lstrlib.c", "getnumlimit(h, fmt, sizeof(size_t))", "getnumlimit(h, fmt, 8)"),
+    ("lstrlib.c", "size_t len = (size_t)unpackint(", "lua_Unsigned len = (lua_Unsigned)unpackint("),
+    ("lstrlib.c", "static int str_pack (", "#define luaL_checknumber(L, i) sconce_onenan(luaL_checknumber(L, i))\n$0"),
     // A key that is removed and stored again takes its old place, whether or not a collection came between.
     // Otherwise the order of `pairs` would depend on the collector's timing.
     (
@@ -38,8 +49,8 @@ pub const EDITS: &[(&str, &str, &str)] = &[
   if (!isempty(gval(mp)) ||",
     ),
     // Another thread can interrupt any coroutine, finaliser or pattern match by setting one flag.
-    ("lvm.c", "(trap = ci->u.l.trap)", "(trap = ci->u.l.trap | G(L)->sconce.interrupted)"),
-    ("lvm.c", " startfunc:\n  trap = L->hookmask", "$0 | G(L)->sconce.interrupted"),
+    ("lvm.c", "(trap = ci->u.l.trap)", "(trap = ci->u.l.trap | sconce_interrupted(L))"),
+    ("lvm.c", " startfunc:\n  trap = L->hookmask", "$0 | sconce_interrupted(L)"),
     (
         "ldebug.c",
         "  int counthook;\n",

@@ -18,8 +18,23 @@
 #include "lstate.h"
 #include "ltable.h"
 
+#if defined(__EMSCRIPTEN__)
+int sconce_fuel;
+#endif
+
 SconceState *sconce_state(lua_State *L) {
   return &G(L)->sconce;
+}
+
+/* The libraries' functions are numbered as they are installed, and the few others as they are first shown. */
+int sconce_functionnumber(lua_State *L, lua_CFunction function) {
+  lua_CFunction *known = G(L)->sconce.functions;
+  const int last = sizeof(G(L)->sconce.functions) / sizeof(*known) - 1;
+  int number = 0;
+  while (number < last && known[number] != NULL && known[number] != function)
+    number++;
+  known[number] = function;
+  return number;
 }
 
 /* What tostring and "%p" show in place of an address. */
@@ -29,8 +44,8 @@ const void *sconce_identity(lua_State *L, int index) {
   lua_pushvalue(L, index);
   object = iscollectable(s2v(L->top.p - 1)) ? gcvalue(s2v(L->top.p - 1)) : NULL;
   lua_pop(L, 1);
-  if (object == NULL && lua_iscfunction(L, index)) /* its place in the executable */
-    return (const void *)(((size_t)address - (size_t)&lua_newstate) & 0xfffffff);
+  if (object == NULL && lua_iscfunction(L, index))
+    return (const void *)((size_t)0x1000000 + sconce_functionnumber(L, lua_tocfunction(L, index)));
   if (object == NULL)
     return address;
   if (novariant(object->tt) == LUA_TSTRING)
@@ -74,7 +89,7 @@ void sconce_pushcells(lua_State *L, const int *pairs, int count) {
 
 /* For loops in C that a script can make endless. */
 void sconce_poll(lua_State *L) {
-  if (G(L)->sconce.interrupted)
+  if (sconce_interrupted(L))
     luaL_error(L, "interrupted");
 }
 

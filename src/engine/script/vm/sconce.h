@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* The same string hashes and sort pivots on every run. */
 #define luai_makeseed(L) 0u
@@ -27,7 +28,18 @@ typedef struct SconceState {
   int memoryline;           /* where memory last ran out */
   int memorydepth;          /* how many calls were running then */
   char memoryfile[256];
+  lua_CFunction functions[256]; /* the C functions that have a number, in its order */
 } SconceState;
+
+#if defined(__EMSCRIPTEN__)
+/* No other thread can set the flag, so Lua gives the host a turn after so many jumps and calls. */
+extern int sconce_fuel;
+int sconce_refuel(void);
+#define sconce_interrupted(L) \
+  ((void)(luai_unlikely(--sconce_fuel < 0) && (sconce_fuel = sconce_refuel())), G(L)->sconce.interrupted)
+#else
+#define sconce_interrupted(L) (G(L)->sconce.interrupted)
+#endif
 
 /* Zero means that an object has no number yet, so the count skips it when it wraps. Numbers need not be unique. */
 #define sconce_nextserial(s) (++(s)->serial != 0 ? (s)->serial : ++(s)->serial)
@@ -41,6 +53,7 @@ typedef struct SconceState {
 
 SconceState *sconce_state(lua_State *L);
 const void *sconce_identity(lua_State *L, int index);
+int sconce_functionnumber(lua_State *L, lua_CFunction function);
 void sconce_pushcells(lua_State *L, const int *pairs, int count);
 void sconce_describe(lua_State *L, const char *kind, const char *name);
 void sconce_samecause(lua_State *L);
@@ -53,6 +66,31 @@ int sconce_countreferences(lua_State *L);
 void sconce_overwrite(lua_State *L, void (*write)(const void *), const void *data);
 void sconce_countlines(lua_State *L);
 const void *sconce_listlines(lua_State *L);
+
+/* portable.c, in place of what C libraries do in different ways. */
+int sconce_formatfloat(char *buffer, size_t size, const char *format, double number);
+int sconce_formatpointer(char *buffer, size_t size, const char *format, const void *pointer);
+double sconce_onenan(double number);
+#undef lua_number2str
+#undef lua_number2strx
+#undef lua_pointer2str
+#define lua_number2str(buffer, size, n) sconce_formatfloat(buffer, size, LUA_NUMBER_FMT, n)
+#define lua_number2strx(L, buffer, size, format, n) ((void)L, sconce_formatfloat(buffer, size, format, n))
+#define lua_pointer2str(buffer, size, p) sconce_formatpointer(buffer, size, "%p", p)
+
+#if defined(loslib_c)
+struct tm *sconce_gmtime(const time_t *time, struct tm *date);
+size_t sconce_strftime(char *buffer, size_t size, const char *conversion, const struct tm *date);
+#define l_gmtime sconce_gmtime
+#define strftime sconce_strftime
+#if defined(_WIN32)
+#define l_localtime(time, date) ((void)(date), localtime(time)) /* whose result is the thread's own */
+#else
+#define l_localtime localtime_r
+#endif
+/* dates.lua works the time out, and has Lua only check the fields. */
+#define mktime(date) 0
+#endif
 
 /* Written in Rust. */
 void sconce_coroutinefailed(lua_State *L, lua_State *coroutine);

@@ -15,7 +15,7 @@ use super::{Outcome, Problem, Verdict, declarations};
 use crate::engine::api::{Api, Call, Runtime};
 use crate::engine::project::{GamePath, tabs};
 use crate::engine::script::{Hook, Mode, Result, inspect, strict};
-use crate::tools::reload;
+use crate::tools::heap;
 
 const RUNNER: &str = "sconce.runner";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -101,7 +101,7 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     native.raw_set("filtered", api.native("test", |call| Ok(tests(call.runtime).borrow().filter.is_some()))?)?;
     let turn = |call: &Call| Ok(format!("{} {}", call.runtime.frame(), tests(call.runtime).borrow().reloads));
     native.raw_set("turn", api.native("test", turn)?)?;
-    native.raw_set("hasRun", api.native("test", |call| Ok(reload::has_run(call.lua, &call.function(1)?)?))?)?;
+    native.raw_set("hasRun", api.native("test", |call| Ok(heap::has_run(call.lua, &call.function(1)?)?))?)?;
     native.raw_set("replacedTests", api.native("test", replaced_tests)?)?;
     let executing = |call: &Call| {
         let tests = tests(call.runtime);

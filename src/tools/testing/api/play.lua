@@ -74,7 +74,7 @@ return function(inGame)
 
   local play = {}
 
-  for _, name in ipairs { "hold", "release", "mouse", "wheel", "stick", "focus", "gamepad", "parameter" } do
+  for _, name in ipairs { "hold", "release", "mouse", "touch", "lift", "wheel", "stick", "focus", "gamepad", "parameter" } do
     play[name] = native[name]
   end
   play.pixel, play.texts, play.sounds, play.closed = native.pixel, native.texts, native.sounds, native.closed
@@ -116,6 +116,15 @@ return function(inGame)
   function play.click(x, y, button)
     native.mouse(x, y)
     play.press(button or "mouse1")
+  end
+
+  ---@param x number
+  ---@param y number
+  ---@param finger? integer
+  function play.tap(x, y, finger)
+    native.touch(x, y, finger)
+    native.lift(finger)
+    play.step()
   end
 
   ---@param typed string

@@ -16,7 +16,7 @@ use crate::engine::recording::Recording;
 use crate::engine::script::{Color, Fault, Result, Settings, vm};
 use crate::engine::storage::Store;
 use crate::engine::{suggest, text};
-use crate::tools::reload;
+use crate::tools::heap;
 use crate::tools::testing::Snapshots;
 
 const OPTIONS: [&str; 3] = ["seed", "saves", "size"];
@@ -81,7 +81,7 @@ pub fn natives(api: &Api) -> Result<Table> {
     });
     define!("redirect", |call| {
         let values: Vec<Value> = call.table(1)?.sequence_values().collect::<mlua::Result<_>>()?;
-        Ok(reload::redirect(call.lua, values.as_chunks().0.iter().cloned())?)
+        Ok(heap::redirect(call.lua, values.as_chunks().0.iter().cloned())?)
     });
     define!("starts", |call| Ok(play(call.runtime).borrow().starts));
     define!("replay", |call| as_game(call, || replay(call)));
@@ -91,6 +91,8 @@ pub fn natives(api: &Api) -> Result<Table> {
     define!("press", |call| send_button(call, true).and_then(|()| send_button(call, false)));
     define!("type", type_text);
     define!("mouse", |call| send(call, Event::Mouse(call.number(1)?, call.number(2)?)));
+    define!("touch", |call| send(call, Event::Touch(finger(call, 3)?, call.number(1)?, call.number(2)?)));
+    define!("lift", |call| send(call, Event::Lift(finger(call, 1)?)));
     define!("wheel", |call| match call.opt_number(2)? {
         Some(y) => send(call, Event::Wheel(call.number(1)?, y)),
         None => send(call, Event::Wheel(0.0, call.number(1)?)),
@@ -202,6 +204,11 @@ fn replay(call: &Call) -> Result<()> {
 
 fn send(call: &Call, event: Event) -> Result<()> {
     check_started(call.runtime).map(|()| call.state::<Feed>().send(event))
+}
+
+fn finger(call: &Call, position: usize) -> Result<u32> {
+    let finger = u32::try_from(call.opt_integer(position)?.unwrap_or(1)).ok().filter(|finger| *finger > 0);
+    finger.ok_or_else(|| Fault::argument(position, "a finger's number, from 1, expected"))
 }
 
 fn gamepad(call: &Call, position: usize) -> Result<u8> {

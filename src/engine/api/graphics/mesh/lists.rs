@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mlua::{IntoLua, Lua, Table, Value};
 
 use crate::engine::api::{Call, Runtime};
-use crate::engine::script::{Color, Fast, Fault, Packed, Result, Vec2, Vec3, Vec4};
+use crate::engine::script::{Color, Fast, Fault, Packed, Result, Vec2, Vec3, Vec4, raw_length};
 
 pub const MAX_VERTICES: usize = 3_000_000;
 
@@ -118,7 +118,8 @@ impl List {
     pub fn from_argument(call: &Call, position: usize, attribute: Attribute) -> Result<Self> {
         let Some(table) = call.opt_table(position)? else { return Ok(Self::default()) };
         let list = RefCell::default();
-        Self::resize(&list, call.runtime, table.raw_len(), attribute.blank())?;
+        let len = raw_length(call.lua, &table).try_into().unwrap_or(usize::MAX);
+        Self::resize(&list, call.runtime, len, attribute.blank())?;
         let mut list = list.into_inner();
         for (element, index) in list.elements_mut().iter_mut().zip(1usize..) {
             let wrong = || Fault::argument(position, format!("item {index} must be a {}", attribute.type_name()));

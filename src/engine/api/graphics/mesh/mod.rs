@@ -178,7 +178,10 @@ fn rect_corners(call: &Call, first: usize) -> Result<impl Fn(usize) -> Element +
 }
 
 fn length(call: &Call, position: usize) -> Result<usize> {
-    usize::try_from(call.integer(position)?).map_err(|_| Fault::argument(position, "a length cannot be negative"))
+    match call.integer(position)? {
+        ..0 => Err(Fault::argument(position, "a length cannot be negative")),
+        length => Ok(length.try_into().unwrap_or(usize::MAX)),
+    }
 }
 
 pub fn install(api: &Api) -> Result<()> {

@@ -1,4 +1,4 @@
-/* Changes the code of live closures, through Lua's private structures. heap.rs describes each call.
+/* Changes the code of live closures, through Lua's private structures. mod.rs describes each call.
 **
 ** A closure changes in place, so whatever holds it runs the new code and its identity stays. Two things can stand in
 ** the way, and are first put right in ways that no script can see: a closure with too few slots for upvalues is

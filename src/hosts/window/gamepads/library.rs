@@ -1,11 +1,14 @@
-//! Gamepads, read through gilrs, as input events.
+//! Gamepads, read through gilrs.
 
 use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button};
 use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
+#[cfg(target_os = "linux")]
+use gilrs_udev as gilrs;
 
+use super::Numbers;
 use crate::engine::input::{Button, Event, Stick};
 
-/// The gamepads that are plugged in. Each keeps its number, the lowest that was free, until it is unplugged.
+/// The gamepads that are plugged in.
 pub struct Gamepads {
     gilrs: Option<Gilrs>,
     numbers: Numbers<GamepadId>,
@@ -59,25 +62,6 @@ fn next_event(gilrs: &mut Gilrs) -> Option<gilrs::Event> {
     Some(event)
 }
 
-/// Who holds each number, from 1.
-struct Numbers<Id>(Vec<Option<Id>>);
-
-impl<Id: Copy + PartialEq> Numbers<Id> {
-    fn of(&mut self, id: Id) -> u8 {
-        let place_of = |holder| self.0.iter().position(|slot| *slot == holder);
-        let place = place_of(Some(id)).or_else(|| place_of(None)).unwrap_or(self.0.len());
-        self.0.resize(self.0.len().max(place + 1), None);
-        self.0[place] = Some(id);
-        u8::try_from(place + 1).unwrap_or(u8::MAX)
-    }
-
-    fn free(&mut self, id: Id) -> u8 {
-        let number = self.of(id);
-        self.0[usize::from(number) - 1] = None;
-        number
-    }
-}
-
 fn stick(axis: Axis) -> Option<(Stick, Axis, Axis)> {
     match axis {
         Axis::LeftStickX | Axis::LeftStickY => Some((Stick::Left, Axis::LeftStickX, Axis::LeftStickY)),
@@ -109,16 +93,4 @@ fn button(button: gilrs::Button) -> Option<Button> {
         RightThumb => "pad_rs",
         C | Z | Unknown => return None,
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_new_pad_takes_the_lowest_free_number_and_the_others_keep_theirs() {
-        let mut numbers = Numbers(Vec::new());
-        assert_eq!([numbers.of('a'), numbers.of('b'), numbers.free('a')], [1, 2, 1]);
-        assert_eq!([numbers.of('b'), numbers.of('c'), numbers.of('a')], [2, 1, 3]);
-    }
 }

@@ -6,7 +6,8 @@ use std::ffi::c_int;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value, lua_CFunction, lua_State};
 
-use super::syntax::emit::Id;
+/// What stays the same about a statement, local, constructor or function from one version of a file to the next.
+pub type Id = u32;
 
 unsafe extern "C-unwind" {
     fn sconce_heap_adopt(state: *mut lua_State) -> c_int;
@@ -48,7 +49,7 @@ impl Body {
     }
 
     /// One that [`Body::function`] has given.
-    pub(super) fn of(function: Function) -> Self {
+    pub fn of(function: Function) -> Self {
         Self(function)
     }
 

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::project::{GamePath, Layout, Part, Project, Root, Volume};
+use super::{GamePath, Layout, Part, Project, Root, Volume};
 
 pub const FILE: &str = "game.data";
 /// The format that this engine writes, and the newest that it reads.
@@ -149,7 +149,7 @@ pub fn is_package(file: &Path) -> bool {
 }
 
 /// Whether `file` is an ordinary file whose first bytes are `text`.
-pub(super) fn starts_with(file: &Path, text: &str) -> bool {
+pub fn starts_with(file: &Path, text: &str) -> bool {
     let mut start = vec![0; text.len()];
     file.is_file()
         && File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()

@@ -1,0 +1,183 @@
+//! A game being played in a page.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{MAILBOX, WRITER};
+use crate::engine::audio::{Mailbox, Mixer};
+use crate::engine::error::Error;
+use crate::engine::game::Game;
+use crate::engine::input::Event;
+use crate::engine::recording::parse_event;
+use crate::engine::render::Image;
+use crate::hosts::crash_report::{self, APOLOGY, Reporter};
+use crate::hosts::session::{Command, Looks, News, Next, Plan, Session};
+
+/// A frame runs at a refresh that is this much too early, and a second one only if it is this much overdue. Otherwise a
+/// game at the display's own rate would judder between none and two.
+const SLACK: Duration = Duration::from_millis(2);
+/// A slow game is shown after this long, even if it has not caught up.
+const LONGEST_TURN: Duration = Duration::from_millis(15);
+
+/// What the page asks of its game. `page/engine.js` has the same types, and those of the answers.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase")]
+pub enum Request {
+    /// An event, as a recording spells it.
+    Input {
+        event: String,
+    },
+    /// The display is about to be refreshed, at this time in milliseconds.
+    Refresh {
+        now: f64,
+    },
+    Hide,
+    Show,
+    Fullscreen {
+        on: bool,
+    },
+    /// Sound can be heard from now on. What was played before is not to be.
+    Listen,
+    /// Mix so many frames of sound.
+    Mix {
+        rate: u32,
+        frames: usize,
+    },
+    WriteSaves,
+    Close,
+}
+
+/// What has happened since the last answer.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer {
+    /// The address of a new frame's RGBA bytes, with its width and height.
+    frame: Option<[usize; 3]>,
+    /// The address of left and right samples in turn.
+    samples: Option<usize>,
+    looks: Option<Looks>,
+    notices: Vec<String>,
+    failure: Option<Value>,
+    has_sound: bool,
+    has_saves_to_write: bool,
+    is_over: bool,
+}
+
+pub struct Tab {
+    session: Session,
+    now: Duration,
+    is_over: bool,
+    /// Whether the page has been told the game's looks.
+    is_introduced: bool,
+    mixer: Option<Mixer>,
+    rgba: Vec<u32>,
+    samples: Vec<[f32; 2]>,
+}
+
+impl Tab {
+    /// Starts the game. With a number of `frames`, it is over after that many.
+    pub fn open(game: Game, frames: Option<u64>) -> Tab {
+        let mut session = Session::new(game, Plan { frames, ..Plan::default() });
+        let started = session.game.start();
+        session.begin(started);
+        let (now, is_over, is_introduced, mixer, rgba, samples) = Default::default();
+        Tab { session, now, is_over, is_introduced, mixer, rgba, samples }
+    }
+
+    pub fn answer(&mut self, request: Request) -> Value {
+        let mut answer = Answer::default();
+        match request {
+            // The page has keys that Lua has no name for.
+            Request::Input { event } => parse_event(&event).into_iter().for_each(|event| self.send(event)),
+            Request::Refresh { now } => self.refresh(Duration::from_secs_f64(now.max(0.0) / 1e3), &mut answer),
+            Request::Hide => self.hide(&mut answer),
+            Request::Show => self.session.set_paused(false),
+            Request::Fullscreen { on } => self.session.send(Command::FullscreenIs(on)),
+            Request::Listen => MAILBOX.with_borrow(|mailbox| mailbox.iter().for_each(Mailbox::start_over)),
+            Request::Mix { rate, frames } => answer.samples = self.mix(rate, frames),
+            Request::WriteSaves => WRITER.take().into_iter().for_each(|writer| while writer.write_news() {}),
+            Request::Close => self.close(&mut answer),
+        }
+        self.read_news(&mut answer);
+        answer.has_sound = MAILBOX.with_borrow(Option::is_some);
+        answer.has_saves_to_write = WRITER.with_borrow(Option::is_some);
+        answer.is_over = self.is_over;
+        json!(answer)
+    }
+
+    fn send(&mut self, event: Event) {
+        self.session.send(Command::Input(event));
+    }
+
+    fn refresh(&mut self, now: Duration, answer: &mut Answer) {
+        let (started, mut asked) = (Instant::now(), now + SLACK);
+        self.now = now;
+        let mut next = self.session.tick(asked);
+        while next == Next::At(asked) && started.elapsed() < LONGEST_TURN {
+            asked = now.saturating_sub(SLACK);
+            next = self.session.tick(asked);
+        }
+        if next == Next::Over {
+            self.close(answer);
+        }
+    }
+
+    /// A hidden page may be ended with no warning. So the game gets one frame more, to hear that it has lost the focus.
+    fn hide(&mut self, answer: &mut Answer) {
+        self.send(Event::Focus(false));
+        self.session.set_paused(true);
+        // The first tick takes the input, and the last tells the game that its frames have stopped.
+        self.session.tick(self.now);
+        self.session.step(1);
+        if self.session.tick(self.now) == Next::Over {
+            self.close(answer);
+        }
+    }
+
+    fn close(&mut self, answer: &mut Answer) {
+        if !std::mem::replace(&mut self.is_over, true) {
+            self.session.quit();
+            let closed = self.session.game.finish();
+            answer.failure = closed.err().filter(|_| !self.session.has_failed()).map(|error| self.failure(&error));
+        }
+    }
+
+    fn mix(&mut self, rate: u32, frames: usize) -> Option<usize> {
+        let mailbox = MAILBOX.with_borrow(Clone::clone)?;
+        self.samples.resize(frames, [0.0; 2]);
+        self.mixer.get_or_insert_with(|| Mixer::new(mailbox, rate)).mix(&mut self.samples);
+        Some(self.samples.as_ptr().expose_provenance())
+    }
+
+    fn read_news(&mut self, answer: &mut Answer) {
+        if !std::mem::replace(&mut self.is_introduced, true) {
+            answer.looks = Some(Looks::of(&self.session.game));
+        }
+        let mut last_frame = None;
+        for news in self.session.take_news() {
+            match news {
+                News::Frame(frame) => last_frame = Some(frame),
+                News::Looks(looks) => answer.looks = Some(looks),
+                News::Notice(text) => answer.notices.push(text),
+                News::Failed { error, .. } => answer.failure = Some(self.failure(&error)),
+                News::Tool(_) => {}
+            }
+        }
+        answer.frame = last_frame.map(|frame| self.expose(frame.picture.image()));
+    }
+
+    fn expose(&mut self, image: &Image) -> [usize; 3] {
+        let opaque_rgba = |argb: &u32| (argb << 8 | 0xff).to_be();
+        self.rgba.clear();
+        self.rgba.extend(image.pixels().iter().map(opaque_rgba));
+        [self.rgba.as_ptr().expose_provenance(), image.width() as usize, image.height() as usize]
+    }
+
+    fn failure(&self, error: &Error) -> Value {
+        let (game, recording) = (&self.session.game, self.session.game.recording());
+        let log = Reporter::of(game).map(|reporter| reporter.log(&crash_report::in_full(error), recording.is_some()));
+        json!({ "apology": APOLOGY, "message": error.headline(), "log": log, "recording": recording })
+    }
+}
