@@ -1,11 +1,7 @@
 //! Builds Lua, compresses the fonts, and tells the engine which source it is built from.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
-
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
 
 use self::checksum::checksum;
 
@@ -13,9 +9,11 @@ use self::checksum::checksum;
 mod checksum;
 #[path = "src/engine/script/vm/compile.rs"]
 mod compile;
+#[path = "src/engine/render/text/pack.rs"]
+mod pack;
 
 /// What the page needs of emscripten. `src/hosts/web/page/engine.js` is the other side.
-const WEB_LINK_FLAGS: [&str; 10] = [
+const WEB_LINK_FLAGS: [&str; 9] = [
     "-sENVIRONMENT=web",
     "-sEXPORT_ES6",
     "-sEXPORTED_FUNCTIONS=_main,_sconce_ask,_free",
@@ -25,13 +23,12 @@ const WEB_LINK_FLAGS: [&str; 10] = [
     "-sSTACK_SIZE=8MB",
     "-sSUPPORT_LONGJMP=wasm",
     "-sDYNAMIC_EXECUTION=0",
-    "-O2",
 ];
 
 fn main() {
     println!("cargo:rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    unless_made(&out.join("fonts.recipe"), &checksum("build.rs").to_string(), || compress_fonts(&out));
+    unless_made(&out.join("fonts.recipe"), include_str!("src/engine/render/text/pack.rs"), || pack::fonts(&out));
     compile::build_lua(&out);
 
     let version = env::var("CARGO_PKG_VERSION").expect("cargo sets the version");
@@ -51,22 +48,5 @@ fn unless_made(note: &Path, recipe: &str, make: impl FnOnce()) {
         let _ = fs::remove_file(note);
         make();
         fs::write(note, recipe).expect("OUT_DIR is writable");
-    }
-}
-
-/// Every shipped game carries the fonts, and this halves them.
-fn compress_fonts(out: &Path) {
-    let fonts = [
-        ("sans", dejavu::sans_condensed::regular()),
-        ("sans-bold", dejavu::sans_condensed::bold()),
-        ("serif", dejavu::serif_condensed::regular()),
-        ("serif-bold", dejavu::serif_condensed::bold()),
-        ("mono", dejavu::sans_mono::regular()),
-        ("mono-bold", dejavu::sans_mono::bold()),
-    ];
-    for (name, font) in fonts {
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-        let compressed = encoder.write_all(font).and_then(|()| encoder.finish()).expect("a vector can be written");
-        fs::write(out.join(format!("{name}.deflate")), compressed).expect("OUT_DIR is writable");
     }
 }

@@ -6,6 +6,7 @@ mod folder;
 mod player;
 mod private;
 mod starter;
+mod targets;
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;

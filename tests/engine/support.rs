@@ -116,7 +116,7 @@ impl Scratch {
     /// Makes a command run in the scratch folder, which is also its user's home.
     pub fn at_home(&self, mut command: Command) -> Command {
         command.current_dir(self.0.path()).env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
-        command.env_remove("XDG_CONFIG_HOME");
+        command.env_remove("XDG_CONFIG_HOME").env_remove("XDG_CACHE_HOME");
         command
     }
 

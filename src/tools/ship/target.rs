@@ -32,10 +32,10 @@ impl Target {
     /// The name of its player's file, in a folder of players.
     pub fn player_name(self) -> &'static str {
         match self {
-            Target::Web => "sconce-web.wasm",
-            Target::Windows => "sconce-windows.exe",
-            Target::Linux => "sconce-linux",
-            Target::Macos => "sconce-macos",
+            Target::Web => "sconce_web.wasm",
+            Target::Windows => "sconce_windows.exe",
+            Target::Linux => "sconce_linux",
+            Target::Macos => "sconce_macos",
         }
     }
 }

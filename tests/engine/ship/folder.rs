@@ -1,7 +1,6 @@
 //! What goes into the shipped folder and its archive, and what shipping must leave alone.
 
 use super::*;
-use crate::support::SCONCE;
 
 #[test]
 fn specs_leftovers_saves_and_excluded_files_stay_behind() {
@@ -128,30 +127,4 @@ fn the_archive_is_the_same_each_time_and_keeps_the_run_bit() {
     assert_eq!(archive.by_name(&executable("game/game")).unwrap().unix_mode(), Some(0o100755));
     archive.extract(game.path("unpacked")).unwrap();
     assert_eq!(play(&game, "unpacked/game/game", &[]).ok(), "playing\n");
-}
-
-#[test]
-fn another_systems_runtime_gets_that_systems_layout() {
-    let game = Scratch::main("");
-    let engine = fs::read(SCONCE).unwrap();
-    let with_runtime = |runtime: &[u8]| {
-        fs::write(game.path("runtime"), runtime).unwrap();
-        ship_with(&game, &["game", "--out", "out", "--runtime", "runtime"])
-    };
-    with_runtime(b"MZ but not Sconce").fails(2, &["is not a Sconce executable"]);
-
-    // The least of a Windows header: where the second header is, and in that one the wish for a console.
-    let mut windows = [&b"MZ"[..], &[0; 0x3a], &0x40u32.to_le_bytes(), b"PE\0\0", &[0; 88], &[3, 0], &engine].concat();
-    with_runtime(&windows).fails(0, &["this system's engine"]);
-    assert_eq!(names_in(&game.path("out")), ["LICENSES.txt", "game.data", "game.exe"]);
-    windows[0x40 + 92] = 2;
-    let shipped = fs::read(game.path("out/game.exe")).unwrap();
-    assert_eq!(shipped.len(), windows.len());
-    assert_eq!(shipped.iter().zip(&windows).filter(|(a, b)| a != b).count(), 1, "only the stamp differs");
-
-    let macos = [&[0xcf, 0xfa, 0xed, 0xfe][..], &engine].concat();
-    with_runtime(&macos).ok();
-    assert_eq!(names_in(&game.path("out")), ["LICENSES.txt", "game", "game.data"]);
-    let shipped = fs::read(game.path("out/game")).unwrap();
-    assert!(shipped.len() > macos.len() && shipped.starts_with(&macos), "what was signed is unchanged");
 }

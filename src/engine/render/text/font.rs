@@ -4,8 +4,8 @@ use std::io::Read;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use flate2::bufread::DeflateDecoder;
 use harfrust::font::Blob;
+use ruzstd::decoding::StreamingDecoder;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
@@ -56,7 +56,7 @@ impl Font {
         let load = || {
             macro_rules! compressed {
                 ($name:literal) => {
-                    include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".deflate"))
+                    include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".zst"))
                 };
             }
             let compressed: &[u8] = match (family, bold) {
@@ -68,7 +68,8 @@ impl Font {
                 (Family::Mono, true) => compressed!("mono-bold"),
             };
             let mut data = Vec::new();
-            DeflateDecoder::new(compressed).read_to_end(&mut data).expect("the embedded fonts are valid");
+            let mut decoder = StreamingDecoder::new(compressed).expect("the embedded fonts are valid");
+            decoder.read_to_end(&mut data).expect("the embedded fonts are valid");
             Self::load(data.into()).expect("the embedded fonts are valid")
         };
         FACES[family as usize * 2 + usize::from(bold)].get_or_init(load).clone()

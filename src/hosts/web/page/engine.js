@@ -1,6 +1,6 @@
 // The engine, in WebAssembly. `tools/web.rs` and `hosts/web/tab.rs` are the other side.
 
-import load from "./sconce-web.js";
+import load from "./sconce_web.js";
 
 /**
  * @typedef {{ do: "identify", data: string }
@@ -52,7 +52,7 @@ export class Engine {
   }
 
   /**
-   * @param {import("./sconce-web.js").Program} program
+   * @param {import("./sconce_web.js").Program} program
    * @param {string[]} lastWords
    */
   constructor(program, lastWords) {

@@ -32,7 +32,13 @@ const FILLER = " ".repeat(64);
 function nameOf({ code, key }) {
   // A phone's Enter has no code.
   const position = code || (key === "Enter" ? key : "");
-  return NAMES[position] ?? position.replace(/^(Key|Digit|Arrow)/, "").replace("Numpad", "kp").toLowerCase();
+  return (
+    NAMES[position] ??
+    position
+      .replace(/^(Key|Digit|Arrow)/, "")
+      .replace("Numpad", "kp")
+      .toLowerCase()
+  );
 }
 
 /** Windows reports AltGr, which types characters, as Ctrl with Alt. @param {KeyboardEvent} event */

@@ -30,7 +30,8 @@ export class Player {
     this.screen = new Screen((on) => this.ask({ do: "fullscreen", on }));
     this.sound = new Sound(() => this.ask({ do: "listen" }), signal);
     // A phone does not always say that the focus has come back. This listens first, so the game hears before the press.
-    for (const type of ["focus", "keydown", "pointerdown"]) addEventListener(type, () => this.focus(true), { signal, capture: true });
+    for (const type of ["focus", "keydown", "pointerdown"])
+      addEventListener(type, () => this.focus(true), { signal, capture: true });
     addEventListener("blur", () => this.focus(false), { signal });
     this.keyboard = new Keyboard(send, signal);
     this.gamepads = new Gamepads(send);

@@ -17,7 +17,7 @@ export class Saves {
   static FOLDER = "/saves";
 
   /**
-   * @param {import("./sconce-web.js").Files} files
+   * @param {import("./sconce_web.js").Files} files
    * @param {string} id The game's.
    */
   static async open(files, id) {
@@ -42,7 +42,7 @@ export class Saves {
     return saves;
   }
 
-  /** @param {import("./sconce-web.js").Files} files */
+  /** @param {import("./sconce_web.js").Files} files */
   constructor(files) {
     this.files = files;
     /** @type {Storage | undefined} */
@@ -132,7 +132,9 @@ export class Saves {
   list(folder) {
     const names = this.files.readdir(pathOf(folder)).filter((name) => name !== "." && name !== "..");
     const paths = names.map((name) => folder + name).filter((path) => path !== ".lock");
-    return paths.flatMap((path) => (this.files.isDir(this.files.stat(pathOf(path)).mode) ? this.list(`${path}/`) : path));
+    return paths.flatMap((path) =>
+      this.files.isDir(this.files.stat(pathOf(path)).mode) ? this.list(`${path}/`) : path,
+    );
   }
 }
 

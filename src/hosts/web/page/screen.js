@@ -114,7 +114,8 @@ export class Screen {
     clearTimeout(this.buttonTimer);
     this.button.classList.remove("away");
     const { top, left } = this.canvas.getBoundingClientRect();
-    if (Math.max(top, left) < BUTTON) this.buttonTimer = setTimeout(() => this.button.classList.add("away"), BUTTON_TIME);
+    if (Math.max(top, left) < BUTTON)
+      this.buttonTimer = setTimeout(() => this.button.classList.add("away"), BUTTON_TIME);
   }
 
   grantWish() {

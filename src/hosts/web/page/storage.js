@@ -49,7 +49,8 @@ export class Storage {
       throw error;
     }
     for (const note of this.readNotes()) {
-      if (entries.some(({ name, at }) => name === note.name && at >= note.at)) localStorage.removeItem(this.prefix + note.name);
+      if (entries.some(({ name, at }) => name === note.name && at >= note.at))
+        localStorage.removeItem(this.prefix + note.name);
     }
   }
 

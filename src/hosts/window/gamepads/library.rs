@@ -2,8 +2,6 @@
 
 use gilrs::ev::filter::{Filter, Jitter, axis_dpad_to_button};
 use gilrs::{Axis, EventType, GamepadId, Gilrs, GilrsBuilder};
-#[cfg(target_os = "linux")]
-use gilrs_udev as gilrs;
 
 use super::Numbers;
 use crate::engine::input::{Button, Event, Stick};

@@ -12,8 +12,8 @@ use crate::tools::ship::players::Player;
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/hosts/web/page");
 
 pub const INDEX: &str = "index.html";
-const PROGRAM: &str = "engine/sconce-web.wasm";
-const LOADER: &str = "engine/sconce-web.js";
+const PROGRAM: &str = "engine/sconce_web.wasm";
+const LOADER: &str = "engine/sconce_web.js";
 const ICON: &str = "engine/icon.png";
 const ICON_SIDE: u32 = 192;
 /// How the page begins in every version.
