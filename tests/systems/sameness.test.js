@@ -20,6 +20,7 @@ function recording(size, frames) {
   const keys = ["left", "right", "up", "down", "left", "right", "up", "down", "space", "return"];
   const lines = [
     "sconce recording 1",
+    "shipped",
     "seed 7",
     "date 1750000000",
     `size ${width}x${height}`,

@@ -39,7 +39,7 @@ impl Beginning {
 
     /// As the recorded run began, on a copy of its saves.
     pub fn replaying(settings: Settings, recording: Recording) -> Beginning {
-        let Start { seed, date, size, ref saves } = recording.start;
+        let Start { seed, date, size, ref saves, .. } = recording.start;
         Beginning {
             settings: Settings { seed, date, size, ..settings },
             saves: Store::in_memory(saves.clone()),

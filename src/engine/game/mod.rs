@@ -249,6 +249,7 @@ impl Game {
             seed,
             date: today.map_or(lifecycle::date_for_seed(seed), |since| since.as_secs() as i64),
             size: self.options.size.unwrap_or(self.project.config.size),
+            shipped: self.options.mode == Mode::Shipped,
             saves: if is_recorded { self.remote.saves.snapshot() } else { Default::default() },
         }
     }
@@ -297,8 +298,8 @@ impl Drop for Game {
 }
 
 fn settings(options: &Options, start: &Start) -> Settings {
-    let Start { seed, date, size, .. } = *start;
-    Settings { mode: options.mode, seed, date, size, reloadable: options.reloadable }
+    let Start { seed, date, size, shipped, .. } = *start;
+    Settings { mode: options.mode, seed, date, size, reloadable: options.reloadable, as_shipped: shipped }
 }
 
 fn script_error(fault: Fault) -> Error {

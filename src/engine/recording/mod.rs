@@ -19,6 +19,8 @@ pub struct Start {
     pub seed: i64,
     pub date: i64,
     pub size: (u32, u32),
+    /// Whether it was a shipped game that was played.
+    pub shipped: bool,
     pub saves: Snapshot,
 }
 
@@ -79,6 +81,7 @@ impl Recording {
             "seed" => self.start.seed = words.parsed()?,
             "date" => self.start.date = words.parsed()?,
             "size" => self.start.size = parse_size(words.word()?).ok()?,
+            "shipped" => self.start.shipped = true,
             "frames" => self.frames = words.parsed()?,
             "zone" => {
                 let start = words.parsed()?;

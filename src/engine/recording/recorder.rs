@@ -52,8 +52,9 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(start: &Start, path: Option<&Path>) -> Result<Recorder, String> {
-        let Start { seed, date, size: (width, height), saves } = start;
+        let Start { seed, date, size: (width, height), shipped, saves } = start;
         let mut header = format!("{SIGNATURE} {VERSION}\nseed {seed}\ndate {date}\nsize {width}x{height}\n");
+        header.extend(shipped.then_some("shipped\n"));
         for (name, bytes) in saves {
             let _ = writeln!(header, "save {} {}", quoted(name), BASE64_STANDARD.encode(bytes));
         }

@@ -41,6 +41,8 @@ pub struct Settings {
     pub size: (u32, u32),
     /// Whether the code is loaded so that it can be reloaded.
     pub reloadable: bool,
+    /// Whether the game sees what a shipped one does, as it must to replay a player's recording.
+    pub as_shipped: bool,
 }
 
 /// When the engine calls an area of the API. `setup` has a start and an end, as a frame does.

@@ -61,7 +61,14 @@ fn stubs() -> Vec<Stub> {
 fn game(source: &str) -> Rc<Runtime> {
     let files = Volume::memory([("main.lua".into(), source.as_bytes().to_vec().into())]);
     let project = Project::new("example", Layout::Modules, files).unwrap();
-    let settings = Settings { mode: Mode::Test, seed: 1, date: 0, size: project.config.size, reloadable: false };
+    let settings = Settings {
+        mode: Mode::Test,
+        seed: 1,
+        date: 0,
+        size: project.config.size,
+        reloadable: false,
+        as_shipped: false,
+    };
     testing::bare_runtime(&project, settings, Default::default()).unwrap()
 }
 

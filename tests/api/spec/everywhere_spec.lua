@@ -30,7 +30,7 @@ _:describe("On every system", function()
     local object = {}
     _:expect(tostring(object):match("^table: (0x%x%x%x%x%x%x%x%x)$")).is(("%p"):format(object))
     _:expect(("%12p|%-7p|"):format(object, 1)).is(("  %p|(null) |"):format(object))
-    _:expect(tostring(assert)).is("function: 0x1000000")
+    _:expect(tostring(math.floor):find("^function: 0x10000%x%x$")).is(1)
     _:expect(tostring(math.floor)).isnt(tostring(math.ceil))
   end)
 

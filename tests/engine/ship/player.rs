@@ -89,7 +89,7 @@ fn an_error_leaves_a_log_and_a_recording_that_reproduces_it() {
          saveLocalData('runs', runs)
          function draw()
            frames = frames + 1
-           if frames == 130 then error('run ' .. runs .. ' rolled ' .. math.random(1 << 40)) end
+           if frames == 130 then error('run ' .. runs .. ' rolled ' .. math.random(1 << 40) .. type(CodeaUnit)) end
          end",
     );
     ship(&game).ok();

@@ -74,7 +74,7 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
     let native = lua.create_table()?;
     let mode = runtime.settings().mode;
     native.raw_set("testing", mode == Mode::Test)?;
-    native.raw_set("shipped", mode == Mode::Shipped)?;
+    native.raw_set("shipped", runtime.settings().as_shipped)?;
     native.raw_set("depended", tabs::dependency_names(runtime.project()).iter().any(|name| name == "CodeaUnit"))?;
     native.raw_set("guard", api.native("test", guard)?)?;
     native.raw_set("report", api.native("test", report)?)?;
