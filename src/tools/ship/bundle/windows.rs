@@ -10,6 +10,8 @@ use super::{Icon, label, version_numbers};
 use crate::engine::project::Project;
 
 const ICON_SIDES: [u32; 5] = [256, 64, 48, 32, 16];
+/// The table of sections is within this many bytes of the start.
+const HEADERS: usize = 4096;
 /// American English and UTF-16, in which Windows looks for a version's texts first.
 const LANGUAGE: VersionU16 = VersionU16 { major: 0x0409, minor: 0x04b0 };
 
@@ -23,7 +25,13 @@ pub fn dress(program: Vec<u8>, project: &Project, icon: Option<&Icon>) -> Result
     image.set_resource_directory(resources)?;
     // Windows opens a terminal beside any program whose header asks for one, as `sconce` must and a game must not.
     image.set_subsystem(IMAGE_SUBSYSTEM_WINDOWS_GUI);
-    Ok(image.data().to_vec())
+    let mut program = image.data().to_vec();
+    // Windows finds the resources by their address, but binutils and others only by their section's usual name.
+    let name_at = |name: &[u8]| program.windows(name.len()).take(HEADERS).position(|found| found == name);
+    if let (Some(at), None) = (name_at(b".pedata\0"), name_at(b".rsrc\0\0\0")) {
+        program[at..][..8].copy_from_slice(b".rsrc\0\0\0");
+    }
+    Ok(program)
 }
 
 fn version(project: &Project) -> VersionInfo {
