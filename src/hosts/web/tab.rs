@@ -67,7 +67,8 @@ struct Answer {
 
 pub struct Tab {
     session: Session,
-    now: Duration,
+    /// None at the start, and while the page is hidden.
+    last_refresh: Option<Duration>,
     is_over: bool,
     /// Whether the page has been told the game's looks.
     is_introduced: bool,
@@ -82,8 +83,8 @@ impl Tab {
         let mut session = Session::new(game, Plan { frames, ..Plan::default() });
         let started = session.game.start();
         session.begin(started);
-        let (now, is_over, is_introduced, mixer, rgba, samples) = Default::default();
-        Tab { session, now, is_over, is_introduced, mixer, rgba, samples }
+        let (last_refresh, is_over, is_introduced, mixer, rgba, samples) = Default::default();
+        Tab { session, last_refresh, is_over, is_introduced, mixer, rgba, samples }
     }
 
     pub fn answer(&mut self, request: Request) -> Value {
@@ -112,8 +113,8 @@ impl Tab {
     }
 
     fn refresh(&mut self, now: Duration, answer: &mut Answer) {
-        let (started, mut asked) = (Instant::now(), now + SLACK);
-        self.now = now;
+        // The pace is counted from the first frame, so that one gets no slack.
+        let (started, mut asked) = (Instant::now(), self.last_refresh.replace(now).map_or(now, |_| now + SLACK));
         let mut next = self.session.tick(asked);
         while next == Next::At(asked) && started.elapsed() < LONGEST_TURN {
             asked = now.saturating_sub(SLACK);
@@ -128,10 +129,11 @@ impl Tab {
     fn hide(&mut self, answer: &mut Answer) {
         self.send(Event::Focus(false));
         self.session.set_paused(true);
-        // The first tick takes the input, and the last tells the game that its frames have stopped.
-        self.session.tick(self.now);
+        let now = self.last_refresh.take().unwrap_or_default();
+        // A step comes before any input that is still waiting, so one tick takes that first.
+        self.session.tick(now);
         self.session.step(1);
-        if self.session.tick(self.now) == Next::Over {
+        if self.session.tick(now) == Next::Over {
             self.close(answer);
         }
     }

@@ -5,17 +5,19 @@ export function element(selector) {
   return /** @type {HTMLElement} */ (document.querySelector(selector));
 }
 
+const NOTICE_TIME = 15000;
+
 /** @type {Map<string, HTMLElement>} */
 const notices = new Map();
 
 /**
- * It stays until it is tapped, and is not shown again unless it has been withdrawn.
+ * It takes no clicks, goes by itself, and is not shown again unless it has been withdrawn.
  * @param {string} text
  */
 export function showNotice(text) {
   if (notices.has(text)) return;
-  const notice = Object.assign(document.createElement("button"), { textContent: text, tabIndex: -1 });
-  notice.addEventListener("click", () => notice.remove());
+  const notice = Object.assign(document.createElement("p"), { textContent: text });
+  setTimeout(() => notice.remove(), NOTICE_TIME);
   notices.set(text, notice);
   element("#notices").append(notice);
 }

@@ -61,6 +61,9 @@ fn index(project: &Project, others: &[Member]) -> String {
     let download = |name| find(name).map(|member| json!({ "url": address(member), "bytes": member.bytes.len() }));
     let scripts = others.iter().filter(|member| member.name.ends_with(".js"));
     let imports: Map<_, _> = scripts.map(|script| (format!("./{}", script.name), address(script).into())).collect();
+    // Otherwise each script is asked for only once the one that imports it has come.
+    let preload = |address: &str| format!(r#"<link rel="modulepreload" href="{address}" />"#);
+    let preloads: Vec<String> = imports.values().filter_map(|address| address.as_str().map(preload)).collect();
     let template = text(PAGE.get_file(INDEX).expect("the page has an index"));
     template
         .replace(r#"{ "imports": {} }"#, &json!({ "imports": imports }).to_string())
@@ -68,6 +71,7 @@ fn index(project: &Project, others: &[Member]) -> String {
             r#"{ "program": {}, "data": {} }"#,
             &json!({ "program": download(PROGRAM), "data": download(package::FILE) }).to_string(),
         )
+        .replace("$PRELOADS", &preloads.join("\n    "))
         .replace("$ICON", &find(ICON).map_or("data:,".into(), address))
         // Last, so that nothing in it is replaced.
         .replace("$TITLE", &escaped(&label(project.title())))
