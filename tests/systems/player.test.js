@@ -1,12 +1,9 @@
 // The player for browsers, driven with no page.
 
 import assert from "node:assert/strict";
-import fs from "node:fs";
-import path from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 
-import { native, newFolder, newGame, shipPage, webEngine } from "./support.js";
+import { gzippedBytes, native, newFolder, newGame, shipPage, webEngine } from "./support.js";
 
 const counting = (fps) =>
   newGame({ "main.lua": "function draw() print() end", "game.toml": `fps = ${fps}\nsize = [8, 8]` });
@@ -14,12 +11,7 @@ const counting = (fps) =>
 test("a new game downloads in at most 3.5 MB", () => {
   const folder = newFolder();
   native(folder, ["new", "game"]);
-  const out = shipPage(folder);
-  const files = fs.readdirSync(out, { recursive: true }).map((name) => path.join(out, name));
-  const sizes = files
-    .filter((file) => fs.statSync(file).isFile())
-    .map((file) => gzipSync(fs.readFileSync(file)).length);
-  const total = sizes.reduce((sum, size) => sum + size);
+  const total = gzippedBytes(shipPage(folder));
   assert.ok(total <= 3.5e6, `${total} bytes`);
 });
 

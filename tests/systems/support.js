@@ -6,6 +6,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 
 export const repository = (name) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
 
@@ -52,6 +53,12 @@ export function shipPage(folder, out = "out") {
   const runtime = process.env.SCONCE_WEB ? ["--runtime", process.env.SCONCE_WEB] : [];
   native(folder, ["ship", "game", "--out", out, "--target", "web", "--skip-tests", ...runtime]);
   return path.join(folder, out);
+}
+
+export function gzippedBytes(folder) {
+  const files = fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name));
+  const plain = files.filter((file) => fs.statSync(file).isFile());
+  return plain.reduce((sum, file) => sum + gzipSync(fs.readFileSync(file)).length, 0);
 }
 
 /** The engine of the folder's game, as shipped, in this process. It collects what the game prints. */
