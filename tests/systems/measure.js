@@ -64,9 +64,15 @@ test("the dungeon", async (t) => {
 });
 
 test("scenes, against the native engine on one core", async () => {
-  for (const [scene, count] of Object.entries({ sprites: 10000, rotated: 5000, circles: 5000, tiles: 0, text: 500 })) {
+  for (const [scene, count] of Object.entries({
+    sprites: 10000,
+    rotated: 5000,
+    circles: 5000,
+    tiles: 100,
+    text: 500,
+  })) {
     const world = fs.readFileSync(repository("benches/speed/shared/world.lua"));
-    const settings = `return { scene = "${scene}", count = ${count}, clears = true, side = 100 }`;
+    const settings = `return { scene = "${scene}", count = ${count}, clears = true }`;
     const folder = newGame({ "world.lua": world, "settings.lua": settings }, "benches/speed/sconce");
     const runNative = (frames) => {
       const started = performance.now();

@@ -1,4 +1,5 @@
 -- Where C libraries and processors differ. These specs run on Windows and in WebAssembly too.
+-- luacheck: ignore 213/_.+ (a loop that holds expectations must not hide _)
 
 _:describe("On every system", function()
   _:test("every NaN is written and packed in one way", function()
@@ -14,9 +15,8 @@ _:describe("On every system", function()
 
   _:test("floats are written alike", function()
     _:expect(("%g %e %06f %+G"):format(1e20, 1.5, math.huge, math.huge)).is("1e+20 1.500000e+00    inf +INF")
-    _:expect(("%a %.1A %a %q"):format(1, 1.03125, 5e-324, 0.1)).is(
-      "0x1p+0 0X1.0P+0 0x0.0000000000001p-1022 0x1.999999999999ap-4"
-    )
+    _:expect(("%a %.1A %a %q"):format(1, 1.03125, 5e-324, 0.1))
+      .is("0x1p+0 0X1.0P+0 0x0.0000000000001p-1022 0x1.999999999999ap-4")
     _:expect(("%.0f %.0f %.20f"):format(0.5, 2.5, 0.1)).is("0 2 0.10000000000000000555")
   end)
 
@@ -45,9 +45,8 @@ _:describe("On every system", function()
   end)
 
   _:test("os.date has C99's formats, for any year", function()
-    _:expect(os.date("!%F %T|%c|%x %r|%G-%V|%z %Z", 1230768000)).is(
-      "2009-01-01 00:00:00|Thu Jan  1 00:00:00 2009|01/01/09 12:00:00 AM|2009-01|+0000 GMT"
-    )
+    _:expect(os.date("!%F %T|%c|%x %r|%G-%V|%z %Z", 1230768000))
+      .is("2009-01-01 00:00:00|Thu Jan  1 00:00:00 2009|01/01/09 12:00:00 AM|2009-01|+0000 GMT")
     _:expect(os.date("!%F %a %j", -2203891200)).is("1900-03-01 Thu 060")
     _:expect(os.date("!%F", 253402300800)).is("10000-01-01")
     for _index, year in ipairs { 1066, 1969, 2038, 4000 } do

@@ -74,9 +74,10 @@ return function(inGame)
 
   local play = {}
 
-  for _, name in ipairs { "hold", "release", "mouse", "touch", "lift", "wheel", "stick", "focus", "gamepad", "parameter" } do
+  for _, name in ipairs { "hold", "release", "mouse", "touch", "lift", "wheel", "stick", "focus", "gamepad" } do
     play[name] = native[name]
   end
+  play.parameter = native.parameter
   play.pixel, play.texts, play.sounds, play.closed = native.pixel, native.texts, native.sounds, native.closed
 
   for _, name in ipairs { "start", "restart" } do
