@@ -236,7 +236,7 @@ mod tests {
             touch(71, TouchPhase::Moved),
         ];
         let (mut controls, mut overlay) = on_macos();
-        let at = |finger| Event::Touch(finger, 50.0, 50.0);
+        let at = |finger| Event::Touch(finger, 50.0, 49.0);
         assert_eq!(
             route(&mut controls, &mut overlay, &events),
             [at(1), at(2), at(1), Event::Lift(1), at(1), Event::Cancel(1), Event::Cancel(2), Event::Focus(false)]
