@@ -96,6 +96,7 @@ test("every key that Lua can name arrives, with its text", async (t) => {
   await page.keyboard.insertText("né 🙂x");
   await page.evaluate(() => document.execCommand("delete"));
   await page.keyboard.press("a");
+  await page.heard("text\ta");
   await page.keyboard.press("F2");
   await page.heard("buffer\tné 🙂a\tfalse");
 });
