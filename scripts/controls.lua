@@ -26,9 +26,9 @@ function controls.bind()
   input.bind("map", "m", "pad_back")
   input.bind("help", "h", "slash")
   input.bind("menu", "escape", "pad_start", "mouse2")
-  input.bind("confirm", "return", "space", "pad_a")
+  input.bind("confirm", "return", "kpenter", "space", "pad_a")
   input.bind("cancel", "escape", "pad_b", "pad_start", "mouse2")
-  input.bind("dismiss", "return", "space", "escape", "pad_a", "pad_b", "pad_start", "mouse1", "mouse2")
+  input.bind("dismiss", "return", "kpenter", "space", "escape", "pad_a", "pad_b", "pad_start", "mouse1", "mouse2")
 end
 
 return controls
