@@ -159,6 +159,8 @@ fn serve_gives_the_shipped_files_to_this_computer_and_nothing_else() {
         game.at_home(sconce()).args(["serve", "out", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
     let said = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let address = said.split('/').nth(2).unwrap();
+    // As a browser does, in case it needs them.
+    let _idle = [(); 8].map(|()| TcpStream::connect(address).unwrap());
     let get = |path: &str, host: &str| {
         let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), Vec::new());
         write!(stream, "GET {path} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n").unwrap();
