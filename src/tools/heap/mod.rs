@@ -6,7 +6,7 @@ use std::ffi::c_int;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value, lua_CFunction, lua_State};
 
-/// What stays the same about a statement, local, constructor or function from one version of a file to the next.
+/// The number that the reloader has given a function in the source.
 pub type Id = u32;
 
 unsafe extern "C-unwind" {

@@ -19,7 +19,8 @@ pub fn recorder_name(text: &[u8]) -> String {
     format!("__sconce{}", "x".repeat(longest.map_or(0, |length| length + 1)))
 }
 
-pub use crate::tools::heap::Id;
+/// What stays the same about a statement, local, constructor or function from one version of a file to the next.
+pub type Id = u32;
 
 /// An id for each element of an outline.
 #[derive(Clone, Default)]
