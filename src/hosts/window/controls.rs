@@ -14,16 +14,20 @@ use crate::engine::input::{Button, Event};
 const POINTS_PER_NOTCH: f64 = 40.0;
 
 /// How an accent and a letter become one character.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum DeadKeys {
     /// winit puts it in the letter's key press.
-    #[cfg_attr(not(target_os = "macos"), default)]
     InKeyPress,
     /// macOS composes only for a window that allows input methods. It then sends the text in place of both presses.
-    #[cfg_attr(target_os = "macos", default)]
     ThroughIme,
     /// An input method, such as one for Japanese, would take every letter key. It is shut out until the focus returns.
     Suspended,
+}
+
+impl Default for DeadKeys {
+    fn default() -> Self {
+        if cfg!(target_os = "macos") { DeadKeys::ThroughIme } else { DeadKeys::InKeyPress }
+    }
 }
 
 #[derive(Default)]

@@ -15,6 +15,7 @@ enum Means {
     Events,
     /// As when the system drops its events, or has no watches left.
     Scans,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     Both,
 }
 
