@@ -64,6 +64,12 @@ impl Screen {
             .with_inner_size(size)
             .with_fullscreen(looks.fullscreen.then_some(Fullscreen::Borderless(None)))
             .with_window_icon(settings.icon.as_deref().and_then(icon));
+        // Windows has a second, larger icon, for the task bar and Alt+Tab.
+        #[cfg(windows)]
+        {
+            let icon = attributes.window_icon.clone();
+            attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon);
+        }
         // A Wayland window may not learn its scale until it is shown, and winit takes pixels for points until then.
         if is_wayland(event_loop) {
             attributes = attributes.with_inner_size(LogicalSize::<u32>::from(in_points(size.into(), scale)));

@@ -12,6 +12,9 @@ use super::bundle::Member;
 
 /// Tells an archive that may be replaced, and must not be packed, from any other.
 const COMMENT: &str = "Made by sconce ship";
+/// A file of more bytes than this is compressed at a level that takes half the time, and gives 2% more.
+const LARGE: usize = 16 << 20;
+const QUICK_LEVEL: i64 = 4;
 
 /// `folder` starts each name.
 pub fn build(folder: &str, members: &[Member]) -> ZipResult<Vec<u8>> {
@@ -24,6 +27,7 @@ pub fn build(folder: &str, members: &[Member]) -> ZipResult<Vec<u8>> {
     archive.set_comment(COMMENT)?;
     for member in members {
         let options = options
+            .compression_level((member.bytes.len() > LARGE).then_some(QUICK_LEVEL))
             .unix_permissions(if member.runs { 0o755 } else { 0o644 })
             .large_file(u32::try_from(member.bytes.len()).is_err());
         archive.start_file(format!("{folder}{}", member.name), options)?;
