@@ -123,7 +123,7 @@ impl Arena {
 
     #[inline]
     fn allocate(&mut self, size: usize) -> *mut u8 {
-        let Some(class) = class_of(size) else { return self.add_large(size).unwrap_or(null_mut()) };
+        let Some(class) = class_of(size) else { return self.add_large(size).unwrap_or_default() };
         if self.roomy[class].is_null() && self.add_slab(class).is_none() {
             return null_mut();
         }
