@@ -1,5 +1,6 @@
 //! The library's own interface: the engine, on the host and with the tools that the build has.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -31,7 +32,10 @@ use crate::engine::script;
 ///
 /// An error in the game's code never spoils the `Game`: mend the file, reload and step again.
 /// Dropping it writes any saves that are still waiting.
-pub struct Game(game::Game);
+pub struct Game {
+    game: game::Game,
+    has_functions: bool,
+}
 
 impl Game {
     /// Loads the folder or `.lua` file at `path` with no options, and runs its `setup`.
@@ -46,22 +50,26 @@ impl Game {
 
     /// Queues input for the next frame.
     pub fn send(&mut self, event: Event) {
-        self.0.send(event);
+        self.game.send(event);
     }
 
     /// Runs one frame: delivers the queued input and calls `draw`.
     pub fn step(&mut self) -> Result<(), Error> {
-        self.0.step()
+        // Undoing a frame must not take a replay, which would call the program's functions again.
+        if self.has_functions {
+            self.game.note_change();
+        }
+        self.game.step()
     }
 
     /// The picture as the last frame left it.
     pub fn frame(&self) -> Frame {
-        Frame::new(self.0.picture().image())
+        Frame::new(self.game.picture().image())
     }
 
     /// Runs statements, or evaluates expressions and gives their values, in the game's globals.
     pub fn eval(&mut self, code: &str) -> Result<Vec<Value>, Error> {
-        self.0.eval(code)
+        self.game.eval(code)
     }
 
     /// Applies every file that has changed, keeping the game's state. `docs/live-coding.md` has the rules.
@@ -69,18 +77,18 @@ impl Game {
     /// After an error the old code is still running. A game that failed to start is started again.
     #[cfg(feature = "tools")]
     pub fn reload(&mut self) -> Result<crate::Reload, Error> {
-        crate::tools::reload::game::reload_or_start(&mut self.0)
+        crate::tools::reload::game::reload_or_start(&mut self.game)
     }
 
     /// Starts the game again from its files as they are now. Its saves stay.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.0.restart()
+        self.game.restart()
     }
 
     /// The whole game as it is now: its Lua, its picture, its images, maps and sounds, its queued input and its saves.
     /// Taking one changes nothing that the game can see.
     pub fn snapshot(&self) -> Snapshot {
-        self.0.snapshot()
+        self.game.snapshot()
     }
 
     /// Makes the game what it was at a snapshot, so that the same input gives the same frames again. That may be from
@@ -89,17 +97,17 @@ impl Game {
     /// Its saves go back too, on the disk as well. What has been printed stays, as does whatever your own functions
     /// have done. It fails only for a snapshot of another `Game`.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        self.0.restore(snapshot)
+        self.game.restore(snapshot)
     }
 
     /// Whether the game has called `viewer.close`.
     pub fn wants_to_close(&self) -> bool {
-        self.0.wants_to_close()
+        self.game.wants_to_close()
     }
 
     /// The frames that the game expects each second.
     pub fn fps(&self) -> u32 {
-        self.0.fps()
+        self.game.fps()
     }
 }
 
@@ -132,14 +140,28 @@ impl GameBuilder {
 
     /// Gives the game a global function, or with a name such as `"host.log"` a function in a global table.
     ///
-    /// An `Err` becomes a Lua error at the line that made the call.
+    /// An `Err` becomes a Lua error at the line that made the call. When a reload runs the game's start-up again, the
+    /// calls that were made before get the same answers, and only new ones reach `body`.
     pub fn function(mut self, name: &str, body: impl Fn(&[Value]) -> Result<Value, String> + 'static) -> Self {
-        let (name, body) = (name.to_owned(), Rc::new(body));
+        let (name, body, answered) = (name.to_owned(), Rc::new(body), Rc::new(RefCell::new(Vec::new())));
         self.functions.push(Rc::new(move |api| {
-            let body = body.clone();
+            if !api.runtime.settings().is_rehearsal {
+                answered.take();
+            }
+            let (body, answered, earlier) = (body.clone(), answered.clone(), RefCell::new(answered.borrow().clone()));
             api.function(&name, move |call| {
                 let arguments = (1..=call.count()).map(|position| Value::from_lua(call.lua, &call.value(position)));
-                Ok(body(&arguments.collect::<script::Result<Vec<_>>>()?)?.to_lua(call.lua)?)
+                let arguments = arguments.collect::<script::Result<Vec<_>>>()?;
+                let answer = if call.runtime.has_started() {
+                    body(&arguments)
+                } else if let Some((_, answer)) = earlier.borrow_mut().extract_if(.., |(was, _)| *was == arguments).next() {
+                    answer
+                } else {
+                    let answer = body(&arguments);
+                    answered.borrow_mut().push((arguments, answer.clone()));
+                    answer
+                };
+                Ok(answer?.to_lua(call.lua)?)
             })
         }));
         self
@@ -160,7 +182,8 @@ impl GameBuilder {
             _ => Vec::new(),
         };
         let project = Project::open(&self.path).map_err(Error::Project)?;
+        let has_functions = !self.functions.is_empty();
         let mut game = game::Game::new(project, self.options, host, [tools, self.functions].concat())?;
-        game.start().map(|()| Game(game))
+        game.start().map(|()| Game { game, has_functions })
     }
 }

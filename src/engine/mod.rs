@@ -4,6 +4,7 @@ pub mod api;
 pub mod aseprite;
 pub mod audio;
 pub mod error;
+mod follow;
 pub mod game;
 pub mod grid;
 pub mod host;

@@ -2,7 +2,9 @@
 
 pub mod assets;
 pub mod base;
+pub mod carry;
 pub mod codea;
+pub mod follow;
 pub mod graphics;
 mod grid;
 pub mod input;

@@ -44,6 +44,11 @@ impl Clip {
         Ok(Clip { channels, ..Clip::from_frames(samples, rate) })
     }
 
+    /// Empty unless it is held decoded.
+    pub fn samples(&self) -> &[Frame] {
+        if let Data::Samples(samples) = &self.data { samples } else { &[] }
+    }
+
     /// Reads raw samples: unsigned bytes, or signed little-endian pairs of them if `wide`.
     pub fn from_pcm(bytes: &[u8], wide: bool, stereo: bool, rate: u32) -> Result<Clip, String> {
         let (width, channels) = (1 + usize::from(wide), 1 + usize::from(stereo));

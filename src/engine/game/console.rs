@@ -20,6 +20,7 @@ impl Game {
         code: &str,
         convert: impl Fn(&Runtime, &mlua::Value) -> Result<T>,
     ) -> Result<Vec<T>, Error> {
+        self.note_line(code);
         self.guarded("this line", |runtime| {
             // The console must work in a game that has run out of memory, so that it can free some.
             runtime.with_headroom(|| {

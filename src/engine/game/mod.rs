@@ -7,6 +7,7 @@ mod options;
 mod remote;
 mod saves;
 mod snapshot;
+mod undo;
 mod value;
 
 use std::path::Path;
@@ -36,7 +37,7 @@ use crate::engine::storage::Store;
 
 /// A game that runs one frame at a time, at its caller's pace. Dropping it writes any saves that are still waiting.
 pub struct Game {
-    /// Its `game.toml` may be newer than the running game's.
+    /// With the `game.toml` that the game now follows.
     pub project: Project,
     runtime: Rc<Runtime>,
     options: Options,
@@ -46,6 +47,7 @@ pub struct Game {
     speakers: Option<Speakers>,
     run: Run,
     recorder: Option<Recorder>,
+    past: undo::Past,
     /// What the saves have had to say, for [`Game::take_notices`].
     notices: Vec<String>,
 }
@@ -78,8 +80,8 @@ impl Game {
         let files = Files::new(project.clone(), Store::in_memory(Default::default()));
         let settings = settings(&options, &Start::default());
         let runtime = Runtime::new(files, settings, output.clone(), remote.watchdog.clone(), areas);
-        let (runtime, (run, recorder, notices)) = (runtime.map_err(script_error)?, Default::default());
-        let mut game = Game { project, runtime, options, host, output, remote, speakers, run, recorder, notices };
+        let (runtime, (run, recorder, past, notices)) = (runtime.map_err(script_error)?, Default::default());
+        let mut game = Game { project, runtime, options, host, output, remote, speakers, run, recorder, past, notices };
         game.begin_run(game.options.replay.clone(), false)?;
         Ok(game)
     }
@@ -100,7 +102,9 @@ impl Game {
         if let Some(error) = self.error().filter(|_| !self.has_started()) {
             return Err(Error::Script(error.clone().into()));
         }
+        self.before_frame();
         let result = lifecycle::step(self);
+        self.after_frame(result.is_ok());
         self.settle(result)
     }
 
@@ -116,7 +120,9 @@ impl Game {
     /// When the replay is over, that copy becomes the real saves.
     pub fn restart_and_replay(&mut self) -> Result<(), Error> {
         let text = self.recording().ok_or_else(|| Error::Project("this run is too long to replay".into()))?;
-        let recording = Recording::parse("this run", &text).map_err(Error::Project)?;
+        let mut recording = Recording::parse("this run", &text).map_err(Error::Project)?;
+        // A reload may have changed it.
+        recording.start.size = self.runtime.settings().size;
         self.project.read_config().map_err(Error::Project)?;
         self.begin_run(Some(recording), self.options.replay.is_none())?;
         self.start()
@@ -129,7 +135,7 @@ impl Game {
 
     /// The frames that the game expects each second.
     pub fn fps(&self) -> u32 {
-        self.runtime.project().config.fps
+        self.runtime.config().fps
     }
 
     /// While it is, [`Game::send`] is ignored.
@@ -161,6 +167,14 @@ impl Game {
 
     pub fn runtime(&self) -> &Runtime {
         &self.runtime
+    }
+
+    pub fn host(&self) -> Host {
+        self.host
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     pub fn remote(&self) -> Remote {
@@ -278,6 +292,7 @@ impl Stage for Game {
 
     fn clear(&mut self, settings: Settings, saves: Store) -> script::Result<()> {
         self.silence();
+        self.past = Default::default();
         let mut files = Files::new(self.project.clone(), saves);
         files.now = self.host.now;
         let areas = self.runtime.extra_areas.clone();
@@ -286,6 +301,7 @@ impl Stage for Game {
     }
 
     fn hear(&mut self, events: &[Event]) {
+        self.past.hear(events);
         self.record(|recorder| recorder.add_frame(events));
     }
 }
@@ -299,7 +315,7 @@ impl Drop for Game {
 
 fn settings(options: &Options, start: &Start) -> Settings {
     let Start { seed, date, size, shipped, .. } = *start;
-    Settings { mode: options.mode, seed, date, size, reloadable: options.reloadable, as_shipped: shipped }
+    Settings { mode: options.mode, seed, date, size, reloadable: options.reloadable, is_rehearsal: false, as_shipped: shipped }
 }
 
 fn script_error(fault: Fault) -> Error {

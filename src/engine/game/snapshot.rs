@@ -44,6 +44,7 @@ impl Game {
         if !Rc::ptr_eq(&snapshot.runtime.output, &self.output) {
             return Err(Error::Project("this snapshot is of another game".into()));
         }
+        self.past = Default::default();
         self.runtime = snapshot.runtime.clone();
         self.runtime.take_watchdog();
         self.runtime.restore(&snapshot.state);

@@ -20,6 +20,10 @@ impl<T: Copy + Default> Paged<T> {
         Self { size, pages_across, pages: vec![None; pages_across * pages(size.height())] }
     }
 
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
     /// A cell's value; the default outside the grid.
     #[inline]
     pub fn get(&self, cell: Cell) -> T {

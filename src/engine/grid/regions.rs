@@ -48,6 +48,11 @@ impl Regions {
         Some(self.numbers.get(cell)).filter(|&number| number != 0)
     }
 
+    /// Each cell's region.
+    pub fn all(&self) -> impl Iterator<Item = Option<u32>> {
+        self.numbers.size().cells().map(|cell| self.get(cell))
+    }
+
     /// The number of cells in a region; zero if there is no such region.
     pub fn size(&self, number: usize) -> u32 {
         number.checked_sub(1).and_then(|index| self.sizes.get(index)).copied().unwrap_or(0)

@@ -58,6 +58,11 @@ impl Distances {
         (node.progress == Progress::Settled).then_some(node.cost)
     }
 
+    /// Each cell's distance.
+    pub fn all(&self) -> impl Iterator<Item = Option<f64>> {
+        self.0.size().cells().map(|cell| self.get(cell))
+    }
+
     /// The cell one step nearer to a start.
     pub fn nearer(&self, cell: Cell) -> Option<Cell> {
         self.0.get(cell).arrival.map(|step| step.back_from(cell))

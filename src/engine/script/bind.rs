@@ -111,6 +111,7 @@ impl<'a, W: World> Api<'a, W> {
     pub fn packed_metatable(&self, kind: Kind) -> Result<Table> {
         let metatable = self.lua.create_table_from([("__name", kind.name())])?;
         raw::set_packed_metatable(self.lua, kind, &metatable)?;
+        self.lua.set_named_registry_value(&raw::metatable_name(kind.name()), &metatable)?;
         Ok(metatable)
     }
 

@@ -21,17 +21,25 @@ pub struct Budget {
     lenient_frames: u32,
     /// Whether the engine's own work is running.
     has_headroom: bool,
+    is_lifted: bool,
 }
 
 impl Budget {
     pub fn new(megabytes: u32) -> Budget {
+        let (limit, world, lenient_frames, has_headroom, is_lifted) = Default::default();
+        Budget { limit, world, collect_at: MIN_GROWTH, lenient_frames, has_headroom, is_lifted }.of(megabytes)
+    }
+
+    pub fn of(self, megabytes: u32) -> Budget {
         // No allocation can be larger, and a sum that has saturated must not fit.
-        let limit = (megabytes as usize).saturating_mul(1 << 20).min(isize::MAX as usize);
-        Budget { limit, world: 0, collect_at: MIN_GROWTH, lenient_frames: 0, has_headroom: false }
+        Budget { limit: (megabytes as usize).saturating_mul(1 << 20).min(isize::MAX as usize), ..self }
     }
 
     /// What the world leaves for Lua.
     fn for_lua(self) -> usize {
+        if self.is_lifted {
+            return usize::MAX;
+        }
         let spare = if self.has_headroom || self.lenient_frames > 0 { HEADROOM } else { 0 };
         self.limit.saturating_add(spare).saturating_sub(if self.has_headroom { 0 } else { self.world })
     }
@@ -42,7 +50,11 @@ impl<W: World> Runtime<W> {
     /// garbage, and weigh every part.
     pub fn reserve(&self, bytes: usize) -> Result<()> {
         debug_assert!(!self.world.is_borrowed());
-        let Budget { limit, collect_at, .. } = self.budget.get();
+        let Budget { limit, collect_at, is_lifted, .. } = self.budget.get();
+        if is_lifted {
+            self.change_budget(|budget| budget.world += bytes);
+            return Ok(());
+        }
         let wanted = || self.budget.get().world.saturating_add(bytes);
         let fits = || wanted().saturating_add(self.heap.used()) <= limit;
         if bytes <= limit && (wanted() > collect_at || !fits()) {
@@ -86,12 +98,17 @@ impl<W: World> Runtime<W> {
         result
     }
 
+    /// While the limit is lifted nothing is refused, and no garbage is collected to make room. No script may run.
+    pub fn lift_memory_limit(&self, is_lifted: bool) {
+        self.change_budget(|budget| budget.is_lifted = is_lifted);
+    }
+
     pub(super) fn spend_lenient_frame(&self) {
         self.change_budget(|budget| budget.lenient_frames = budget.lenient_frames.saturating_sub(1));
     }
 
     pub(super) fn out_of_memory(&self) -> String {
-        let megabytes = self.project().config.memory_mb;
+        let megabytes = self.config().memory_mb;
         format!("out of memory: the game needs more than its {megabytes} MB (memory_mb in game.toml)")
     }
 

@@ -23,6 +23,11 @@ impl<'a, W: World> Call<'a, W> {
         Call { runtime, lua: &runtime.lua, stack, name }
     }
 
+    /// What the binding's errors call it.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
     /// The state that an area registered with [`super::Api::state`]. Let go of it before calling back into Lua.
     #[inline]
     pub fn state<T: State<W>>(&self) -> RefMut<'a, T> {

@@ -1,6 +1,6 @@
 //! The one place where a game's Lua source becomes code.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Table};
@@ -27,15 +27,14 @@ pub type Compiler<W> = fn(&Runtime<W>, &Source) -> Result<Function>;
 /// What has been compiled so far.
 #[derive(Clone, Default)]
 pub struct Loader {
-    /// The id of each chunk.
-    compiled: HashSet<String>,
-    /// For each of their files, how many came before it.
+    /// For each file, how many came before it.
     positions: HashMap<String, usize>,
 }
 
 impl Loader {
-    pub fn has_compiled(&self, source: &Source) -> bool {
-        self.compiled.contains(&source.id)
+    pub fn add(&mut self, file: &str) {
+        let count = self.positions.len();
+        self.positions.entry(file.into()).or_insert(count);
     }
 
     /// How many files were compiled before this one.
@@ -83,14 +82,6 @@ pub fn read(runtime: &Runtime<impl World>, path: &GamePath) -> Result<Vec<Source
 }
 
 pub fn compile(runtime: &Runtime<impl World>, source: &Source) -> Result<Function> {
-    // A game's objects get the same numbers, and so the same order as keys, whether or not it is reloadable.
-    let serial = vm::swap_serial(&runtime.lua, vm::TOOL_SERIALS);
-    let chunk = compile_chunk(runtime, source);
-    vm::swap_serial(&runtime.lua, serial);
-    chunk
-}
-
-fn compile_chunk(runtime: &Runtime<impl World>, source: &Source) -> Result<Function> {
     let compiler = runtime.hooks.borrow().compiler;
     let chunk = compiler.unwrap_or(compile_plainly)(runtime, source);
     // Source that is too large fails with no place, and only its file is known.
@@ -98,10 +89,7 @@ fn compile_chunk(runtime: &Runtime<impl World>, source: &Source) -> Result<Funct
         error if error.file.is_none() => Fault::plain(format!("{}: {}", source.name, error.message)),
         error => error.into(),
     })?;
-    let Loader { compiled, positions } = &mut *runtime.loader.borrow_mut();
-    compiled.insert(source.id.clone());
-    let count = positions.len();
-    positions.entry(source.name.clone()).or_insert(count);
+    runtime.loader.borrow_mut().add(&source.name);
     Ok(chunk)
 }
 

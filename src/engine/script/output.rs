@@ -1,6 +1,6 @@
 //! Where a game's `print` and the engine's warnings go.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::io::Write;
@@ -26,6 +26,8 @@ pub struct Output {
     captured: RefCell<Option<Vec<u8>>>,
     listener: RefCell<Option<Listener>>,
     warned: RefCell<Warned>,
+    /// Set while frames that have been seen are played again.
+    pub is_muted: Cell<bool>,
 }
 
 impl Output {
@@ -46,7 +48,7 @@ impl Output {
 
     /// Asks the listener to forget what it has been given.
     pub fn clear(&self) {
-        self.listener.borrow_mut().iter_mut().for_each(|listener| listener(None));
+        self.listener.borrow_mut().iter_mut().filter(|_| !self.is_muted.get()).for_each(|listener| listener(None));
     }
 
     pub fn print(&self, bytes: &[u8]) {
@@ -71,6 +73,9 @@ impl Output {
     }
 
     fn write(&self, bytes: &[u8], is_warning: bool) {
+        if self.is_muted.get() {
+            return;
+        }
         if let Some(listener) = self.listener.borrow_mut().as_mut() {
             listener(Some(Written { text: &String::from_utf8_lossy(bytes), is_warning }));
         }

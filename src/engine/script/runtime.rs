@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLua, IntoLuaMulti, Lua, Table, Value};
 
@@ -11,10 +12,10 @@ use super::heap::Heap;
 use super::loader::{Compiler, Loader};
 use super::strict::Strict;
 use super::vm::{self, Caller};
-use super::{Api, Fault, Output, Result, Watchdog, World, raw, report, sandbox};
+use super::{Api, Call, Fault, Output, Result, Watchdog, World, raw, report, sandbox};
 use crate::engine::error::ScriptError;
 use crate::engine::input::Event;
-use crate::engine::project::{Files, GamePath, Project};
+use crate::engine::project::{Config, Files, GamePath, Project};
 use crate::engine::time_zone::TimeZone;
 
 /// The registry's name for [`Runtime::builtins`].
@@ -41,6 +42,8 @@ pub struct Settings {
     pub size: (u32, u32),
     /// Whether the code is loaded so that it can be reloaded.
     pub reloadable: bool,
+    /// Whether this run is a reload's, which only looks at what start-up builds.
+    pub is_rehearsal: bool,
     /// Whether the game sees what a shipped one does, as it must to replay a player's recording.
     pub as_shipped: bool,
 }
@@ -58,8 +61,6 @@ pub enum Hook {
     FrameEnd,
     /// A reload has begun: files may have come or gone, so forget what names were found to mean.
     Reload,
-    /// A reload has applied its code, and the game's `reloaded` is next.
-    Reloaded,
     /// The window has paused the game, or is about to step it again.
     Pause,
     Resume,
@@ -71,6 +72,22 @@ type FileHook<W> = Rc<dyn Fn(&Runtime<W>, &GamePath) -> Result<bool>>;
 
 /// Installs an area of the API that is not the engine's: a tool's, or the functions of a program that embeds a game.
 pub type ExtraArea<W> = Rc<dyn Fn(&Api<W>) -> Result<()>>;
+
+/// A tool that hears of each call of a binding.
+pub trait Observer<W: World> {
+    fn hear(&self, call: &Call<W>);
+
+    /// The random bits that a call gets, where the game's generator has given `drawn`.
+    fn chance(&self, call: &Call<W>, drawn: u64) -> u64;
+}
+
+/// `game.toml` as the game now follows it.
+#[derive(Clone)]
+pub(super) struct Tuning {
+    config: Arc<Config>,
+    /// The frame and the time from which `fps` has held.
+    since: (u64, f64),
+}
 
 /// What the areas of the API have registered.
 #[derive(Clone, Default)]
@@ -109,6 +126,9 @@ pub struct Runtime<W: World> {
     pub loader: RefCell<Loader>,
     pub time_zone: RefCell<TimeZone>,
     pub extra_areas: Vec<ExtraArea<W>>,
+    /// It is no part of a snapshot.
+    pub observer: RefCell<Option<Rc<dyn Observer<W>>>>,
+    pub(super) tuning: RefCell<Tuning>,
     pub(super) world: W,
     pub(super) settings: Cell<Settings>,
     /// Calls of `draw` begun so far.
@@ -151,6 +171,8 @@ impl<W: World> Runtime<W> {
         #[rustfmt::skip]
         let runtime = Rc::new(Runtime {
             budget: Cell::new(Budget::new(files.project().config.memory_mb)),
+            tuning: RefCell::new(Tuning { config: files.project().config.clone(), since: (0, 0.0) }),
+            observer: RefCell::new(None),
             settings: Cell::new(settings),
             has_started: Cell::new(false),
             // SAFETY: only this runtime uses it, and owns the state.
@@ -197,6 +219,20 @@ impl<W: World> Runtime<W> {
         self.files.project()
     }
 
+    /// It may be newer than the project's.
+    pub fn config(&self) -> Arc<Config> {
+        self.tuning.borrow().config.clone()
+    }
+
+    /// Follows an edited `game.toml` from now on. What the API made of the old one is for the caller to change.
+    pub fn reconfigure(&self, config: Arc<Config>, size: (u32, u32)) {
+        self.settings.update(|settings| Settings { size, ..settings });
+        self.change_budget(|budget| *budget = budget.of(config.memory_mb));
+        let is_same_pace = config.fps == self.config().fps;
+        let since = if is_same_pace { self.tuning.borrow().since } else { (self.frame(), self.elapsed_time()) };
+        self.tuning.replace(Tuning { config, since });
+    }
+
     /// The number of the frame that is running or last ran, from 1. It is 0 during `setup`.
     pub fn frame(&self) -> u64 {
         self.frame.get()
@@ -217,11 +253,12 @@ impl<W: World> Runtime<W> {
     }
 
     pub fn delta_time(&self) -> f64 {
-        1.0 / f64::from(self.project().config.fps)
+        1.0 / f64::from(self.tuning.borrow().config.fps)
     }
 
     pub fn elapsed_time(&self) -> f64 {
-        self.frame.get() as f64 / f64::from(self.project().config.fps)
+        let Tuning { config, since: (frame, time) } = &*self.tuning.borrow();
+        time + (self.frame.get() - frame) as f64 / f64::from(config.fps)
     }
 
     /// The standard libraries and the API as they were before the game could change them.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::budget::Budget;
-use super::runtime::{Hooks, Tool};
+use super::runtime::{Hooks, Tool, Tuning};
 use super::strict::Strict;
 use super::{Runtime, Settings, World, heap, loader, raw};
 use crate::engine::error::ScriptError;
@@ -18,6 +18,7 @@ pub struct Snapshot<W: World> {
     loader: loader::Loader,
     time_zone: TimeZone,
     settings: Settings,
+    tuning: Tuning,
     frame: u64,
     has_started: bool,
     budget: Budget,
@@ -44,7 +45,7 @@ impl<W: World> Runtime<W> {
         #[rustfmt::skip]
         let Runtime {
             heap, world, files, loader, time_zone, settings, frame, has_started, budget, strict, hooks, bindings, tools,
-            passed_on, output: _, watchdog: _, extra_areas: _, lasting: _, reported: _, caller: _, lua: _,
+            passed_on, tuning, observer: _, output: _, watchdog: _, extra_areas: _, lasting: _, reported: _, caller: _, lua: _,
         } = self;
         Snapshot {
             heap: self.watchdog.hold(|| heap.copy()),
@@ -53,6 +54,7 @@ impl<W: World> Runtime<W> {
             loader: loader.borrow().clone(),
             time_zone: time_zone.borrow().clone(),
             settings: settings.get(),
+            tuning: tuning.borrow().clone(),
             frame: frame.get(),
             has_started: has_started.get(),
             budget: budget.get(),
@@ -74,6 +76,7 @@ impl<W: World> Runtime<W> {
         self.loader.replace(snapshot.loader.clone());
         self.time_zone.replace(snapshot.time_zone.clone());
         self.settings.set(snapshot.settings);
+        self.tuning.replace(snapshot.tuning.clone());
         self.frame.set(snapshot.frame);
         self.has_started.set(snapshot.has_started);
         self.change_budget(|budget| *budget = snapshot.budget);

@@ -12,8 +12,11 @@ use crate::engine::suggest;
 /// A game may set these, or ask whether it has, at any time.
 const CALLBACKS: [&str; 7] = ["setup", "draw", "touched", "keyboard", "reloaded", "focusChanged", "willClose"];
 
+/// The registry's name for the metatable of a strict game's globals.
+const METATABLE: &str = "sconce.strict";
+
 #[derive(Clone, Default)]
-pub(super) struct Strict {
+pub struct Strict {
     enforced: bool,
     /// A global stays declared while it is nil.
     declared: BTreeSet<String>,
@@ -22,9 +25,6 @@ pub(super) struct Strict {
 /// Starts noting declarations, if the game is strict.
 pub fn install(api: &Api<impl World>) -> Result<()> {
     api.runtime.strict.replace(Strict { enforced: false, declared: CALLBACKS.map(String::from).into() });
-    if !api.runtime.project().config.strict {
-        return Ok(());
-    }
     let read = api.native("_G", |call| check(call, "is not declared", ""))?;
     let write = api.native("_G", |call| {
         check(call, "cannot be created after setup", ": use a local, or declare it at the top of a file")?;
@@ -33,12 +33,24 @@ pub fn install(api: &Api<impl World>) -> Result<()> {
         }
         Ok(call.table(1)?.raw_set(call.value(2), call.value(3))?)
     })?;
-    Ok(api.lua.globals().set_metatable(Some(api.lua.create_table_from([("__index", read), ("__newindex", write)])?))?)
+    let metatable = api.lua.create_table_from([("__index", read), ("__newindex", write)])?;
+    api.lua.set_named_registry_value(METATABLE, &metatable)?;
+    Ok(api.lua.globals().set_metatable(api.runtime.config().strict.then_some(metatable))?)
+}
+
+/// What has been declared so far.
+pub fn declarations(runtime: &Runtime<impl World>) -> Strict {
+    runtime.strict.borrow().clone()
+}
+
+/// Declares what another run of the game has.
+pub fn declare(runtime: &Runtime<impl World>, other: &Strict) {
+    runtime.strict.borrow_mut().declared.extend(other.declared.iter().cloned());
 }
 
 /// Declares every global that exists now, and refuses any others from here on.
 pub fn enforce(runtime: &Runtime<impl World>) {
-    if runtime.project().config.strict {
+    if runtime.config().strict {
         let globals = runtime.lua.globals();
         let names =
             globals.pairs::<Value, Value>().flatten().filter_map(|(name, _)| Some(name.as_string()?.to_string_lossy()));
@@ -49,13 +61,11 @@ pub fn enforce(runtime: &Runtime<impl World>) {
     }
 }
 
-/// Runs `work`, which may declare globals.
+/// Runs `work`, which may declare globals, in a game that has started.
 pub fn relaxed<T>(runtime: &Runtime<impl World>, work: impl FnOnce() -> T) -> T {
-    let was_enforced = std::mem::take(&mut runtime.strict.borrow_mut().enforced);
+    runtime.strict.borrow_mut().enforced = false;
     let result = work();
-    if was_enforced {
-        enforce(runtime);
-    }
+    enforce(runtime);
     result
 }
 

@@ -5,7 +5,8 @@
 //!
 //! An object lives while anything holds it: a userdata, a link from another part, or a [`Held`] in a running call.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::rc::Rc;
@@ -28,6 +29,30 @@ pub trait World: Clone + Default + 'static {
 
     /// Becomes `other`.
     fn replace(&self, other: Self);
+
+    /// An area's state, to be read.
+    fn read<T: State<Self>>(&self) -> Ref<'_, T> {
+        Ref::map(T::area(self).0.borrow(), |state| state.as_ref().expect("the area is installed"))
+    }
+
+    /// An object, to be read.
+    fn look<T: Pooled<Self>>(&self, id: Id<T>) -> Ref<'_, T> {
+        Ref::map(T::pool(self).0.borrow(), |pool| &pool[id.0].0.object)
+    }
+}
+
+/// A copy of a world that no game runs in.
+pub struct Detached<W>(W);
+
+// SAFETY: every part is `Send`, and a clone has an `Rc` of its own for each object, which only a runtime would share.
+unsafe impl<W: World> Send for Detached<W> {}
+
+impl<W> Deref for Detached<W> {
+    type Target = W;
+
+    fn deref(&self) -> &W {
+        &self.0
+    }
 }
 
 /// An area's state, or an object.
@@ -194,6 +219,14 @@ impl<T> PartialEq for Id<T> {
     }
 }
 
+impl<T> Eq for Id<T> {}
+
+impl<T> Hash for Id<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
 /// An object in use. It borrows the runtime, so it cannot be stored in the world.
 pub struct Held<'a, W: World, T: Object<W>> {
     runtime: &'a Runtime<W>,
@@ -268,6 +301,14 @@ impl<W: World> Runtime<W> {
         RefMut::map(T::area(&self.world).0.borrow_mut(), |state| state.as_mut().expect("the area is installed"))
     }
 
+    pub fn world(&self) -> &W {
+        &self.world
+    }
+
+    pub fn detach_world(&self) -> Detached<W> {
+        Detached(self.world.clone())
+    }
+
     pub(super) fn set_state<T: State<W>>(&self, state: T) {
         state.links(Links { runtime: self, holds: true });
         if let Some(old) = T::area(&self.world).0.replace(Some(state)) {
@@ -283,6 +324,19 @@ impl<W: World> Runtime<W> {
         let index = T::pool(&self.world).0.borrow_mut().insert(slot);
         let held = self.get(Id(index, PhantomData));
         self.reserve(OVERHEAD + size_of::<T>()).map(|()| held)
+    }
+
+    /// Puts an object in the place of another, for all that hold that, with the terms of [`Runtime::add`]. No call may
+    /// be using it.
+    pub fn replace<T: Object<W>>(&self, id: Id<T>, object: T) {
+        object.links(Links { runtime: self, holds: true });
+        let old = {
+            let mut pool = T::pool(&self.world).0.borrow_mut();
+            let entry = Rc::get_mut(&mut pool[id.0].0).expect("no call is using the object");
+            std::mem::replace(&mut entry.object, object)
+        };
+        old.links(Links { runtime: self, holds: false });
+        self.freed(old.bytes());
     }
 
     /// As [`Runtime::add`], giving a userdata.

@@ -1,11 +1,14 @@
-//! Takes a newly saved version of a map into the one that a game is playing.
+//! Takes a new version of a map, from its file or from the code that builds it, into the one that a game is playing.
 //!
-//! It is a three-way merge. What the author changed in the file wins; otherwise what the game changed stays, so a coin
+//! It is a three-way merge. What the author changed wins; otherwise what the game changed stays, so a coin
 //! that was picked up does not come back because a wall was moved.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use super::layer::{Origin, Saved, Settings};
 use super::map::MAX_TOTAL_CELLS;
-use super::{Content, Layer, Map, TileGrid};
+use super::{Content, Layer, Map, Placed, TileGrid};
 
 impl Map {
     /// On failure nothing changes.
@@ -30,35 +33,91 @@ impl Map {
                 None => layer.id = new_id,
             }
         }
-        for mut layer in added {
-            if let Some(grid) = layer.grid_mut() {
-                let earlier = std::mem::replace(grid, TileGrid::new(self.layout.size));
-                earlier.size.cells().for_each(|cell| grid.set(cell, earlier.get(cell)));
-                grid.inherit(earlier);
-            }
-            self.layers.push(layer);
-        }
+        added.into_iter().for_each(|layer| self.add_resized(layer));
         Ok(())
+    }
+
+    /// Takes on what play has made of `old`, which this is the new version of.
+    pub fn keep_play(&mut self, old: &Map, played: &Map) {
+        self.parallax_view = merge(old.parallax_view, played.parallax_view, self.parallax_view);
+        keep_rules(&mut self.rules.solidities, &old.rules.solidities, &played.rules.solidities);
+        keep_rules(&mut self.rules.costs, &old.rules.costs, &played.rules.costs);
+        keep_rules(&mut self.rules.animations, &old.rules.animations, &played.rules.animations);
+        self.apply_rules();
+        self.next_layer_id = played.next_layer_id;
+        let mut left: Vec<&Layer> = played.layers.iter().collect();
+        for index in 0..self.layers.len() {
+            let new_id = self.new_layer_id();
+            let layer = &mut self.layers[index];
+            let was = old.layers.iter().find(|earlier| layer.succeeds(earlier));
+            let Some(played) = left.iter().position(|earlier| layer.succeeds(earlier)).map(|at| left.remove(at)) else {
+                layer.id = new_id;
+                continue;
+            };
+            layer.id = played.id;
+            layer.settings = layer.settings.merged(was.unwrap_or(played).settings, played.settings);
+            if let (Some(grid), Some(was), Some(played)) = (layer.grid_mut(), was.and_then(Layer::grid), played.grid())
+                && grid.size == was.size
+                && grid.size == played.size
+            {
+                merge_cells(grid.cells_mut(), &was.cells, &played.cells);
+                for cell in grid.size.cells().filter(|cell| was.tint(*cell) != played.tint(*cell)) {
+                    grid.set_tint(cell, merge(was.tint(cell), played.tint(cell), grid.tint(cell)));
+                }
+            }
+        }
+        left.retain(|layer| layer.origin == Origin::Game && !old.layers.iter().any(|earlier| layer.succeeds(earlier)));
+        left.into_iter().for_each(|layer| self.add_resized(layer.clone()));
+    }
+
+    /// Hashes all that a game can see of the map.
+    pub fn describe(&self, hasher: &mut impl Hasher) {
+        let Map { layout, tiles, class, properties, background, parallax_view, rules, .. } = self;
+        format!("{:?}", (layout, tiles, class, properties, background, parallax_view, rules)).hash(hasher);
+        for Layer { name, class, properties, settings, content, parallax, .. } in &self.layers {
+            format!("{:?}", (name, class, properties, settings, parallax)).hash(hasher);
+            match content {
+                Content::Tiles(grid) => {
+                    grid.cells.iter().for_each(|cell| cell.0.hash(hasher));
+                    grid.tints.hash(hasher);
+                }
+                other => format!("{other:?}").hash(hasher),
+            }
+        }
+    }
+
+    fn add_resized(&mut self, mut layer: Layer) {
+        if let Some(grid) = layer.grid_mut() {
+            let earlier = std::mem::replace(grid, TileGrid::new(self.layout.size));
+            earlier.size.cells().for_each(|cell| grid.set(cell, earlier.get(cell)));
+            grid.inherit(earlier);
+        }
+        self.layers.push(layer);
+    }
+}
+
+impl Settings {
+    fn merged(self, saved: Settings, played: Settings) -> Settings {
+        Settings {
+            visible: merge(saved.visible, played.visible, self.visible),
+            opacity: merge(saved.opacity, played.opacity, self.opacity),
+            tint: merge(saved.tint, played.tint, self.tint),
+            offset: merge(saved.offset, played.offset, self.offset),
+            solid: merge(saved.solid, played.solid, self.solid),
+        }
     }
 }
 
 impl Layer {
     fn succeeds(&self, earlier: &Layer) -> bool {
-        let has_id = self.origin != Origin::File(0) && earlier.origin != Origin::File(0);
+        let has_id = [self, earlier].iter().all(|layer| matches!(layer.origin, Origin::File(1..)));
         let same = if has_id { self.origin == earlier.origin } else { self.name == earlier.name };
         same && self.content.kind() == earlier.content.kind()
     }
 
     fn inherit(&mut self, earlier: Layer) {
-        let (saved, played, fresh) = (earlier.saved, earlier.settings, self.saved);
         self.id = earlier.id;
-        self.settings = Settings {
-            visible: merge(saved.visible, played.visible, fresh.visible),
-            opacity: merge(saved.opacity, played.opacity, fresh.opacity),
-            tint: merge(saved.tint, played.tint, fresh.tint),
-            offset: merge(saved.offset, played.offset, fresh.offset),
-            solid: merge(saved.solid, played.solid, fresh.solid),
-        };
+        self.settings = self.saved.merged(earlier.saved, earlier.settings);
         if let (Some(grid), Content::Tiles(played)) = (self.grid_mut(), earlier.content) {
             grid.inherit(played);
         }
@@ -73,11 +132,21 @@ impl TileGrid {
         }
         self.tints = earlier.tints;
         if let Saved::Cells(saved) = earlier.saved {
-            for ((fresh, saved), played) in
-                self.cells_mut().iter_mut().zip(saved.iter().copied()).zip(earlier.cells.iter().copied())
-            {
-                *fresh = merge(saved, played, *fresh);
-            }
+            merge_cells(self.cells_mut(), &saved, &earlier.cells);
+        }
+    }
+}
+
+fn merge_cells(fresh: &mut [Placed], saved: &[Placed], played: &[Placed]) {
+    for (fresh, (saved, played)) in fresh.iter_mut().zip(saved.iter().zip(played)) {
+        *fresh = merge(*saved, *played, *fresh);
+    }
+}
+
+fn keep_rules<T: Clone + PartialEq>(fresh: &mut BTreeMap<u32, T>, saved: &BTreeMap<u32, T>, played: &BTreeMap<u32, T>) {
+    for (tile, rule) in played {
+        if fresh.get(tile) == saved.get(tile) {
+            fresh.insert(*tile, rule.clone());
         }
     }
 }

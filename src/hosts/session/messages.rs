@@ -86,7 +86,7 @@ pub struct Looks {
 
 impl Looks {
     pub fn of(game: &Game) -> Self {
-        let (project, viewer) = (game.runtime().project(), game.viewer());
+        let (project, viewer) = (&game.project, game.viewer());
         Self {
             title: project.title().replace(char::is_control, " "),
             size: game.runtime().settings().size,

@@ -103,7 +103,7 @@ impl Session {
 
     /// Takes up a game that has just been started or restarted, with what came of that.
     pub fn begin(&mut self, started: Result<(), Error>) {
-        self.pacer = Pacer::new(self.game.fps());
+        self.follow_pace();
         self.catching_up = false;
         self.recover();
         self.happenings.push(Happening::Began);
@@ -213,10 +213,20 @@ impl Session {
         self.news.push(News::Failed { error, repeated });
     }
 
+    /// For a game whose `fps` has changed.
+    pub fn follow_pace(&mut self) {
+        self.pacer = Pacer::new(self.game.fps());
+    }
+
     /// Lets the next frame run after an error, whether or not anything has been mended.
     pub fn recover(&mut self) {
         self.failed = false;
         self.resend_mouse();
+    }
+
+    /// Has a command obeyed before those that are waiting.
+    pub fn send_first(&mut self, command: Command) {
+        self.commands.push_front(command);
     }
 
     pub fn quit(&mut self) {
@@ -318,6 +328,7 @@ impl Session {
     /// Makes `viewer.fullscreen` true to the window, so that a menu that toggles it works after F11.
     fn follow_fullscreen(&mut self, fullscreen: bool) {
         if self.game.viewer().fullscreen != fullscreen {
+            self.game.note_change();
             // A game may have replaced `viewer`'s metatable, and then it simply does not hear.
             let _ = self.game.guarded("viewer", |runtime| {
                 let viewer: mlua::Table = runtime.builtins()?.raw_get("viewer")?;

@@ -30,7 +30,7 @@ impl Live {
                 self.set_paused(session, false);
                 self.try_again(session);
             }
-            Command::Reload => self.reload(session),
+            Command::Reload => self.reload(session, true),
             Command::Restart => self.restart(session, Game::restart),
             Command::Replay => {
                 self.restart(session, Game::restart_and_replay);

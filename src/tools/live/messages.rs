@@ -20,6 +20,8 @@ pub enum Request {
     /// Asks for the names that start with this dotted name.
     Complete(String),
     FilesChanged(Vec<PathBuf>),
+    /// The start-up that a reload was waiting for has been run.
+    Rehearsed,
     TogglePause,
     ShowParameters(bool),
     ChangeParameter(Event),
@@ -45,6 +47,8 @@ pub enum Report {
     /// Why the last save was not applied, or that one has been since.
     Banner(Option<String>),
     Notice(Message),
+    /// A notice of how the last reload has gone, in place of any earlier one.
+    Reloaded(Option<Message>),
     /// New lines for the console, which is emptied first if the game has `cleared` it.
     Log {
         cleared: bool,

@@ -9,6 +9,7 @@ mod mirror;
 mod reloading;
 mod terminal;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
@@ -25,23 +26,23 @@ pub struct Live {
     refused: bool,
     /// The start of a statement from the terminal that needs more lines.
     unfinished: String,
+    /// The reload that is waiting for its start-up, and the lines and commands that are waiting for that.
+    reloading: Option<reloading::Waiting>,
+    queued: VecDeque<Request>,
+    commands: Sender<Command>,
     _watcher: Option<Watcher>,
 }
 
 impl Tool for Live {
     fn obey(&mut self, session: &mut Session, request: Parcel) {
         match *request.downcast().expect("a tool's command holds a request") {
-            Request::Line(line, origin) => self.take_line(session, &line, origin),
-            Request::Command(command) => self.run_command(session, command, Origin::Window),
-            Request::Complete(name) => console::complete(session, name),
-            Request::FilesChanged(paths) => self.files_changed(session, &paths),
-            Request::TogglePause if session.has_failed() => self.try_again(session),
-            Request::TogglePause => self.set_paused(session, !session.is_paused()),
-            Request::ShowParameters(shown) => self.mirror.show_parameters(session, shown),
-            Request::ChangeParameter(change) => {
-                self.mirror.parameter_changed();
-                session.game.send(change);
-            }
+            // What is typed after `:reload` must find it done.
+            line @ Request::Line(..) if self.reloading.as_ref().is_some_and(|waiting| waiting.was_asked_for) => self.queued.push_back(line),
+            request => self.take(session, request),
+        }
+        // The session orders them among the steps that they may ask for.
+        if self.reloading.is_none() {
+            self.queued.drain(..).rev().for_each(|request| session.send_first(request.into()));
         }
     }
 
@@ -78,8 +79,26 @@ impl Tool for Live {
 impl Live {
     /// Call it before any of the game's code runs. `commands` leads to the session, from any thread.
     pub fn plug_in(session: &mut Session, commands: Sender<Command>) {
-        let (mirror, _watcher) = (Mirror::new(&session.game), reloading::watch(session, commands));
-        session.tool = Some(Box::new(Live { mirror, refused: false, unfinished: String::new(), _watcher }));
+        let (mirror, _watcher) = (Mirror::new(&session.game), reloading::watch(session, commands.clone()));
+        let (refused, unfinished, reloading, queued) = Default::default();
+        session.tool = Some(Box::new(Live { mirror, refused, unfinished, reloading, queued, commands, _watcher }));
+    }
+
+    fn take(&mut self, session: &mut Session, request: Request) {
+        match request {
+            Request::Line(line, origin) => self.take_line(session, &line, origin),
+            Request::Command(command) => self.run_command(session, command, Origin::Window),
+            Request::Complete(name) => console::complete(session, name),
+            Request::FilesChanged(paths) => self.files_changed(session, &paths),
+            Request::Rehearsed => self.finish_reload(session),
+            Request::TogglePause if session.has_failed() => self.try_again(session),
+            Request::TogglePause => self.set_paused(session, !session.is_paused()),
+            Request::ShowParameters(shown) => self.mirror.show_parameters(session, shown),
+            Request::ChangeParameter(change) => {
+                self.mirror.parameter_changed();
+                session.game.send(change);
+            }
+        }
     }
 
     fn set_paused(&mut self, session: &mut Session, paused: bool) {

@@ -60,6 +60,8 @@ pub struct ToolOverlay {
     notices: Notices,
     error: Option<ErrorPage>,
     banner: Option<String>,
+    /// The text of the notice about the last reload.
+    reloaded: String,
     tests: Vec<Message>,
     help: bool,
     paused: bool,
@@ -126,6 +128,13 @@ impl ToolOverlay {
             Report::Failure(failure) => self.error = failure.map(ErrorPage::new),
             Report::Banner(problem) => self.banner = problem,
             Report::Notice(message) => self.notices.add(&message.text, ink_for(message.tone), now),
+            Report::Reloaded(message) => {
+                self.notices.withdraw(&std::mem::take(&mut self.reloaded));
+                if let Some(Message { tone, text }) = message {
+                    self.notices.add(&text, ink_for(tone), now);
+                    self.reloaded = text;
+                }
+            }
             Report::Log { cleared, messages } => {
                 if cleared {
                     self.console.clear();

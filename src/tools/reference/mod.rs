@@ -67,6 +67,7 @@ fn game(source: &str) -> Rc<Runtime> {
         date: 0,
         size: project.config.size,
         reloadable: false,
+        is_rehearsal: false,
         as_shipped: false,
     };
     testing::bare_runtime(&project, settings, Default::default()).unwrap()

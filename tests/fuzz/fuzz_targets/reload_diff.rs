@@ -8,7 +8,7 @@ mod syntax;
 
 use sconce::engine;
 // The checks sit in `syntax` for its unit tests, and look for its parts in their parent.
-use syntax::{Action, Outline, emit, pairing};
+use syntax::{Outline, pairing, renames};
 #[path = "../../../src/tools/reload/syntax/check.rs"]
 mod check;
 

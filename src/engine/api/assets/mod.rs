@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use mlua::{Table, Value};
 
+use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, Runtime, World};
 use crate::engine::lexer;
 use crate::engine::project::{Entry, Files, GamePath, Root, member_name};
@@ -15,7 +16,7 @@ use crate::engine::script::{Fault, Hook, Object, Part, Result};
 const MAX_REMEMBERED: usize = 4096;
 
 /// The registry's list of the keys that [`Members`] numbers.
-const MEMBERS: &str = "sconce.members";
+const MEMBERS: &str = "asset members";
 
 #[derive(Clone)]
 pub struct AssetKey(pub GamePath);
@@ -28,6 +29,12 @@ impl Part<World> for AssetKey {
 
 impl Object<World> for AssetKey {
     const NAME: &'static str = "asset";
+}
+
+impl Carry for AssetKey {
+    fn describe(&self, digest: &mut Digest) {
+digest.add(&self.0);
+    }
 }
 
 /// The members found so far, by folder, since games write `sprite(asset.hero)` on every frame.

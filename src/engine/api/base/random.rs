@@ -8,6 +8,7 @@ use std::cell::RefCell;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256StarStar as Generator;
 
+use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, World};
 use crate::engine::script::{Fast, Fault, Object, Part, Result};
 
@@ -29,9 +30,17 @@ impl Object<World> for Stream {
     const NAME: &'static str = "RandomStream";
 }
 
+impl Carry for Stream {
+    const CHANGES: bool = true;
+
+    fn describe(&self, digest: &mut Digest) {
+        digest.add(self.0.borrow().state());
+    }
+}
+
 pub fn install(api: &Api) -> Result<()> {
     api.state(Chance(Generator::seed_from_u64(api.runtime.settings().seed as u64)));
-    api.function("math.random", |call| draw(call, 1, &mut call.state::<Chance>().0))?;
+    api.function("math.random", |call| draw(call, 1, || next_bits(call)))?;
     api.function("math.randomseed", |call| {
         let first = seed(call, 1)?;
         let second = call.opt_integer(2)?.unwrap_or(0);
@@ -47,7 +56,7 @@ pub fn install(api: &Api) -> Result<()> {
         call.runtime.userdata(Stream(RefCell::new(generator)))
     })?;
     api.class::<Stream>()?
-        .method("random", |call, stream| draw(call, 2, &mut stream.0.borrow_mut()))
+        .method("random", |call, stream| draw(call, 2, || stream.0.borrow_mut().next_u64()))
         .method("state", |_, stream| {
             let digits: String = stream.0.borrow().state().iter().map(|byte| format!("{byte:02x}")).collect();
             Ok(format!("{STATE_PREFIX}{digits}"))
@@ -56,10 +65,16 @@ pub fn install(api: &Api) -> Result<()> {
     Ok(())
 }
 
+#[inline]
+fn next_bits(call: &Call) -> u64 {
+    let drawn = call.state::<Chance>().0.next_u64();
+    call.runtime.observer.borrow().as_ref().map_or(drawn, |observer| observer.chance(call, drawn))
+}
+
 /// With no argument, the seed comes from the game's generator, so that it too follows `--seed`.
 fn seed(call: &Call, position: usize) -> Result<i64> {
     match call.opt_number(position)? {
-        None => Ok(call.state::<Chance>().0.next_u64() as i64),
+        None => Ok(next_bits(call) as i64),
         Some(number) if number.fract() == 0.0 => call.integer(position),
         // The bits of a NaN vary between machines. These are those of 0/0 on x86-64.
         Some(number) if number.is_nan() => Ok(-1 << 51),
@@ -74,11 +89,11 @@ fn resume(digits: &[u8]) -> Option<Generator> {
 }
 
 /// Lua's `math.random`, with its arguments from `first` on.
-fn draw(call: &Call, first: usize, generator: &mut Generator) -> Result<Fast> {
+fn draw(call: &Call, first: usize, mut next: impl FnMut() -> u64) -> Result<Fast> {
     let (low, high) = match call.count() + 1 - first {
-        0 => return Ok(Fast::Number((generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64)),
+        0 => return Ok(Fast::Number((next() >> 11) as f64 / (1u64 << 53) as f64)),
         1 => match bound(call, first)? {
-            0 => return Ok(Fast::Integer(generator.next_u64() as i64)),
+            0 => return Ok(Fast::Integer(next() as i64)),
             high => (1, high),
         },
         2 => (bound(call, first)?, bound(call, first + 1)?),
@@ -90,7 +105,7 @@ fn draw(call: &Call, first: usize, generator: &mut Generator) -> Result<Fast> {
     let span = high.wrapping_sub(low) as u64;
     let mask = u64::MAX.checked_shr(span.leading_zeros()).unwrap_or(0);
     loop {
-        let offset = generator.next_u64() & mask;
+        let offset = next() & mask;
         if offset <= span {
             return Ok(Fast::Integer(low.wrapping_add(offset as i64)));
         }

@@ -8,6 +8,7 @@ use mlua::Value;
 use super::sheet::Cutout;
 use super::state::Graphics;
 use super::{channels, color_at};
+use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
 use crate::engine::render::{Canvas, Color, Image, Region};
 use crate::engine::script::{Fast, Fault, Id, Object, Part, Result};
@@ -40,6 +41,22 @@ impl Part<World> for Bitmap {
 
 impl Object<World> for Bitmap {
     const NAME: &'static str = "image";
+}
+
+impl Carry for Bitmap {
+    const CHANGES: bool = true;
+
+    fn describe(&self, digest: &mut Digest) {
+match self.original.get() {
+Some(original) => digest.link(original),
+None => digest.image(self.canvas.borrow_mut().image()),
+}
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+self.original.set(self.original.get().map(|original| carrier.carry(original)).transpose()?);
+        Ok(())
+    }
 }
 
 /// Each of these reserves the bitmap's memory.

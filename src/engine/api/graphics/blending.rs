@@ -35,7 +35,7 @@ const EQUATIONS: [Constant<Equation>; 5] = [
     ("EQUATION_REVERSE_SUBTRACT", 0x800B, Equation::ReverseSubtract),
 ];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Blending {
     /// What `factors` amount to.
     pub mode: Blend,

@@ -124,6 +124,11 @@ pub fn image_file_saved(runtime: &Runtime, path: &GamePath, image: Image) -> Res
 }
 
 impl Library {
+    /// The file that a bitmap is the shared copy of.
+    pub fn file_of(&self, bitmap: Id<Bitmap>) -> Option<&GamePath> {
+        self.files.iter().find(|(_, shared)| **shared == bitmap).map(|(file, _)| file)
+    }
+
     fn forget_names(&mut self) {
         self.paths.clear();
         self.names.clear();
@@ -167,7 +172,7 @@ fn read_image(call: &Call) -> Result<Value> {
     let in_proportion = (width.saturating_mul(image.height().into()) / i64::from(image.width())).max(1);
     let height = call.opt_integer(3)?.unwrap_or(in_proportion);
     let resized = Bitmap::blank(call.runtime, width, height)?;
-    let pen = Pen { smooth: !call.runtime.project().config.pixel_art, ..Pen::default() };
+    let pen = Pen { smooth: !call.runtime.config().pixel_art, ..Pen::default() };
     resized.canvas().sprite(
         &pen,
         &image,

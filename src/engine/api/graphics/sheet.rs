@@ -5,6 +5,7 @@ use std::cell::Cell;
 use mlua::Value;
 
 use super::{Bitmap, library};
+use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, World};
 use crate::engine::render::{Image, Region};
 use crate::engine::script::{Fast, Fault, Id, Object, Part, Result};
@@ -23,6 +24,18 @@ impl Part<World> for Cutout {
 
 impl Object<World> for Cutout {
     const NAME: &'static str = "region";
+}
+
+impl Carry for Cutout {
+    fn describe(&self, digest: &mut Digest) {
+digest.link(self.bitmap);
+digest.show(self.region);
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+self.bitmap = carrier.carry(self.bitmap)?;
+        Ok(())
+    }
 }
 
 impl Held<'_, Cutout> {
@@ -50,6 +63,18 @@ impl Part<World> for Sheet {
 
 impl Object<World> for Sheet {
     const NAME: &'static str = "spritesheet";
+}
+
+impl Carry for Sheet {
+    fn describe(&self, digest: &mut Digest) {
+digest.link(self.bitmap);
+digest.add((self.cell_size, self.margin, self.spacing));
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+self.bitmap = carrier.carry(self.bitmap)?;
+        Ok(())
+    }
 }
 
 impl Held<'_, Sheet> {

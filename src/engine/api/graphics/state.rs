@@ -1,11 +1,12 @@
 //! What drawing calls share: the target, the style and matrix stacks, and what each frame resets.
 
-use super::text::DrawnTexts;
+use super::text::{DrawnTexts, Fonts};
 use super::transform::Transform;
 use super::{Bitmap, Style};
 use crate::engine::api::{Links, Runtime, World};
+use crate::engine::follow::follow;
 use crate::engine::render::{Canvas, Color, Pen, Rect};
-use crate::engine::script::{Id, Part, Result};
+use crate::engine::script::{Id, Part, Result, World as _};
 
 /// Pushes beyond this depth are ignored, as in Codea.
 const MAX_DEPTH: usize = 100;
@@ -90,6 +91,28 @@ impl Graphics {
             texts: DrawnTexts::default(),
             list_bytes: 0,
         })
+    }
+
+    /// Follows the style and the picture that start-up leaves. Pixels that play has drawn over stay.
+    pub fn follow(runtime: &Runtime, old: &World, new: &World) -> Result<()> {
+        let (fonts, old, new) = (new.read::<Fonts>(), old.read::<Self>(), new.read::<Self>());
+        let typeface = new.style.typeface.carried(&fonts, runtime)?;
+        let mut live = runtime.state::<Self>();
+        live.style.follow(&old.style, &new.style);
+        if live.style.typeface.name() == old.style.typeface.name() {
+            live.style.typeface = typeface;
+        }
+        let [before, after] = [&old, &new].map(|graphics| graphics.screen.clone().image().clone());
+        if before.whole() != after.whole() {
+            (live.screen, live.transform) = (new.screen.clone(), new.transform.clone());
+        } else if before.pixels() != after.pixels() {
+            let mut image = live.screen.image().clone();
+            for (pixel, (old, new)) in image.pixels_mut().iter_mut().zip(before.pixels().iter().zip(after.pixels())) {
+                follow(pixel, old, new);
+            }
+            live.screen = Canvas::from_image(image);
+        }
+        Ok(())
     }
 
     pub fn start_frame(&mut self, runtime: &Runtime) {

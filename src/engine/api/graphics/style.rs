@@ -7,6 +7,7 @@ use super::state::Graphics;
 use super::text::Typeface;
 use super::{channels, color_at, is_codea};
 use crate::engine::api::{Api, Runtime};
+use crate::engine::follow::follow;
 use crate::engine::render::{Color, Paint, Rect};
 use crate::engine::script::Result;
 
@@ -58,11 +59,23 @@ impl Style {
             wrap_width: 0.0,
             typeface: Typeface::default(),
             font_size: 17.0,
-            smooth_images: !runtime.project().config.pixel_art,
+            smooth_images: !runtime.config().pixel_art,
             smooth_shapes: true,
             smooth_curves: true,
             blending: Blending::default(),
         }
+    }
+
+    /// Follows the style that start-up leaves, but for its typeface.
+    pub(super) fn follow(&mut self, old: &Style, new: &Style) {
+        macro_rules! each {
+            ($($($field:ident).+),+) => {
+                $(follow(&mut self.$($field).+, &old.$($field).+, &new.$($field).+);)+
+            };
+        }
+        each!(tint, flash, paint.fill, paint.stroke, paint.stroke_width, point_size, line_cap, blending);
+        each!(rect_mode, ellipse_mode, sprite_mode, text_mode, text_align, wrap_width, font_size);
+        each!(smooth_images, smooth_shapes, smooth_curves);
     }
 }
 
@@ -106,7 +119,7 @@ pub fn install(api: &Api) -> Result<()> {
     })?;
     action(api, "noSmooth", |Graphics { style, .. }, runtime| {
         (style.smooth_images, style.smooth_shapes) = (false, false);
-        style.smooth_curves = !runtime.project().config.pixel_art;
+        style.smooth_curves = !runtime.config().pixel_art;
     })?;
     action(api, "pushStyle", |graphics, _| graphics.saved_styles.push(&graphics.style))?;
     action(api, "popStyle", |graphics, _| graphics.saved_styles.pop(&mut graphics.style))?;

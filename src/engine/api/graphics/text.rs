@@ -42,6 +42,16 @@ impl Typeface {
         Self(Arc::new((name.into(), Face::Embedded(OnceLock::new()))))
     }
 
+    pub(super) fn name(&self) -> &str {
+        &self.0.0
+    }
+
+    /// The same face for another game than the one whose `fonts` it is from.
+    pub(super) fn carried(&self, fonts: &Fonts, runtime: &Runtime) -> Result<Typeface> {
+        let is_it = |(_, place): &(&GamePath, &usize)| matches!(self.0.1, Face::File(file) if file == **place);
+        fonts.files.iter().find(is_it).map_or_else(|| Ok(self.clone()), |(path, _)| from_file(runtime, path))
+    }
+
     fn font(&self, runtime: &Runtime) -> Font {
         match &*self.0 {
             (name, Face::Embedded(font)) => font.get_or_init(|| Font::named(name)).clone(),

@@ -8,6 +8,7 @@ use mlua::{IntoLuaMulti, MultiValue, Table, Value};
 
 use self::area::with_area;
 use super::tiles::{cell_argument, cell_from};
+use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, World};
 use crate::engine::grid::{self, Cell, Distances, Moves, Regions};
 use crate::engine::script::{Fast, Fault, Object, Packed, Part, Result, Vec2, raw_length, vm};
@@ -25,6 +26,12 @@ impl Object<World> for DistanceField {
     const NAME: &'static str = "gridDistances";
 }
 
+impl Carry for DistanceField {
+    fn describe(&self, digest: &mut Digest) {
+self.0.all().for_each(|distance| digest.add(distance.map(f64::to_bits)));
+    }
+}
+
 #[derive(Clone)]
 pub struct RegionField(Arc<Regions>);
 
@@ -36,6 +43,12 @@ impl Part<World> for RegionField {
 
 impl Object<World> for RegionField {
     const NAME: &'static str = "gridRegions";
+}
+
+impl Carry for RegionField {
+    fn describe(&self, digest: &mut Digest) {
+self.0.all().for_each(|number| digest.add(number));
+    }
 }
 
 pub fn install(api: &Api) -> Result<()> {

@@ -32,6 +32,10 @@ impl Feed {
         !self.queued.is_empty()
     }
 
+    pub fn take_queued(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.queued)
+    }
+
     pub fn send(&mut self, event: Event) {
         if !self.is_replaying() {
             self.queued.push(event);
@@ -41,7 +45,7 @@ impl Feed {
     /// The events of the next frame.
     pub fn advance(&mut self) -> Vec<Event> {
         self.frames += 1;
-        let mut events = std::mem::take(&mut self.queued);
+        let mut events = self.take_queued();
         events.extend(self.replay.iter().flat_map(|replay| replay.events_of(self.frames)).cloned());
         events
     }

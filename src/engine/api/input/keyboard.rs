@@ -2,6 +2,7 @@
 
 use super::Input;
 use crate::engine::api::{Api, Runtime, World};
+use crate::engine::follow::follow;
 use crate::engine::input::{Button, Event};
 use crate::engine::script::{Hook, Part, Result};
 
@@ -18,6 +19,13 @@ pub struct Keyboard {
 }
 
 impl Part<World> for Keyboard {}
+
+impl Keyboard {
+    pub fn follow(&mut self, old: &Keyboard, new: &Keyboard) {
+        follow(&mut self.showing, &old.showing, &new.showing);
+        follow(&mut self.asked_for, &old.asked_for, &new.asked_for);
+    }
+}
 
 pub fn install(api: &Api) -> Result<()> {
     api.state(Keyboard { showing: !api.runtime.project().layout.is_codea(), asked_for: false, buffer: String::new() });

@@ -4,12 +4,13 @@ mod feed;
 mod keyboard;
 mod touch;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use self::feed::Feed;
 pub use self::keyboard::Keyboard;
 pub use self::touch::{Touch, Touches};
 use crate::engine::api::{Api, Call, World};
+use crate::engine::follow::follow;
 use crate::engine::input::{Button, ButtonState, Event, InputState};
 use crate::engine::script::{Fast, Fault, Hook, Part, Result};
 use crate::engine::suggest;
@@ -37,6 +38,27 @@ impl Part<World> for Input {
 }
 
 impl Input {
+    /// Follows start-up's actions and settings. Gives the actions that play has bound to something else.
+    pub fn follow(&mut self, old: &Input, new: &Input) -> Vec<String> {
+        follow(&mut self.repeat, &old.repeat, &new.repeat);
+        follow(&mut self.state.dead_zone, &old.state.dead_zone, &new.state.dead_zone);
+        let mut kept = Vec::new();
+        for name in old.names.keys().chain(new.names.keys()).collect::<BTreeSet<_>>() {
+            // A button's own name is listed only once it has been used.
+            let own = Button::named(&String::from_utf8_lossy(name)).map(|button| vec![button]);
+            let [mut live, old, new] = [&*self, old, new].map(|input| input.names.get(name).or(own.as_ref()).cloned());
+            if !follow(&mut live, &old, &new) {
+                kept.push(String::from_utf8_lossy(name).into());
+            }
+            match live {
+                Some(buttons) => self.names.insert(name.clone(), buttons),
+                None => self.names.remove(name),
+            };
+        }
+        self.action_bytes = self.action_bytes.max(new.action_bytes);
+        kept
+    }
+
     /// The numbers of those that are down.
     pub fn fingers(&self) -> Vec<u32> {
         self.state.fingers.clone()

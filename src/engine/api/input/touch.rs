@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::Input;
+use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Links, Runtime, World};
 use crate::engine::input::{Button, Event};
 use crate::engine::script::{Id, Object, Part, Result, Vec2, Vec3};
@@ -47,6 +48,12 @@ impl Part<World> for Touch {}
 
 impl Object<World> for Touch {
     const NAME: &'static str = "Touch";
+}
+
+impl Carry for Touch {
+    fn describe(&self, digest: &mut Digest) {
+digest.add(self.0.get().id);
+    }
 }
 
 #[derive(Clone)]

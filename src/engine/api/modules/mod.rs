@@ -6,8 +6,8 @@ use crate::engine::project::{self, Files, GamePath, Root, strip_extension};
 use crate::engine::script::{Fault, Result, loader};
 use crate::engine::suggest;
 
-/// The registry's name for the function that `require.lua` returns.
-const CANDIDATES: &str = "sconce.candidates";
+/// The registry's name for what `require.lua` returns.
+const MODULES: &str = "sconce.modules";
 
 pub fn install(api: &Api) -> Result<()> {
     let natives = api.lua.create_table()?;
@@ -29,13 +29,19 @@ pub fn install(api: &Api) -> Result<()> {
     // Lua's own messages, and the reloader, look for modules in the registry.
     let loaded = api.lua.create_table()?;
     api.lua.set_named_registry_value("_LOADED", &loaded)?;
-    let candidates = api.script("require.lua", include_str!("require.lua"), (natives, loaded))?;
-    Ok(api.lua.set_named_registry_value(CANDIDATES, candidates)?)
+    let modules = api.script("require.lua", include_str!("require.lua"), (natives, loaded))?;
+    Ok(api.lua.set_named_registry_value(MODULES, modules)?)
+}
+
+/// The name that a file was first required by.
+pub fn name_of(runtime: &Runtime, file: &GamePath) -> Result<Option<String>> {
+    let modules: mlua::Table = runtime.lua.named_registry_value(MODULES)?;
+    Ok(modules.raw_get::<mlua::Table>("nameOfFile")?.raw_get(file.absolute())?)
 }
 
 /// Where `require` would look for a module, in order, if `package.path` were `search_path`.
 pub fn places(runtime: &Runtime, module: &str, search_path: &str) -> Result<Vec<GamePath>> {
-    let candidates: mlua::Function = runtime.lua.named_registry_value(CANDIDATES)?;
+    let candidates: mlua::Function = runtime.lua.named_registry_value::<mlua::Table>(MODULES)?.raw_get("candidates")?;
     let names: Vec<String> = runtime.call(candidates, (module, search_path))?;
     Ok(names.iter().filter_map(|name| script_named(&runtime.files, name).ok()).collect())
 }

@@ -154,4 +154,4 @@ function dofile(file)
   return compile(file)()
 end
 
-return candidates
+return { candidates = candidates, nameOfFile = nameOfFile }

@@ -1,7 +1,7 @@
 -- Frame animations. A clip is the frames and tags, shared by every animation of one file; a run is the order and timing
--- of the tag that one animation is playing.
+-- of the tag that one animation is playing, and is worked out again after a reload.
 
-local check, host, live = ...
+local check, host = ...
 
 local OPTIONS = { "fps", "loop", "done", "tags" }
 local TAG_FIELDS = { "from", "to", "fps", "loop" }
@@ -54,7 +54,7 @@ local function plan(player)
   for step, frame in ipairs(frames) do
     ends[step] = fps and step / fps or (ends[step - 1] or 0) + clip.seconds[frame]
   end
-  player._run = { clip = clip, frames = frames, ends = ends, repeats = repeats }
+  player._run = { reloads = host.reloads, clip = clip, frames = frames, ends = ends, repeats = repeats }
   player._step = 1
 end
 
@@ -62,7 +62,7 @@ end
 ---@param player table
 ---@return boolean
 local function seek(player)
-  if player._run.clip ~= player._file.clip then
+  if player._run.reloads ~= host.reloads then
     plan(player)
   end
   local run, step = player._run, player._step
@@ -92,7 +92,7 @@ end
 
 ---@return any
 function Player:frame()
-  if self._run.clip ~= self._file.clip then
+  if self._run.reloads ~= host.reloads then
     seek(self)
   end
   return self._run.clip.pictures[self._run.frames[self._step]]
@@ -203,13 +203,6 @@ local function checkOptions(file, given)
   return options
 end
 
----@type ApplyOption
-local function apply(player, name, value)
-  player[name == "done" and name or "_" .. name] = checkOptions(player._file, { [name] = value })[name]
-  plan(player)
-  seek(player)
-end
-
 ---@param file { clip: Clip }
 ---@param given? AnimationOptions
 ---@return Animation
@@ -219,7 +212,6 @@ local function newPlayer(file, given)
   player._loop = options.loop
   plan(player)
   setmetatable(player, Player):restart()
-  live.follow(player, given, apply)
   return player
 end
 

@@ -1,6 +1,6 @@
 -- Particle emitters. Each has its own random stream, so an effect never disturbs the game's random numbers.
 
-local check, host, live = ...
+local check, host = ...
 
 -- stylua: ignore
 local OPTIONS = {
@@ -215,11 +215,6 @@ local function defaults()
   }
 end
 
----@type ApplyOption
-local function apply(source, name, value)
-  source[name] = check.options("emitter", { [name] = value }, OPTIONS)[name] or defaults()[name]
-end
-
 ---@param options? EmitterOptions
 ---@return Emitter
 return function(options)
@@ -233,6 +228,5 @@ return function(options)
   source:burst(0)
   source:update(0)
   looks(source)
-  live.follow(source, options, apply)
   return source
 end

@@ -10,13 +10,14 @@ use crate::engine::project::GamePath;
 use crate::engine::render::Region;
 use crate::engine::script::{Color, Fast, Fault, Hook, Result, Vec2};
 
-/// The registry's names for what live.lua returns, and for the function that reads a changed file again.
-const LIVE: &str = "sconce.live";
+/// The registry's names for what the Lua is given, and for the function that reads a changed file again.
+const HOST: &str = "sconce.motion";
 const REFRESH: &str = "sconce.refresh";
 
 pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
-    let host = api.lua.create_table_from([("width", width), ("height", height)])?;
+    let host = api.lua.create_table_from([("width", width), ("height", height), ("reloads", 0)])?;
+    api.lua.set_named_registry_value(HOST, &host)?;
     host.raw_set("deltaTime", api.runtime.delta_time())?;
     host.raw_set("time", api.native("time", |call| Ok(Fast::Number(call.runtime.elapsed_time())))?)?;
     host.raw_set("isColor", api.native("isColor", |call| Ok(call.as_packed::<Color>(1).is_some()))?)?;
@@ -26,14 +27,11 @@ pub fn install(api: &Api) -> Result<()> {
     host.raw_set("readAseprite", api.native("animation.load", read_aseprite)?)?;
 
     let check = api.script("check.lua", include_str!("check.lua"), ())?;
-    let live: Table = api.lua.unpack(api.script("live.lua", include_str!("live.lua"), ())?)?;
-    api.lua.set_named_registry_value(LIVE, &live)?;
-    for (hook, name) in [(Hook::Reload, "beforeReload"), (Hook::Reloaded, "afterReload")] {
-        api.on(hook, move |runtime| {
-            runtime.call(runtime.lua.named_registry_value::<Table>(LIVE)?.raw_get::<Function>(name)?, ())
-        });
-    }
-    let run = |name, source| api.script(name, source, (&check, &host, &live));
+    api.on(Hook::Reload, |runtime| {
+        let host: Table = runtime.lua.named_registry_value(HOST)?;
+        Ok(host.raw_set("reloads", host.raw_get::<i64>("reloads")? + 1)?)
+    });
+    let run = |name, source| api.script(name, source, (&check, &host));
     api.value("viewport", run("viewport.lua", include_str!("viewport.lua"))?)?;
     api.value("emitter", run("emitter.lua", include_str!("emitter.lua"))?)?;
     let animation: Table = api.lua.unpack(run("animation.lua", include_str!("animation.lua"))?)?;

@@ -1,6 +1,6 @@
 -- The 2D camera. Its options stay ordinary fields, so they are checked where they are used.
 
-local check, host, live = ...
+local check, host = ...
 
 local OPTIONS = { "x", "y", "zoom", "bounds", "smoothing", "deadZone", "screen", "snap" }
 
@@ -144,15 +144,6 @@ end
 
 check.methods("viewport", Camera)
 
----@type ApplyOption
-local function apply(camera, name, value)
-  check.options("viewport", { [name] = value }, OPTIONS)
-  if value == nil then
-    value = ({ x = camera.x, y = camera.y, zoom = 1, smoothing = 0, snap = true })[name]
-  end
-  camera[name] = value
-end
-
 ---@param options? ViewportOptions
 ---@return Viewport
 return function(options)
@@ -162,6 +153,5 @@ return function(options)
   camera.snap = camera.snap ~= false
   local _, _, width, height, zoom = frame(camera)
   camera:lookAt(camera.x or width / zoom / 2, camera.y or height / zoom / 2)
-  live.follow(camera, options, apply)
   return camera
 end

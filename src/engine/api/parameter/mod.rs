@@ -13,7 +13,7 @@ use crate::engine::script::{Color, Fault, Part, Result};
 use crate::engine::suggest;
 
 /// The registry's table of each control's function, by `Control::key`.
-const CALLBACKS: &str = "parameter callbacks";
+const CALLBACKS: &str = "sconce.parameters";
 const MAX_CONTROLS: usize = 500;
 const MAX_NAME_BYTES: usize = 1000;
 
@@ -27,7 +27,7 @@ enum Kind {
     Watch,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Control {
     name: String,
     kind: Kind,
@@ -69,6 +69,19 @@ pub struct Panel {
 
 impl Part<World> for Panel {}
 
+impl Panel {
+    /// Follows the controls that start-up declares. Those that play has added or cleared stay so.
+    pub fn follow(&mut self, old: &Panel, new: &Panel) {
+        if old.controls == new.controls {
+            return;
+        }
+        let has = |panel: &Panel, control: &Control| panel.controls.iter().any(|other| other.key() == control.key());
+        let declared = new.controls.iter().filter(|control| has(self, control) || !has(old, control));
+        let added = self.controls.iter().filter(|control| !has(old, control) && !has(new, control));
+        self.controls = declared.chain(added).take(MAX_CONTROLS).cloned().collect();
+    }
+}
+
 pub fn install(api: &Api) -> Result<()> {
     api.state(Panel::default());
     api.lua.set_named_registry_value(CALLBACKS, api.lua.create_table()?)?;
@@ -93,7 +106,7 @@ pub fn install(api: &Api) -> Result<()> {
     for name in ["parameter.clear", "clearParameters"] {
         api.function(name, |call| {
             call.state::<Panel>().controls.clear();
-            Ok(call.lua.set_named_registry_value(CALLBACKS, call.lua.create_table()?)?)
+            Ok(call.lua.named_registry_value::<Table>(CALLBACKS)?.clear()?)
         })?;
     }
     for name in ["output.clear", "clearOutput"] {

@@ -7,6 +7,7 @@ use mlua::{MultiValue, Value};
 
 use super::files::{Failure, outcome, plain_path};
 use super::io_read::{self, Format};
+use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Runtime, World};
 use crate::engine::project::{Access, OpenFile};
 use crate::engine::script::{Fault, Object, Part, Result};
@@ -53,6 +54,16 @@ impl Object<World> for File {
 
     fn dropped(&self, runtime: &Runtime) {
         self.release(runtime);
+    }
+}
+
+impl Carry for File {
+    fn describe(&self, digest: &mut Digest) {
+digest.add(self.is_binary);
+    }
+
+    fn relink(&mut self, _: &mut Carrier) -> Result<()> {
+        if matches!(self.stream.get(), Some(Stream::File(_))) { Err("an open file".into()) } else { Ok(()) }
     }
 }
 

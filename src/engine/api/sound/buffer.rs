@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use mlua::Value;
 
+use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Runtime, World};
 use crate::engine::audio::Clip;
 use crate::engine::script::{Fault, Object, Part, Result};
@@ -38,6 +39,13 @@ impl Part<World> for SoundBuffer {
 
 impl Object<World> for SoundBuffer {
     const NAME: &'static str = "soundbuffer";
+}
+
+impl Carry for SoundBuffer {
+    fn describe(&self, digest: &mut Digest) {
+digest.add(self.format);
+self.clip.samples().iter().for_each(|frame| digest.add(frame.map(f32::to_bits)));
+    }
 }
 
 pub fn install(api: &Api) -> Result<()> {

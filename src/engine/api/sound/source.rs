@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::{Player, SoundBuffer};
+use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
 use crate::engine::audio::{Control, Source, Sources};
 use crate::engine::script::{Id, Object, Part, Result};
@@ -22,6 +23,18 @@ impl Part<World> for SoundSource {
 
 impl Object<World> for SoundSource {
     const NAME: &'static str = "soundsource";
+}
+
+impl Carry for SoundSource {
+    fn describe(&self, digest: &mut Digest) {
+digest.add(&self.source.borrow().name);
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+self.source.get_mut().stop();
+self.buffer = self.buffer.map(|buffer| carrier.carry(buffer)).transpose()?;
+        Ok(())
+    }
 }
 
 impl Sources<Id<SoundSource>> for Runtime {

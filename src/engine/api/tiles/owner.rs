@@ -4,6 +4,7 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::sync::Arc;
 
 use super::loading::Origin;
+use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::graphics::Bitmap;
 use crate::engine::api::{Held, Links, Runtime, World};
 use crate::engine::script::{Id, Object, Part, Result};
@@ -32,6 +33,30 @@ impl Part<World> for Tilemap {
 
 impl Object<World> for Tilemap {
     const NAME: &'static str = "tilemap";
+}
+
+impl Carry for Tilemap {
+    const CHANGES: bool = true;
+
+    fn describe(&self, digest: &mut Digest) {
+self.map().describe(&mut digest.hasher);
+self.images.borrow().iter().for_each(|image| digest.link(*image));
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+for image in self.images.get_mut() {
+*image = carrier.carry(*image)?;
+}
+if let Origin::Sheet(sheet) = &mut self.origin {
+*sheet = carrier.carry(*sheet)?;
+}
+        Ok(())
+    }
+
+    fn keep_play(&mut self, old: &Self, played: &Self) -> bool {
+        Arc::make_mut(self.map.get_mut()).keep_play(&old.map(), &played.map());
+        true
+    }
 }
 
 impl Tilemap {

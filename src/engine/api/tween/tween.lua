@@ -26,51 +26,49 @@ local BAD_EASING = "%s:%d: a tween's easing function must return a number, got %
 ---@field tracks Track[]
 ---@field isPath boolean
 ---@field next TweenState? What follows it in a sequence.
----@field slot integer? Its place in `playing`, while it is there.
+---@field status "playing"|"stopped"? Set while it is in `playing`.
 ---@field paused boolean?
 
 local Handle = { __name = "tween" }
 
----Stopped tweens leave `false` behind until the next update closes the gaps.
----@type (TweenState|false)[]
+---A stopped tween stays in it until the next update. It is one plain list, so that a reload can add to it.
+---@type TweenState[]
 local playing = {}
-local count = 0
 
 local api = { easing = easings, loop = { once = "once", forever = "forever", pingpong = "pingpong" } }
 local LOOPS = { once = true, forever = true, pingpong = true }
 
+---Drops the stopped tweens from `playing`, and returns a copy of it.
+---@return TweenState[]
+local function current()
+  local copy = {}
+  for i = 1, #playing do
+    local state = playing[i]
+    playing[i] = nil
+    if state.status == "stopped" then
+      state.status = nil
+    else
+      copy[#copy + 1] = state
+      playing[#copy] = state
+    end
+  end
+  return copy
+end
+
 ---@param state TweenState
 local function add(state)
   state.paused = nil
-  if not state.slot then
-    state.slot = #playing + 1
-    playing[state.slot] = state
-    count = count + 1
+  if state.status == "stopped" then
+    current()
+  end
+  if not state.status then
+    playing[#playing + 1], state.status = state, "playing"
   end
 end
 
 ---@param state TweenState
 local function remove(state)
-  if state.slot then
-    playing[state.slot] = false
-    state.slot = nil
-    count = count - 1
-  end
-end
-
----Closes the gaps in `playing`, and returns a copy of it.
----@return TweenState[]
-local function current()
-  local states, copy = {}, {}
-  for i = 1, #playing do
-    local state = playing[i]
-    if state then
-      local slot = #states + 1
-      states[slot], copy[slot], state.slot = state, state, slot
-    end
-  end
-  playing = states
-  return copy
+  state.status = state.status and "stopped"
 end
 
 ---A tween and those that follow it.
@@ -311,7 +309,7 @@ function api.resumeAll()
 end
 
 function api.count()
-  return count
+  return #current()
 end
 
 function api.update(seconds)
@@ -323,13 +321,13 @@ function api.update(seconds)
   local states = current()
   for i = 1, #states do
     local state = states[i]
-    if state.slot and not state.paused then
+    if state.status == "playing" and not state.paused then
       advance(state, seconds)
     end
   end
   for i = 1, #states do
     local state = states[i]
-    if state.slot and not state.paused and hasExpired(state) then
+    if state.status == "playing" and not state.paused and hasExpired(state) then
       finish(state)
     end
   end

@@ -1,12 +1,59 @@
 //! Following the author's edits: which originals have changed, and which saved copies they have overtaken.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Files, Seen};
+use crate::engine::project::listing::Listing;
 use crate::engine::project::{GamePath, Root, saved};
 use crate::engine::storage::{Shelf, Value};
 
+/// The files that a game has read, and the folders that it has looked in.
+pub struct Reading(BTreeMap<GamePath, Seen>, BTreeMap<GamePath, u32>);
+
+impl Reading {
+    pub fn includes(&self, path: &GamePath) -> bool {
+        self.0.contains_key(path) || self.1.contains_key(path)
+    }
+}
+
+/// Leaves out what editors put beside a file as they save it.
+pub(super) fn checksum_names(listing: &Listing) -> u32 {
+    let is_lasting = |name: &str| {
+        let is_temporary = |end: &str| ["tmp", "bak", "swp"].contains(&end) || !end.chars().all(char::is_alphanumeric);
+        name.rsplit_once('.').is_some_and(|(_, end)| !is_temporary(end))
+    };
+    let entries = listing.entries().iter().filter(|entry| !entry.name.starts_with('.'));
+    let names = entries.filter(|entry| entry.is_folder || is_lasting(&entry.name)).map(|entry| entry.name.as_str());
+    crc32fast::hash(names.collect::<Vec<_>>().join("/").as_bytes())
+}
+
 impl Files {
+    pub fn reading(&self) -> Reading {
+        Reading(self.seen.borrow().clone(), self.folders.borrow().clone())
+    }
+
+    /// Follows the changes to what another run of the game has read, too.
+    pub fn follow_too(&self, Reading(seen, folders): &Reading) {
+        for (path, other) in seen {
+            self.seen.borrow_mut().entry(path.clone()).or_insert_with(|| other.clone());
+        }
+        for (path, other) in folders {
+            self.folders.borrow_mut().entry(path.clone()).or_insert(*other);
+        }
+    }
+
+    pub fn count_read(&self) -> usize {
+        self.seen.borrow().len()
+    }
+
+    /// The folders looked in so far where files have come or gone. It follows [`Files::take_changed`].
+    pub fn take_changed_folders(&self) -> Vec<GamePath> {
+        let known = self.folders.take();
+        let has_changed = |(folder, checksum): &(GamePath, u32)| checksum_names(&self.originals(folder)) != *checksum;
+        known.into_iter().filter(has_changed).map(|(folder, _)| folder).collect()
+    }
+
     /// The files read so far whose contents are no longer what was read. Each change is reported once.
     pub fn take_changed(&self) -> Vec<GamePath> {
         self.project.forget_listings();

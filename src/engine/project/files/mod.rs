@@ -2,6 +2,8 @@
 
 mod changes;
 
+pub use changes::Reading;
+
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -44,6 +46,8 @@ pub struct Files {
     listings: RefCell<HashMap<GamePath, Rc<Listing>>>,
     last_listed: RefCell<Option<Listed>>,
     seen: RefCell<BTreeMap<GamePath, Seen>>,
+    /// A checksum of the names in each folder that has been looked in.
+    folders: RefCell<BTreeMap<GamePath, u32>>,
 }
 
 /// What a game had seen of its files, and what it had saved.
@@ -53,8 +57,8 @@ impl Files {
     pub fn new(project: Project, store: Store) -> Files {
         project.forget_listings();
         let (dependencies, saved) = (tabs::dependency_folders(&project), RefCell::new(Saved::new(store)));
-        let (listings, last_listed, seen) = Default::default();
-        Files { project, now: || None, saved, dependencies, listings, last_listed, seen }
+        let (listings, last_listed, seen, folders) = Default::default();
+        Files { project, now: || None, saved, dependencies, listings, last_listed, seen, folders }
     }
 
     pub fn project(&self) -> &Project {
@@ -86,11 +90,12 @@ impl Files {
     }
 
     pub fn put_back(&self, FilesCopy(files, checkpoint): &FilesCopy) {
-        let Files { saved, listings, last_listed, seen, project: _, now: _, dependencies: _ } = files.clone();
+        let Files { saved, listings, last_listed, seen, folders, project: _, now: _, dependencies: _ } = files.clone();
         self.saved.swap(&saved);
         self.listings.swap(&listings);
         self.last_listed.swap(&last_listed);
         self.seen.swap(&seen);
+        self.folders.swap(&folders);
         self.store().go_back(checkpoint);
     }
 
@@ -230,6 +235,7 @@ impl Files {
         let (listing, mut listings) = (Rc::new(Listing::new(entries)), self.listings.borrow_mut());
         if !listing.entries().is_empty() || listings.len() < MAX_EMPTY_LISTINGS {
             listings.insert(folder.clone(), listing.clone());
+            self.folders.borrow_mut().entry(folder.clone()).or_insert_with(|| changes::checksum_names(&listing));
         }
         listing
     }

@@ -34,6 +34,14 @@ impl<W: World> Binding<W> {
     }
 }
 
+impl<W: World> Runtime<W> {
+    /// The name of the binding whose function keeps this userdata.
+    pub fn binding_name(&self, block: &mlua::Value) -> Option<String> {
+        let id = stack::with_value(&self.lua, block, |stack, position| stack.object::<Binding<W>>(position))??;
+        Some(self.bindings.borrow()[id.0].name.clone())
+    }
+}
+
 /// Those whose functions have not been collected.
 pub type Bindings<W> = Slab<Rc<Binding<W>>>;
 
@@ -147,7 +155,10 @@ unsafe fn run<W: World>(state: *mut ffi::lua_State, finish: &mut Finish) {
     };
     let outer = runtime.caller.replace(state);
     let call = Call::new(runtime, stack, &binding.name);
-    let result = catch_unwind(AssertUnwindSafe(|| (binding.body)(&call, finish)));
+    let result = catch_unwind(AssertUnwindSafe(|| {
+        runtime.observer.borrow().iter().for_each(|observer| observer.hear(&call));
+        (binding.body)(&call, finish)
+    }));
     runtime.caller.replace(outer);
     if let Err(fault) = result.unwrap_or_else(|_| Err(Fault::from("this is a bug in Sconce: please report it"))) {
         MESSAGE.set(call.describe(fault));

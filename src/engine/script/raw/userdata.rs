@@ -30,6 +30,11 @@ pub(super) struct ObjectBlock {
     unwound: Option<unsafe fn(*mut ffi::lua_State, usize)>,
 }
 
+/// Whether a userdata that starts with this word is a vector, a colour or a matrix.
+pub fn is_packed_tag(word: u64) -> bool {
+    word.wrapping_sub(PACKED_TAG) < METATABLE_KEYS.len() as u64
+}
+
 fn metatable_key(kind: Kind) -> *const c_void {
     (&raw const METATABLE_KEYS[kind as usize]).cast()
 }

@@ -46,8 +46,9 @@ pub fn build_lua(out: &Path) {
     let recipe = format!("{inputs:?} {:?} {:?}", lua_sources(), build.get_compiler().args());
     crate::unless_made(&out.join("lua.recipe"), &recipe, || {
         build.files(copy_patched(&lua_sources(), &patched));
-        build.files(["sconce.c", "portable.c"].map(|name| Path::new(OWN_FOLDER).join(name)));
+        build.files(["sconce.c", "portable.c", "traces.c"].map(|name| Path::new(OWN_FOLDER).join(name)));
         build.files(cfg!(any(feature = "tools", feature = "web")).then(|| Path::new(TOOLS_FOLDER).join("heap.c")));
+        build.files(cfg!(feature = "tools").then(|| Path::new(TOOLS_FOLDER).join("objects.c")));
         build.compile(LIBRARY);
     });
     println!("cargo:rustc-link-search=native={}", out.display());

@@ -111,11 +111,34 @@ pub const EDITS: &[(&str, &str, &str)] = &[
   if (lua_iscfunction(L, -1)) { lua_pushnil(L); lua_setfield(L, -3, \"func\"); }
   lua_pop(L, 1);\n",
     ),
-    // The reloader tells functions that ran only while the game started from those that have run since.
-    ("lobject.h", "  lu_byte is_vararg;\n", "$0  lu_byte ran;\n"),
-    ("lfunc.c", "  f->is_vararg = 0;\n", "$0  f->ran = 0;\n"),
-    ("ldo.c", "      checkstackGCp(L, fsize - delta, func);\n", "$0      sconce_enter(clLvalue(s2v(func)));\n"),
-    ("ldo.c", "      checkstackGCp(L, fsize, func);\n", "$0      sconce_enter(clLvalue(s2v(func)));\n"),
+    // Code that is compiled to be reloaded leaves traces of its run. traces.c has the rest of this.
+    ("lobject.h", "  lu_byte is_vararg;\n", "$0  lu_byte inherited;\n  SconceTraces traces;\n"),
+    ("lfunc.c", "  f->is_vararg = 0;\n", "$0  f->inherited = 0;\n  f->traces = (SconceTraces){0};\n"),
+    ("ldo.c", "      checkstackGCp(L, fsize - delta, func);\n", "$0      sconce_enter(L, clLvalue(s2v(func)), func);\n"),
+    ("ldo.c", "      checkstackGCp(L, fsize, func);\n", "$0      sconce_enter(L, clLvalue(s2v(func)), func);\n"),
+    ("lvm.c", "          luaF_closeupval(L, base);  /* close upvalues from", "          sconce_leave(L, cl);\n$0"),
+    ("lvm.c", "          luaF_close(L, base, CLOSEKTOP, 1);", "          sconce_leave(L, cl);\n$0"),
+    ("lobject.h", "  TValue *array;  /* array part */", "  unsigned int lineage;\n$0"),
+    ("ltable.c", "  t->metatable = NULL;\n", "$0  t->lineage = 0;\n"),
+    ("lvm.c", "        lua_assert((!TESTARG_k(i)) == (GETARG_Ax(*pc) == 0));\n", ""),
+    ("lvm.c", "        sethvalue2s(L, ra, t);\n", "$0        t->lineage = TESTARG_k(i) ? 0 : GETARG_Ax(pc[-1]);\n"),
+    // Its closures capture variables that an edit may come to use. spares.h has the rest of this.
+    ("lobject.h", "  lu_byte kind;  /* kind of corresponding variable */\n", "$0  lu_byte spare;\n"),
+    ("lundump.c", "    f->upvalues[i].kind = loadByte(S);\n", "$0    f->upvalues[i].spare = 0;\n"),
+    ("lparser.c", "  return &f->upvalues[fs->nups++];", "  f->upvalues[fs->nups].spare = 0;\n$0"),
+    ("lparser.c", "static void singlevaraux (", "#include \"spares.h\"\n$0"),
+    ("lparser.c", "      init_exp(var, VUPVAL, idx);", "      usespare(fs, idx);\n$0"),
+    ("lparser.c", "  open_func(ls, &new_fs, &bl);\n", "$0  addspares(&new_fs);\n"),
+    ("lparser.c", "  luaX_next(ls);  /* read first token */", "  addfilecell(fs);\n$0"),
+    ("lparser.c", "luaF_newLclosure(L, 1);", "luaF_newLclosure(L, 1 + G(L)->sconce.reloadable);"),
+    ("lparser.c", "funcstate.nups == 1 &&", "funcstate.nups == cl->nupvalues &&"),
+    ("lparser.c", "  if (nvars == nexps &&  /* no adjustments? */\n", "$0      !G(ls->L)->sconce.reloadable &&\n"),
+    ("ldebug.c", "0 : f->c.nupvalues;", "0 : LuaClosure(f) ? sconce_countused(f->l.p) : f->c.nupvalues;"),
+    ("lgc.c", "    markobjectN(g, uv);  /* mark upvalue */", "    if (!sconce_isweakspare(g, cl, i))\n  $0"),
+    ("lgc.c", "static void restartcollection (global_State *g) {\n", "$0  sconce_weighspares(g);\n"),
+    ("lgc.c", "  /* remove dead objects from weak tables */\n", "  sconce_settlespares(g, reallymarkobject);\n$0"),
+    ("lgc.c", "  g->gcemergency = isemergency;  /* set flag */\n", "$0  g->sconce.isfullcollection = 1;\n"),
+    ("lgc.c", "    fullgen(L, g);\n  g->gcemergency = 0;\n", "$0  g->sconce.isfullcollection = 0;\n"),
     // Lua relies on a closure having exactly its function's upvalues. A reload can leave it with fewer than it was made
     // for, so its size is kept apart from their number.
     (

@@ -14,7 +14,7 @@
 /* Why Lua raised an error, where the engine has more to say. vm/mod.rs has the same numbers. */
 enum { SCONCE_OTHER, SCONCE_TOODEEP, SCONCE_NILGLOBAL, SCONCE_MISUSEDLOCAL };
 
-/* Lives in global_State. vm/mod.rs has the same layout. */
+/* Lives in global_State. vm/mod.rs has the same layout, as far as `functions`. */
 typedef struct SconceState {
   volatile int interrupted; /* while set, Lua code raises an error at its next jump or call */
   unsigned int serial;      /* the last number given to an object */
@@ -29,7 +29,26 @@ typedef struct SconceState {
   int memorydepth;          /* how many calls were running then */
   char memoryfile[256];
   lua_CFunction functions[256]; /* the C functions that have a number, in its order */
+  int reloadable;           /* 1 while source is being compiled to be reloaded */
+  int loading;              /* how many such files are running */
+  int mark;                 /* what a call adds to its function's `ran`, besides SCONCE_RAN */
+  struct Table *lineages;   /* see traces.c; NULL until such source has been compiled, as is `lost` */
+  struct UpVal *lost;       /* takes the place of a spare upvalue that the collector has let go */
+  int isfullcollection, holdsspares, sparesareweak;
 } SconceState;
+
+enum { SCONCE_RAN = 1, SCONCE_RANLOADING = 2 };
+
+/* What a function does to leave traces. tools/heap/code.rs has the same numbers. */
+enum { SCONCE_PLAIN, SCONCE_MAYINITIALISE, SCONCE_INITIALISES, SCONCE_RETURNSOBJECT, SCONCE_FILE };
+
+/* Lives in Proto. */
+typedef struct SconceTraces {
+  unsigned int stamp;    /* what it adds to the lineage of the table that it sets up */
+  unsigned char role;
+  unsigned char subject; /* the local that holds that table, if it returns it */
+  unsigned char ran;
+} SconceTraces;
 
 #if defined(__EMSCRIPTEN__)
 /* No other thread can set the flag, so Lua gives the host a turn after so many jumps and calls. */
@@ -45,8 +64,14 @@ int sconce_refuel(void);
 #define sconce_nextserial(s) (++(s)->serial != 0 ? (s)->serial : ++(s)->serial)
 #define sconce_number(g, o) ((o)->hash != 0 ? (o)->hash : ((o)->hash = sconce_nextserial(&(g)->sconce)))
 
-/* At each call of a Lua closure. heap.c reads the mark. */
-#define sconce_enter(cl) (lua_assert((cl)->nupvalues == (cl)->p->sizeupvalues), (cl)->p->ran = 2)
+/* At each call of a Lua closure, and at each return from one that may have upvalues to close. */
+#define sconce_enter(L, cl, func) \
+  (lua_assert((cl)->nupvalues == (cl)->p->sizeupvalues), (cl)->p->traces.ran |= SCONCE_RAN | G(L)->sconce.mark, \
+   (cl)->p->traces.role != SCONCE_PLAIN ? sconce_entered(L, func) : (void)0)
+#define sconce_leave(L, cl) ((cl)->p->traces.role >= SCONCE_RETURNSOBJECT ? sconce_leaving(L) : (void)0)
+
+#define sconce_isweakspare(g, cl, i) \
+  ((g)->sconce.sparesareweak && (cl)->p != NULL && (i) < (cl)->p->inherited && (cl)->p->upvalues[i].spare)
 
 /* What a dead key leaves in its node's unused value, to be known by later. */
 #define sconce_keymark(o) ((lua_Integer)(o)->tt << 32 | (o)->hash)
@@ -66,6 +91,18 @@ int sconce_countreferences(lua_State *L);
 void sconce_overwrite(lua_State *L, void (*write)(const void *), const void *data);
 void sconce_countlines(lua_State *L);
 const void *sconce_listlines(lua_State *L);
+
+/* traces.c */
+struct global_State;
+struct GCObject;
+struct Proto;
+union StackValue;
+unsigned int sconce_descend(lua_State *L, unsigned int lineage, unsigned int stamp);
+void sconce_entered(lua_State *L, union StackValue *func);
+void sconce_leaving(lua_State *L);
+int sconce_countused(const struct Proto *p);
+void sconce_weighspares(struct global_State *g);
+void sconce_settlespares(struct global_State *g, void (*mark)(struct global_State *, struct GCObject *));
 
 /* portable.c, in place of what C libraries do in different ways. */
 int sconce_formatfloat(char *buffer, size_t size, const char *format, double number);

@@ -21,11 +21,15 @@ impl Notices {
     pub fn add(&mut self, text: &str, ink: Ink, now: Instant) {
         let text = bounded(text);
         let reading_time = Duration::from_millis(2000 + 40 * text.len().min(200) as u64);
-        self.0.retain(|shown| shown.text != text);
+        self.withdraw(&text);
         if self.0.len() == MOST_NOTICES {
             self.0.remove(0);
         }
         self.0.push(Notice { text, ink, until: now + reading_time });
+    }
+
+    pub fn withdraw(&mut self, text: &str) {
+        self.0.retain(|shown| shown.text != text);
     }
 
     /// Drops those whose time is up, and says when the next one's is.

@@ -1,178 +1,119 @@
-//! The outline of a Lua file: its file-level statements, constructors and functions. Knows nothing of a Lua state.
-//!
-//! Function bodies are only scanned for the functions inside them, and operators have no precedence, because a
-//! reload never looks deeper. Lua itself is the judge of what is valid.
+//! The outline of a Lua file: its functions, and in each its locals, calls, constructors and assignments. It knows
+//! nothing of a Lua state, and Lua itself is the judge of what is valid.
 
 pub mod align;
 #[cfg(test)]
 mod check;
-pub mod emit;
-mod expressions;
-mod idioms;
-mod labels;
+pub mod makers;
 pub mod pairing;
 mod parser;
-mod renames;
+pub mod renames;
 #[cfg(test)]
 mod tests;
-mod words;
+pub mod words;
 
 use std::ops::Range;
 
-use emit::Mark;
-use words::{LAYOUT, Token, Word, plain_word};
+use words::{LAYOUT, Token, Usage, Word, chain};
 
 /// A run of tokens, by index.
 pub type Span = Range<usize>;
 
-/// The index in [`Outline::locals`] of the `_ENV` that every chunk starts with.
-pub const ENV: usize = 0;
+/// The index of the function that is the file itself, of its outermost block, and of its `_ENV`.
+pub const FILE: usize = 0;
 
-/// All lists are in the order of the source.
+/// Each list is in the order in which Lua compiles its items.
 #[derive(Default)]
 pub struct Outline {
     pub text: Vec<u8>,
-    recorder: String,
-    tokens: Vec<Token>,
-    marks: Vec<(usize, Mark)>,
-    /// A `do` block adds its statements to the file's, and `a, b = 1, 2` counts as two.
-    pub statements: Vec<Statement>,
-    pub locals: Vec<Local>,
-    /// The constructors outside functions.
-    pub tables: Vec<Constructor>,
-    /// Every function, in the order in which Lua compiles them.
+    pub tokens: Vec<Token>,
     pub functions: Vec<Function>,
+    pub locals: Vec<Local>,
+}
+
+#[derive(Default)]
+pub struct Function {
+    /// From the parameters' opening parenthesis to `end`.
+    pub span: Span,
+    /// What it is assigned to, if anything.
+    pub name: Span,
+    /// Tells it from its siblings: its name, or what it is given to.
+    pub label: Word,
+    pub parent: Option<usize>,
+    pub children: Vec<usize>,
+    /// The number of its outermost block.
+    pub block: usize,
+    pub parameters: usize,
+    pub locals: Vec<usize>,
+    pub calls: Vec<Call>,
+    pub tables: Vec<Constructor>,
+    pub assignments: Vec<Assignment>,
+    /// Where each `return` has its values.
+    pub returns: Vec<Span>,
 }
 
 pub struct Local {
     pub name: String,
+    pub word: Word,
+    pub function: usize,
+    pub block: usize,
     /// The tokens that can see it.
     pub scope: Span,
+    /// A parameter and a loop's variable have none.
+    pub value: Option<Expression>,
+    /// Whether it is given another after that.
+    pub is_assigned: bool,
 }
 
-pub struct Statement {
-    pub action: Action,
-    /// The values of an assignment or a `return`, or else the whole statement.
-    pub code: Code,
-    pub line: u32,
-    /// The file-level locals that it assigns, without declaring them.
-    pub writes: Vec<usize>,
-    /// Whether it holds a `return` that ends the chunk.
-    pub may_return: bool,
-}
-
-pub enum Action {
-    Assign { targets: Vec<Target>, declares: bool },
-    Return,
-    Other,
-}
-
-pub struct Target {
+/// One value. With an empty span it is nil.
+#[derive(Clone, Default)]
+pub struct Expression {
     pub span: Span,
-    /// Where it is, unless that takes a call or a computation to know.
-    pub path: Option<Path>,
-    /// The list, if it is `list[#list + 1]` or the like.
-    appends_to: Option<Path>,
-    /// The same for `function a:b` as for `a.b`, and for a local as for a global.
-    pub name: Word,
+    pub form: Form,
 }
 
-/// A summary of an expression, a list of them, or a statement.
-#[derive(Default)]
-pub struct Code {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Form {
+    #[default]
+    First,
+    /// A later result of a call, counted from 1.
+    Result(usize),
+    /// The parameters and body in a `function` statement.
+    Body { is_method: bool },
+}
+
+pub struct Call {
     pub span: Span,
-    /// The outermost constructors and functions in it.
-    pub parts: Vec<Part>,
-    /// What it reads, outside its parts.
-    pub reads: Vec<Read>,
-    /// Whether it does more, outside its parts, than compute a value from what it reads.
-    pub has_effects: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
-    Table(usize),
-    Function(usize),
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Read {
-    pub path: Path,
-    pub usage: Usage,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Usage {
-    Value,
-    /// Under `#`, or walked by `pairs` or `ipairs`: its set of keys matters too.
-    Contents,
-}
-
-/// A variable and the fields taken from it. A global is a field of `_ENV`.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Path {
-    pub root: Root,
-    pub keys: Vec<Key>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Root {
-    Local(usize),
-    /// `require "name"`.
-    Module(Vec<u8>),
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Key {
-    String(Vec<u8>),
-    Integer(i64),
-    Path(Path),
-    /// Any other expression that has no effects.
-    Computed(Span),
+    /// Where its arguments start.
+    pub arguments: usize,
+    /// Where the statement that it is in starts.
+    pub statement: usize,
+    pub is_statement: bool,
 }
 
 pub struct Constructor {
     pub span: Span,
-    pub fields: Vec<Field>,
-    pub entries: Vec<Code>,
-    /// Whether the last entry can give any number of values.
-    pub open_ended: bool,
-    /// The locals of the loops and `if` blocks around it.
-    pub block_locals: Vec<String>,
+    pub label: Word,
+    /// The token of each key that is a name, with its value.
+    pub fields: Vec<(usize, Span)>,
+    /// The entries of its list, and the fields with other keys.
+    pub others: Vec<Span>,
 }
 
-pub struct Field {
-    pub key: Key,
-    /// The same for `a = ` as for `["a"] = `.
-    pub name: Word,
-    pub value: Code,
-}
-
-pub struct Function {
-    /// From the parameters' opening parenthesis to `end`.
-    pub span: Span,
-    /// The token `function`.
-    keyword: usize,
-    pub children: Vec<usize>,
-    pub parent: Option<usize>,
-    /// Where a `function` statement inside a file-level loop or `if` puts it.
-    pub block_target: Option<Path>,
-    /// The locals of the file-level loops and `if` blocks around it.
-    pub block_locals: Vec<String>,
+pub struct Assignment {
+    pub target: Span,
+    pub value: Expression,
+    pub block: usize,
 }
 
 impl Outline {
-    /// `None` if the text is not Lua.
-    pub fn parse(text: &[u8]) -> Option<Self> {
-        parser::parse(text, words::tokenize(text)?)
+    /// Text that is not Lua has no function but the file.
+    pub fn parse(text: &[u8]) -> Self {
+        parser::parse(text, words::tokenize(text))
     }
 
     pub fn line(&self, span: &Span) -> u32 {
         self.tokens[span.start].line
-    }
-
-    pub fn function_line(&self, function: usize) -> u32 {
-        self.tokens[self.functions[function].keyword].line
     }
 
     /// The source of a span, as written.
@@ -183,116 +124,77 @@ impl Outline {
         &self.text[self.tokens[span.start].bytes().start..self.tokens[span.end - 1].bytes().end]
     }
 
-    pub fn span_of(&self, part: Part) -> &Span {
-        match part {
-            Part::Table(table) => &self.tables[table].span,
-            Part::Function(function) => &self.functions[function].span,
-        }
-    }
-
     pub fn words(&self, span: &Span) -> impl Iterator<Item = Word> + use<'_> {
         self.tokens[span.clone()].iter().map(|token| token.word).filter(|word| *word != LAYOUT)
     }
 
-    /// The words of a span, with one word in place of each of `parts`.
-    pub fn shape(&self, span: &Span, parts: impl IntoIterator<Item = Part>) -> Vec<Word> {
-        let mut shape = Vec::new();
-        let mut at = span.start;
-        for part in parts {
-            let hole = self.span_of(part);
-            shape.extend(self.words(&(at..hole.start)));
-            shape.push(plain_word(if matches!(part, Part::Table(_)) { b"{}" } else { b"()" }));
-            at = hole.end;
-        }
-        shape.extend(self.words(&(at..span.end)));
-        shape
-    }
-
-    /// A function's own words, without those of the functions inside it.
-    pub fn own_words(&self, function: usize) -> Vec<Word> {
-        let function = &self.functions[function];
-        self.shape(&function.span, function.children.iter().map(|child| Part::Function(*child)))
-    }
-
-    /// The file-level locals that a span can see and that it names, and its `_ENV`.
-    pub fn visible_locals(&self, span: &Span) -> Vec<usize> {
-        let mut words: Vec<Word> = self.words(span).chain([plain_word(b"_ENV")]).collect();
-        words.sort_unstable();
-        let mut visible: Vec<usize> = Vec::new();
-        for (index, local) in self.locals.iter().enumerate().rev() {
-            if local.scope.contains(&span.start)
-                && words.binary_search(&plain_word(local.name.as_bytes())).is_ok()
-                && visible.iter().all(|later| self.locals[*later].name != local.name)
-            {
-                visible.push(index);
+    /// One word for a span, less what is in `holes`, which are in order and may nest.
+    pub fn digest<'a>(&self, span: &Span, holes: impl IntoIterator<Item = &'a Span>) -> Word {
+        let (mut pieces, mut at) = (Vec::new(), span.start);
+        for hole in holes {
+            if hole.start >= at {
+                pieces.push(chain(self.words(&(at..hole.start))));
+                at = hole.end;
             }
         }
-        visible
+        chain(pieces.into_iter().chain([chain(self.words(&(at..span.end)))]))
     }
 
-    /// The constructors inside a span, which are always neighbours in [`Self::tables`].
-    pub fn tables_in(&self, span: &Span) -> Range<usize> {
-        let before = |token| self.tables.partition_point(|table| table.span.start < token);
+    /// One word for a function, less the functions inside it.
+    pub fn own_digest(&self, function: usize) -> Word {
+        let Function { span, children, .. } = &self.functions[function];
+        self.digest(span, children.iter().map(|child| &self.functions[*child].span))
+    }
+
+    /// The last word of a function's name.
+    pub fn short_name(&self, function: usize) -> &[u8] {
+        let name = &self.functions[function].name;
+        self.source(&(name.end.saturating_sub(1).max(name.start)..name.end))
+    }
+
+    /// The functions inside a span, at any depth.
+    pub fn functions_in(&self, span: &Span) -> Range<usize> {
+        let before = |token| self.functions.partition_point(|function| function.span.start < token).max(1);
         before(span.start)..before(span.end)
     }
 
-    /// Whether the code is one constructor or function and nothing else.
-    pub fn sole_part(&self, code: &Code) -> Option<Part> {
-        let part = *code.parts.first()?;
-        let start = match part {
-            Part::Table(table) => self.tables[table].span.start,
-            Part::Function(function) => self.functions[function].keyword,
+    /// The local that a token stands for.
+    pub fn local_of(&self, token: usize) -> Option<usize> {
+        if let Usage::Local(local) = self.tokens[token].usage { Some(local as usize) } else { None }
+    }
+
+    /// The locals, declared outside it, that a function can see, the innermost first.
+    pub fn visible_to(&self, function: usize) -> impl Iterator<Item = usize> {
+        let start = self.functions[function].span.start;
+        let makers = std::iter::successors(self.functions[function].parent, |maker| self.functions[*maker].parent);
+        let locals = makers.flat_map(|maker| self.functions[maker].locals.iter().rev().copied());
+        locals.filter(move |local| self.locals[*local].scope.contains(&start))
+    }
+
+    /// What a file's run lists a local as, if it is file-level: its name, or `name#2` for the second of that name.
+    pub fn file_key(&self, local: usize) -> Option<String> {
+        let Local { name, word, block, .. } = &self.locals[local];
+        let earlier = self.functions[FILE].locals.iter().take_while(|earlier| **earlier < local);
+        let namesakes = earlier.filter(|other| self.locals[**other].block == FILE && self.locals[**other].word == *word);
+        (*block == FILE).then(|| match namesakes.count() {
+            0 => name.clone(),
+            count => format!("{name}#{}", count + 1),
+        })
+    }
+
+    /// Whether a span only works out a number, a string, a vector or the like from what it reads, and so gives the same
+    /// again for as long as that is the same.
+    pub fn is_plain(&self, function: usize, span: &Span) -> bool {
+        let only_computes = |call: &Call| match self.source(&(call.span.start..call.arguments)) {
+            b"vec2" | b"vec3" | b"vec4" | b"color" | b"tostring" | b"tonumber" => true,
+            callee => callee.starts_with(b"math.") && !callee.starts_with(b"math.random"),
         };
-        (code.span.start >= start && code.span.end == self.span_of(part).end).then_some(part)
-    }
-}
-
-impl Constructor {
-    pub fn values(&self) -> impl Iterator<Item = &Code> {
-        self.fields.iter().map(|field| &field.value).chain(&self.entries)
-    }
-}
-
-impl Statement {
-    pub fn targets(&self) -> &[Target] {
-        if let Action::Assign { targets, .. } = &self.action { targets } else { &[] }
+        let mut calls = self.functions[function].calls.iter().filter(|call| span.contains(&call.arguments));
+        self.functions_in(span).is_empty() && calls.all(only_computes)
     }
 
-    pub fn declares(&self) -> bool {
-        matches!(self.action, Action::Assign { declares: true, .. })
-    }
-
-    /// The places that it gives a value.
-    pub fn defined_paths(&self) -> impl Iterator<Item = &Path> {
-        self.targets().iter().filter_map(|target| target.path.as_ref()).filter(|_| !self.code.span.is_empty())
-    }
-
-    /// Whether it builds on what its target held, as `n = n + 1` does.
-    pub fn accumulates(&self) -> bool {
-        self.defined_paths().any(|path| self.code.reads.iter().any(|read| read.path == *path))
-    }
-
-    /// The variables that its code and its targets start from.
-    pub fn variables_read(&self) -> impl Iterator<Item = Path> {
-        let bases = self.defined_paths().filter(|path| !path.is_variable());
-        self.code.reads.iter().map(|read| &read.path).chain(bases).map(Path::variable)
-    }
-}
-
-impl Path {
-    /// The local or global that it starts from.
-    pub fn variable(&self) -> Self {
-        let keys = self.keys.iter().take(usize::from(self.root == Root::Local(ENV)));
-        Self { root: self.root.clone(), keys: keys.cloned().collect() }
-    }
-
-    pub fn is_variable(&self) -> bool {
-        self.keys.len() == usize::from(self.root == Root::Local(ENV))
-    }
-
-    /// Its keys, if it starts from a global and they are all names, joined by dots.
-    pub fn global_name(&self) -> Option<Vec<u8>> {
-        let names = self.keys.iter().map(|key| if let Key::String(name) = key { Some(&name[..]) } else { None });
-        (self.root == Root::Local(ENV)).then(|| Some(names.collect::<Option<Vec<_>>>()?.join(&b'.')))?
+    /// Whether a span is [plain](Self::is_plain), and makes no table either.
+    pub fn is_constant(&self, function: usize, span: &Span) -> bool {
+        self.is_plain(function, span) && self.tokens[span.clone()].iter().all(|token| token.fixed() != "{")
     }
 }

@@ -3,9 +3,10 @@
 use super::Outline;
 use super::align::{Features, Item, align};
 use super::check::check_edit;
+use super::renames::Renames;
 
 /// Each line is a file of its own, with syntax that is easy to get wrong.
-const AWKWARD: &str = r#"
+pub const AWKWARD: &str = r#"
 local a <const>, b <close> = 1, nil; return a;
 x = 0x1p-2 + 3e+2 - .5 // 0xA.8 .. 1 .. "\z   \u{7FFFFFFF}\x41\065\"" .. [==[]]]==] --[==[ ]] ]==]
 f{}{}"s"[[t]]:m{ [{}] = {}; function() end, }
@@ -24,7 +25,7 @@ return function() end, { }
 "#;
 
 #[test]
-fn what_is_emitted_for_awkward_syntax_compiles() {
+fn awkward_syntax_has_an_outline_and_pairs_with_any_other() {
     let lua = mlua::Lua::new();
     let compiles = |text: &[u8]| lua.load(text).into_function().is_ok();
     let files: Vec<&str> = AWKWARD.lines().collect();
@@ -47,9 +48,17 @@ fn a_file_cut_short_anywhere_never_panics() {
 }
 
 #[test]
-fn a_list_of_values_is_split_unless_they_use_their_targets() {
-    let count = |text: &str| Outline::parse(text.as_bytes()).unwrap().statements.len();
-    assert_eq!([count("a, b = 1, 2"), count("local a, b"), count("a, b = b, a"), count("a, b = f()")], [2, 2, 1, 1]);
+fn a_name_counts_as_renamed_only_where_it_stands_for_another() {
+    let renames = |old: &str, new: &str| {
+        let renames = Renames::find(&[(&Outline::parse(old.as_bytes()), &Outline::parse(new.as_bytes()))]);
+        let mut all: Vec<_> = renames.all().map(|it| format!("{}>{}", it.old.escape_ascii(), it.new.escape_ascii())).collect();
+        all.sort();
+        all.join(" ")
+    };
+    assert_eq!(renames("t.x = 0 t.y = 0 f(t.x, t.y)", "t.u = 0 t.v = 0 f(t.u, t.v)"), "x>u y>v");
+    assert_eq!(renames("local n = 1 n = n + 1 for n = 1, 2 do end", "local k = 1 k = k + 1 for n = 1, 2 do end"), "n>k");
+    assert_eq!(renames("a = 1 print(a + 2)", "b = {} b.c = 3"), "");
+    assert_eq!(renames("f(a) g(a) h(a)", "f(b) g(a) h(a)"), "");
 }
 
 /// For each new letter, the index of its old one, or `+`.

@@ -15,6 +15,17 @@ pub const LAYOUT: Word = 0;
 pub struct Token {
     lexed: lexer::Token,
     pub word: Word,
+    pub usage: Usage,
+}
+
+/// What a name stands for, with the index of a local.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Usage {
+    /// It is no variable, or is being declared.
+    None,
+    Local(u32),
+    /// A field of this `_ENV`.
+    Global(u32),
 }
 
 impl Deref for Token {
@@ -25,7 +36,7 @@ impl Deref for Token {
     }
 }
 
-pub fn word(of: impl Hash) -> Word {
+fn word(of: impl Hash) -> Word {
     let mut hasher = DefaultHasher::new();
     of.hash(&mut hasher);
     hasher.finish()
@@ -36,26 +47,30 @@ pub fn plain_word(text: &[u8]) -> Word {
     text.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ Word::from(*byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-/// The tokens of `text`, closed by one of kind `End`; `None` if it is not Lua.
-pub fn tokenize(text: &[u8]) -> Option<Vec<Token>> {
+/// One word for a sequence of them.
+pub fn chain(words: impl IntoIterator<Item = Word>) -> Word {
+    words.into_iter().fold(1, |chain, word| (chain.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+/// The tokens of `text`, closed by one of kind `End`. A string's word is the complement of its text's.
+pub fn tokenize(text: &[u8]) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::with_capacity(text.len() / 6);
     for lexed in lexer::tokens(text) {
         let source = &text[lexed.bytes()];
         let word = match lexed.kind {
-            Kind::Stray => return None,
             Kind::End | Kind::Fixed(&";") => LAYOUT,
-            Kind::Name | Kind::Fixed(_) => plain_word(source),
+            Kind::Name | Kind::Fixed(_) | Kind::Stray => plain_word(source),
             Kind::Number => numeral_word(source),
-            Kind::String => word(lexer::string(source)?),
+            Kind::String => !plain_word(&lexer::string(source).unwrap_or_default()),
         };
         if lexed.fixed() == "}"
             && let Some(last) = tokens.last_mut().filter(|last| last.fixed() == ",")
         {
             last.word = LAYOUT;
         }
-        tokens.push(Token { lexed, word });
+        tokens.push(Token { lexed, word, usage: Usage::None });
     }
-    Some(tokens)
+    tokens
 }
 
 fn numeral_word(numeral: &[u8]) -> Word {

@@ -8,6 +8,7 @@ use std::ops::Range;
 use self::lists::{Attribute, Element, List};
 use super::state::Graphics;
 use super::{Bitmap, library, numbers, shapes};
+use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, World};
 use crate::engine::render::{self, Color, Vertex};
 use crate::engine::script::{Fast, Fault, Id, Object, Part, Result, Vec2};
@@ -38,6 +39,20 @@ impl Object<World> for Mesh {
     const NAME: &'static str = "mesh";
 }
 
+impl Carry for Mesh {
+    const CHANGES: bool = true;
+
+    fn describe(&self, digest: &mut Digest) {
+self.lists.iter().for_each(|list| digest.add(bytemuck::cast_slice::<_, u8>(&list.borrow().elements)));
+self.texture.get().into_iter().for_each(|texture| digest.link(texture));
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+self.texture.set(self.texture.get().map(|texture| carrier.carry(texture)).transpose()?);
+        Ok(())
+    }
+}
+
 /// One of a mesh's lists.
 #[derive(Clone)]
 pub struct Buffer(Id<Mesh>, Attribute);
@@ -50,6 +65,18 @@ impl Part<World> for Buffer {
 
 impl Object<World> for Buffer {
     const NAME: &'static str = "buffer";
+}
+
+impl Carry for Buffer {
+    fn describe(&self, digest: &mut Digest) {
+digest.link(self.0);
+digest.add(self.1.names());
+    }
+
+    fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
+self.0 = carrier.carry(self.0)?;
+        Ok(())
+    }
 }
 
 impl<'a> Held<'a, Buffer> {
