@@ -154,7 +154,9 @@ impl GameBuilder {
                 let arguments = arguments.collect::<script::Result<Vec<_>>>()?;
                 let answer = if call.runtime.has_started() {
                     body(&arguments)
-                } else if let Some((_, answer)) = earlier.borrow_mut().extract_if(.., |(was, _)| *was == arguments).next() {
+                } else if let Some((_, answer)) =
+                    earlier.borrow_mut().extract_if(.., |(was, _)| *was == arguments).next()
+                {
                     answer
                 } else {
                     let answer = body(&arguments);

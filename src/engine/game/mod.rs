@@ -315,7 +315,15 @@ impl Drop for Game {
 
 fn settings(options: &Options, start: &Start) -> Settings {
     let Start { seed, date, size, shipped, .. } = *start;
-    Settings { mode: options.mode, seed, date, size, reloadable: options.reloadable, is_rehearsal: false, as_shipped: shipped }
+    Settings {
+        mode: options.mode,
+        seed,
+        date,
+        size,
+        reloadable: options.reloadable,
+        is_rehearsal: false,
+        as_shipped: shipped,
+    }
 }
 
 fn script_error(fault: Fault) -> Error {

@@ -103,10 +103,16 @@ unsafe extern "C-unwind" {
 
 /// Compiles a chunk so that it can be reloaded. `labels` is asked about each of its functions, the chunk itself first, in
 /// the order of the source.
-pub fn compile<'a>(lua: &Lua, name: &str, text: &[u8], mut labels: impl Iterator<Item = Label<'a>>) -> Result<Function> {
+pub fn compile<'a>(
+    lua: &Lua,
+    name: &str,
+    text: &[u8],
+    mut labels: impl Iterator<Item = Label<'a>>,
+) -> Result<Function> {
     // SAFETY: the first call allocates, and so may raise. The closure owns nothing that needs dropping.
     let set = |reloadable| unsafe { lua.exec_raw::<()>((), |state| sconce_raw_setreloadable(state, reloadable)) };
-    let chunk = set(1).and_then(|()| lua.load(text).set_name(format!("@{name}")).set_mode(ChunkMode::Text).into_function());
+    let chunk =
+        set(1).and_then(|()| lua.load(text).set_name(format!("@{name}")).set_mode(ChunkMode::Text).into_function());
     let chunk = set(0).and(chunk)?;
     let mut closure = Raw::NIL;
     // SAFETY: `chunk` is a Lua closure, and keeps all of its code alive. None of these calls allocates.
@@ -116,7 +122,8 @@ pub fn compile<'a>(lua: &Lua, name: &str, text: &[u8], mut labels: impl Iterator
         while let Some(code) = pending.pop() {
             let Label { serial, role, stamp, subject, tables } = labels.next().unwrap_or_default();
             sconce_raw_label(code, serial, Traces { stamp, role, subject, ran: 0 }, tables.as_ptr(), tables.len());
-            pending.extend((0..sconce_raw_countparts(code)).rev().map(|inner| sconce_raw_part(lua.state(), code, inner)));
+            pending
+                .extend((0..sconce_raw_countparts(code)).rev().map(|inner| sconce_raw_part(lua.state(), code, inner)));
         }
     }
     Ok(chunk)
@@ -172,7 +179,10 @@ impl<'h> Heap<'h> {
             register: about.bits() as usize & 0xff,
             results: (about.bits() >> 8) as i32 - 1,
         };
-        visited(|visit, list| unsafe { sconce_raw_calls(code.of(Kind::Code), visit, list) }).into_iter().map(call).collect()
+        visited(|visit, list| unsafe { sconce_raw_calls(code.of(Kind::Code), visit, list) })
+            .into_iter()
+            .map(call)
+            .collect()
     }
 
     /// The name of the local in each register, at an instruction. A loop's own start with a bracket.
@@ -217,7 +227,8 @@ impl<'h> Heap<'h> {
     {
         let outgrows = |(closure, code, cells): (Raw<'h>, Raw<'h>, &[Raw])| {
             assert_eq!(cells.len(), self.about(code).upvalues as usize);
-            let has_outgrown = unsafe { sconce_raw_recode(self.state, closure.of(Kind::Closure), code, cells.as_ptr()) };
+            let has_outgrown =
+                unsafe { sconce_raw_recode(self.state, closure.of(Kind::Closure), code, cells.as_ptr()) };
             (has_outgrown != 0).then_some(closure)
         };
         let outgrown: Vec<Raw> = changes.into_iter().filter_map(outgrows).collect();

@@ -396,8 +396,8 @@ int sconce_raw_recode(lua_State *L, Raw raw, Raw code, const Raw *cells) {
 
 void sconce_raw_forward(lua_State *L, const Raw *outgrown, size_t count) {
   sconce_heap_forward(L, NULL);
-  while (count > 0)
-    gco2lcl(objectof(outgrown[--count]))->p = NULL;
+  for (size_t i = 0; i < count; i++)
+    gco2lcl(objectof(outgrown[i]))->p = NULL;
 }
 
 /* Threads */

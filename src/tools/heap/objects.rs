@@ -178,7 +178,8 @@ impl<'h> Heap<'h> {
     /// A handle that lasts. It cannot be of a cell or of code.
     pub fn value(&self, raw: Raw<'h>) -> Value {
         assert!(raw.kind < Kind::Cell);
-        unsafe { self.runtime.lua.exec_raw((), |state| sconce_raw_push(state, raw)) }.expect("there is room for one value")
+        unsafe { self.runtime.lua.exec_raw((), |state| sconce_raw_push(state, raw)) }
+            .expect("there is room for one value")
     }
 
     pub fn registry(&self) -> Raw<'h> {
@@ -291,7 +292,11 @@ impl<'h> Heap<'h> {
 
     /// Gives nil if there is no such part.
     pub fn part(&self, raw: Raw<'h>, index: usize) -> Raw<'h> {
-        if index < self.count_parts(raw) { unsafe { sconce_raw_part(self.state, raw, index as c_int) } } else { Raw::NIL }
+        if index < self.count_parts(raw) {
+            unsafe { sconce_raw_part(self.state, raw, index as c_int) }
+        } else {
+            Raw::NIL
+        }
     }
 
     /// A C function trusts the values that it keeps, and a call those that are not its locals.

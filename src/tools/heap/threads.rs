@@ -116,7 +116,8 @@ impl<'h> Heap<'h> {
     /// With whether it is alive: one that an error has ended keeps its calls, for a traceback.
     pub fn stack(&self, thread: Raw<'h>) -> (Stack<Raw<'h>>, bool) {
         let (thread, [mut status, mut handler, mut must_close]) = (thread.of(Kind::Thread), [0; 3]);
-        let mut read = |frames| unsafe { sconce_raw_frames(thread, frames, &mut status, &mut handler, &mut must_close) };
+        let mut read =
+            |frames| unsafe { sconce_raw_frames(thread, frames, &mut status, &mut handler, &mut must_close) };
         let count = read(std::ptr::null_mut()) as usize;
         let mut frames = Vec::with_capacity(count);
         read(frames.as_mut_ptr());
@@ -139,7 +140,15 @@ impl<'h> Heap<'h> {
         let (height, count, mut cells) = (values.len() as c_int, frames.len() as c_int, cells.clone());
         cells.sort_by_key(|(place, _)| *place);
         unsafe {
-            sconce_raw_rewrite(self.state, thread.of(Kind::Thread), values.as_ptr(), height, frames.as_ptr(), count, *handler);
+            sconce_raw_rewrite(
+                self.state,
+                thread.of(Kind::Thread),
+                values.as_ptr(),
+                height,
+                frames.as_ptr(),
+                count,
+                *handler,
+            );
             for (place, cell) in cells {
                 sconce_raw_opencell(self.state, thread, place as c_int, cell.of(Kind::Cell));
             }

@@ -37,7 +37,9 @@ impl Tool for Live {
     fn obey(&mut self, session: &mut Session, request: Parcel) {
         match *request.downcast().expect("a tool's command holds a request") {
             // What is typed after `:reload` must find it done.
-            line @ Request::Line(..) if self.reloading.as_ref().is_some_and(|waiting| waiting.was_asked_for) => self.queued.push_back(line),
+            line @ Request::Line(..) if self.reloading.as_ref().is_some_and(|waiting| waiting.was_asked_for) => {
+                self.queued.push_back(line)
+            }
             request => self.take(session, request),
         }
         // The session orders them among the steps that they may ask for.

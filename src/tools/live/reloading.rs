@@ -81,7 +81,11 @@ impl Live {
             let _ = sender.send(rehearsals.run(&crate::tools::areas(), &watchdog));
             let _ = commands.send(Request::Rehearsed.into());
         };
-        thread::Builder::new().name("rehearsal".into()).stack_size(GAME_STACK).spawn(rehearse).expect("a thread can start");
+        thread::Builder::new()
+            .name("rehearsal".into())
+            .stack_size(GAME_STACK)
+            .spawn(rehearse)
+            .expect("a thread can start");
         report(session, Report::Reloaded(Some(Message::new(Tone::Plain, "reloading…"))));
         self.reloading = Some(Waiting { revision, result, was_asked_for, _stopper: stopper });
     }
@@ -89,7 +93,10 @@ impl Live {
     pub(super) fn finish_reload(&mut self, session: &mut Session) {
         // The news may be of a reload that a later one has taken the place of.
         let rehearsed = self.reloading.as_ref().and_then(|waiting| waiting.result.try_recv().ok());
-        let Some((rehearsed, waiting)) = rehearsed.and_then(|rehearsed| Some((rehearsed, self.reloading.take()?))) else { return };
+        let Some((rehearsed, waiting)) = rehearsed.and_then(|rehearsed| Some((rehearsed, self.reloading.take()?)))
+        else {
+            return;
+        };
         if waiting.revision.is_outdated(&session.game) {
             self.reload(session, waiting.was_asked_for);
         } else {

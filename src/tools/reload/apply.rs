@@ -44,7 +44,14 @@ impl Baseline {
         let (old, renames, edited) = (Baseline::of(runtime), Renames::default(), HashSet::new());
         let (pairs, index) = (Pairs::new(&old.graph, &new.graph, &renames), new.program.index());
         let remains = Heap::still(runtime, |heap| {
-            let code = Code { heap, program: &new.program, index: &index, renames: &renames, edited: &edited, compiled: Default::default() };
+            let code = Code {
+                heap,
+                program: &new.program,
+                index: &index,
+                renames: &renames,
+                edited: &edited,
+                compiled: Default::default(),
+            };
             Merge::new(heap, &pairs, &code, &new.world).recognise()
         });
         remains.add_to(&mut new.graph, &old.graph);
@@ -55,17 +62,25 @@ impl Baseline {
 
 /// The functions whose own code differs between two programs, as they were and as they are.
 pub fn edited_functions(old: &Program, new: &Program) -> Vec<(Place, Place)> {
-    let before: HashMap<_, _> = old.beyond(new).flat_map(|it| it.places()).map(|place| (place.ids().own, place)).collect();
+    let before: HashMap<_, _> =
+        old.beyond(new).flat_map(|it| it.places()).map(|place| (place.ids().own, place)).collect();
     let own = |place: &Place| {
         let children = place.function().children.iter().map(|child| place.edition.ids[*child].own);
         (place.outline().own_digest(place.index), children.collect::<Vec<_>>())
     };
-    let pairs = new.beyond(old).flat_map(|it| it.places()).filter_map(|new| Some((before.get(&new.ids().own)?.clone(), new)));
+    let pairs =
+        new.beyond(old).flat_map(|it| it.places()).filter_map(|new| Some((before.get(&new.ids().own)?.clone(), new)));
     pairs.filter(|(old, new)| own(old) != own(new)).collect()
 }
 
 /// `start_up` is `None` if the edit cannot have changed it.
-pub fn apply(runtime: &Runtime, mut program: Program, renames: &Renames, mut start_up: Option<StartUp>, notes: &mut Notes) -> Result<()> {
+pub fn apply(
+    runtime: &Runtime,
+    mut program: Program,
+    renames: &Renames,
+    mut start_up: Option<StartUp>,
+    notes: &mut Notes,
+) -> Result<()> {
     let (old, baseline) = (Loading::of(runtime).borrow().program.clone(), Baseline::of(runtime));
     let aliases = program.find_moved(&old, renames);
     if let Some(start_up) = &mut start_up {
@@ -80,19 +95,33 @@ pub fn apply(runtime: &Runtime, mut program: Program, renames: &Renames, mut sta
     let mut fields = Fields::default();
     if pairs.is_some() || functions.iter().any(|(old, new)| Survey::concerns(old, new)) {
         heap::collect_garbage(runtime)?;
-        let survey = Survey { old: &old.index(), new: &index, renames, changed: &pairs.as_ref().map(changed_names).unwrap_or_default() };
+        let survey = Survey {
+            old: &old.index(),
+            new: &index,
+            renames,
+            changed: &pairs.as_ref().map(changed_names).unwrap_or_default(),
+        };
         fields = survey.run(runtime, |heap| Links::load(heap, &baseline.graph).objects.into_iter().collect());
     }
 
     let (initials, remains, in_use, has_run) = Heap::still(runtime, |heap| {
-        let code = Code { heap, program: &program, index: &index, renames, edited: &edited, compiled: Default::default() };
+        let code =
+            Code { heap, program: &program, index: &index, renames, edited: &edited, compiled: Default::default() };
         let (mut merged, mut remains) = (Merged::default(), None);
         if let Some((pairs, new)) = pairs.as_ref().zip(start_up.as_ref()) {
             let [before, after] = [old.beyond(&program), program.beyond(&old)].map(|editions| {
                 let tokens = editions.flat_map(|edition| &edition.outline.tokens);
-                tokens.filter(|token| matches!(token.usage, Usage::Global(_))).map(|token| token.word).collect::<HashSet<_>>()
+                tokens
+                    .filter(|token| matches!(token.usage, Usage::Global(_)))
+                    .map(|token| token.word)
+                    .collect::<HashSet<_>>()
             });
-            let hints = Hints { old_world: &baseline.world, localised: &before - &after, globalised: &after - &before, followed: &fields.followed() };
+            let hints = Hints {
+                old_world: &baseline.world,
+                localised: &before - &after,
+                globalised: &after - &before,
+                followed: &fields.followed(),
+            };
             let (done, rest) = Merge::new(heap, pairs, &code, &new.world).apply(&hints);
             (merged, remains) = (done, Some(rest));
             finder(runtime, new, &index, &functions).describe(heap, std::mem::take(&mut merged.troubles), notes);
@@ -146,13 +175,15 @@ fn changed_names(pairs: &Pairs) -> HashSet<Word> {
 
 fn finder<'a>(runtime: &Runtime, new: &'a StartUp, index: &'a Index, edited: &'a [(Place, Place)]) -> Finder<'a> {
     let first = edited.iter().find(|(_, place)| new.ran.contains(&place.ids().own));
-    let fallback = first.map_or_else(|| (runtime.project().entry_file().to_string(), 1), |(old, new)| first_difference(old, new));
+    let fallback =
+        first.map_or_else(|| (runtime.project().entry_file().to_string(), 1), |(old, new)| first_difference(old, new));
     Finder { graph: &new.graph, index, ran: &new.ran, edited, fallback }
 }
 
 pub fn first_difference(old: &Place, new: &Place) -> Line {
     let [before, after] = [old, new].map(|place| &place.outline().tokens[place.function().span.clone()]);
-    let start = new.function().span.start + before.iter().zip(after).take_while(|(old, new)| old.word == new.word).count();
+    let start =
+        new.function().span.start + before.iter().zip(after).take_while(|(old, new)| old.word == new.word).count();
     new.line(&(start.min(new.function().span.end.saturating_sub(1))..start))
 }
 
@@ -165,7 +196,8 @@ fn follow_effects(runtime: &Runtime, old: &StartUp, new: &StartUp, finder: &Find
     new.log.new_prints(&old.log).for_each(|text| runtime.print(text));
     new.warnings.iter().for_each(|warning| runtime.warn(warning));
     for (_, effect) in new.log.effects.iter().filter(|(word, _)| !old.log.effects.contains_key(word)) {
-        let line = effect.place.as_ref().map_or_else(|| finder.fallback.clone(), |place| (place.file.clone(), place.line));
+        let line =
+            effect.place.as_ref().map_or_else(|| finder.fallback.clone(), |place| (place.file.clone(), place.line));
         notes.add(line, format!("{} is not called by a reload, which plays and saves nothing", effect.name));
     }
     let [had_music, has_music] = [old, new].map(|it| it.log.effects.values().any(|effect| effect.name == "music"));

@@ -71,7 +71,10 @@ impl<'h> Code<'_, 'h> {
     /// Whether a local holds a constant, which is not the one that it held.
     pub fn is_retuned(&self, old: &Place, was: &Local, new: &Place, local: &Local) -> bool {
         let words = |place: &Place, local: &Local| {
-            let value = local.value.as_ref().filter(|it| !local.is_assigned && place.outline().is_constant(local.function, &it.span))?;
+            let value = local
+                .value
+                .as_ref()
+                .filter(|it| !local.is_assigned && place.outline().is_constant(local.function, &it.span))?;
             Some(place.outline().words(&value.span).map(|word| self.renames.earlier(word)).collect::<Vec<_>>())
         };
         words(old, was).zip(words(new, local)).is_some_and(|(old, new)| old != new)
@@ -132,11 +135,13 @@ impl<'h> Closures<'_, 'h> {
                     continue;
                 }
                 Some(Ok((plan, Err(name)))) => {
-                    let text = format!("closures already made from this function keep their old code: they have no '{name}'");
+                    let text =
+                        format!("closures already made from this function keep their old code: they have no '{name}'");
                     self.notes.add_about(heap, object, plan.new.first_line(), text);
                 }
                 Some(Err(was)) if !built.contains(&object) => {
-                    let maker = was.function().parent.filter(|maker| *maker != FILE).map(|maker| was.edition.ids[maker].own);
+                    let maker =
+                        was.function().parent.filter(|maker| *maker != FILE).map(|maker| was.edition.ids[maker].own);
                     if let Some((maker, _)) = maker.and_then(|maker| code.index.get(&maker)) {
                         let text = "a closure that this function no longer makes is still in use, with its old code";
                         self.notes.add_about(heap, object, maker.first_line(), text.into());
@@ -150,7 +155,12 @@ impl<'h> Closures<'_, 'h> {
     }
 
     /// `shared` has the cells given to new locals so far, by a cell that tells one call of their maker from another.
-    fn cells(&mut self, plan: &Plan<'h>, closure: Raw<'h>, shared: &mut HashMap<(Raw<'h>, Word), Raw<'h>>) -> Result<Vec<Raw<'h>>, String> {
+    fn cells(
+        &mut self,
+        plan: &Plan<'h>,
+        closure: Raw<'h>,
+        shared: &mut HashMap<(Raw<'h>, Word), Raw<'h>>,
+    ) -> Result<Vec<Raw<'h>>, String> {
         let (heap, outline) = (self.code.heap, plan.new.outline());
         let latest = || heap.part(latest_run(heap, &plan.new.edition.chunk), 1);
         let file = if plan.has_moved { latest() } else { heap.part(closure, 0) };
@@ -165,15 +175,25 @@ impl<'h> Closures<'_, 'h> {
                 }
                 Source::Initial { local, own: index, fragment } => {
                     let (maker, earlier) = (&outline.functions[outline.locals[*local].function], own(*local));
-                    let mut siblings = maker.locals.iter().filter(|it| outline.locals[**it].block == outline.locals[*local].block);
-                    let is_only_child = outline.functions_in(&maker.span).filter(|inner| outline.functions[*inner].span != maker.span).count() == 1;
-                    let call = earlier.found().or_else(|| siblings.find_map(|it| own(*it).found())).or(is_only_child.then_some(closure));
+                    let mut siblings =
+                        maker.locals.iter().filter(|it| outline.locals[**it].block == outline.locals[*local].block);
+                    let is_only_child = outline
+                        .functions_in(&maker.span)
+                        .filter(|inner| outline.functions[*inner].span != maker.span)
+                        .count()
+                        == 1;
+                    let call = earlier
+                        .found()
+                        .or_else(|| siblings.find_map(|it| own(*it).found()))
+                        .or(is_only_child.then_some(closure));
                     match call.zip(fragment.as_ref().and_then(|fragment| fragment.bind(heap, file, &own).ok())) {
-                        Some((call, fragment)) if index.is_some() || !is_spare => *shared.entry((call, plain_word(name))).or_insert_with(|| {
-                            let cell = earlier.found().unwrap_or_else(|| heap.new_cell(Raw::NIL));
-                            self.initials.add(heap, &plan.new, *local, [fragment, cell, Raw::NIL], None);
-                            cell
-                        }),
+                        Some((call, fragment)) if index.is_some() || !is_spare => {
+                            *shared.entry((call, plain_word(name))).or_insert_with(|| {
+                                let cell = earlier.found().unwrap_or_else(|| heap.new_cell(Raw::NIL));
+                                self.initials.add(heap, &plan.new, *local, [fragment, cell, Raw::NIL], None);
+                                cell
+                            })
+                        }
                         _ => earlier,
                     }
                 }
@@ -204,12 +224,16 @@ fn make_plan<'h>(code: &Code<'_, 'h>, old_code: Raw<'h>, old: &Place, new: Place
         .collect();
 
     let source = |index: usize, name: &[u8]| {
-        let Some(local) = local_named(&new, name) else { return if new.index == FILE { Source::Own(index) } else { Source::File } };
+        let Some(local) = local_named(&new, name) else {
+            return if new.index == FILE { Source::Own(index) } else { Source::File };
+        };
         if let Some(key) = outline.file_key(local) {
             return Source::Listed(heap.string(key));
         }
         let (declared, index) = (&outline.locals[local], own.get(&local).copied());
-        let is_retuned = |index: usize| had[index].is_some_and(|was| code.is_retuned(old, &old.outline().locals[was], &new, declared));
+        let is_retuned = |index: usize| {
+            had[index].is_some_and(|was| code.is_retuned(old, &old.outline().locals[was], &new, declared))
+        };
         if let Some(index) = index.filter(|index| !is_retuned(*index)) {
             return Source::Own(index);
         }

@@ -49,10 +49,14 @@ impl<'h> Closures<'_, 'h> {
             let ((stack, is_alive), mut calls) = (heap.stack(thread), Vec::new());
             for (depth, frame) in stack.frames.iter().enumerate().filter(|(_, frame)| frame.pc >= 0) {
                 let closure = stack.values[frame.func as usize];
-                let Some((new_code, _)) = changes.get(&closure).filter(|(new, _)| *new != heap.code(closure)) else { continue };
+                let Some((new_code, _)) = changes.get(&closure).filter(|(new, _)| *new != heap.code(closure)) else {
+                    continue;
+                };
                 let place = |code_: Raw<'h>| code.program.place(heap.about(code_).serial).expect("it is the program's");
                 let (old, new) = (place(heap.code(closure)), place(*new_code));
-                match is_alive.then(|| plan(code, (&old, heap.code(closure)), (&new, *new_code), frame, stack.must_close)) {
+                match is_alive
+                    .then(|| plan(code, (&old, heap.code(closure)), (&new, *new_code), frame, stack.must_close))
+                {
                     Some(Ok(call)) => {
                         calls.push((depth, call));
                         continue;
@@ -87,21 +91,33 @@ impl<'h> Closures<'_, 'h> {
                 (frame.pc, frame.top) = (*pc, frame.func + 1 + size);
                 stack.frames[depth + 1].results = *results;
                 // The new code closes only the cells of locals that its own closures can see.
-                let is_seen = |local: &Local| new.function().children.iter().any(|it| local.scope.contains(&new.outline().functions[*it].span.start));
-                let is_open = |register: usize| locals.get(register).copied().flatten().is_some_and(|local| is_seen(&new.outline().locals[local]));
+                let is_seen = |local: &Local| {
+                    new.function()
+                        .children
+                        .iter()
+                        .any(|it| local.scope.contains(&new.outline().functions[*it].span.start))
+                };
+                let is_open = |register: usize| {
+                    locals.get(register).copied().flatten().is_some_and(|local| is_seen(&new.outline().locals[local]))
+                };
                 stack.cells.retain(|(place, _)| !(base..base + origins.len()).contains(place) || is_open(place - base));
             }
             heap.rewrite(thread, &stack);
         }
 
         let frames = heap.stack(thread).0.frames;
-        for (depth, Move { new, locals, initials, .. }) in calls.into_iter().filter(|(_, call)| !call.initials.is_empty()) {
+        for (depth, Move { new, locals, initials, .. }) in
+            calls.into_iter().filter(|(_, call)| !call.initials.is_empty())
+        {
             let func = frames[depth].func as usize;
-            let copy = |(register, local): (usize, &Option<usize>)| Some(((*local)?, heap.new_cell(heap.part(thread, func + 1 + register))));
+            let copy = |(register, local): (usize, &Option<usize>)| {
+                Some(((*local)?, heap.new_cell(heap.part(thread, func + 1 + register))))
+            };
             let cells: HashMap<usize, Raw> = locals.iter().enumerate().filter_map(copy).collect();
             for (register, fragment) in initials {
                 let (local, file) = (locals[register].expect("it is a local's"), heap.part(heap.part(thread, func), 0));
-                if let Ok(fragment) = fragment.bind(heap, file, &|local| cells.get(&local).copied().unwrap_or(Raw::NIL)) {
+                if let Ok(fragment) = fragment.bind(heap, file, &|local| cells.get(&local).copied().unwrap_or(Raw::NIL))
+                {
                     let on_stack = Some((frames.clone(), func + 1 + register));
                     self.initials.add(heap, &new, local, [fragment, cells[&local], thread], on_stack);
                 }
@@ -116,7 +132,13 @@ pub fn refresh<'h>(heap: &Heap<'h>, thread: Raw<'h>, stack: &mut Stack<Raw<'h>>)
 }
 
 /// The error says why the call cannot go on.
-fn plan<'h>(code: &Code<'_, 'h>, old: (&Place, Raw<'h>), new: (&Place, Raw<'h>), frame: &Frame, must_close: bool) -> Result<Move<'h>, String> {
+fn plan<'h>(
+    code: &Code<'_, 'h>,
+    old: (&Place, Raw<'h>),
+    new: (&Place, Raw<'h>),
+    frame: &Frame,
+    must_close: bool,
+) -> Result<Move<'h>, String> {
     let heap = code.heap;
     let (old_calls, new_calls) = (heap.calls(old.1), heap.calls(new.1));
     let from = old_calls.iter().position(|call| call.pc == frame.pc);
@@ -124,7 +146,15 @@ fn plan<'h>(code: &Code<'_, 'h>, old: (&Place, Raw<'h>), new: (&Place, Raw<'h>),
     let is_same = heap.have_same_instructions(old.1, new.1) && (to.is_none() || to == from);
     let (before, after) = (heap.about(old.1), heap.about(new.1));
     let (from, to) = match from.zip(if is_same { from } else { to }) {
-        None if is_same => return Ok(Move { new: new.0.clone(), pc: frame.pc, registers: None, locals: Vec::new(), initials: Vec::new() }),
+        None if is_same => {
+            return Ok(Move {
+                new: new.0.clone(),
+                pc: frame.pc,
+                registers: None,
+                locals: Vec::new(),
+                initials: Vec::new(),
+            });
+        }
         None => return Err("the call that it waits in has gone".into()),
         _ if is_same => from.zip(from).expect("it has matched"),
         _ if must_close => return Err("it has a <close> variable".into()),
@@ -141,8 +171,10 @@ fn plan<'h>(code: &Code<'_, 'h>, old: (&Place, Raw<'h>), new: (&Place, Raw<'h>),
     let (old_keys, new_keys) = (keys(&was, same_loops, |word| word), keys(&now, same_loops, |word| word));
     let renamed = keys(&now, same_loops, |word| code.renames.earlier(word));
     let find = |register: usize| {
-        let by_name = [&new_keys, &renamed].into_iter().find_map(|keys| old_keys.iter().position(|key| *key == keys[register]));
-        let is_parameter = register < before.parameters.min(after.parameters) as usize && !new_keys.contains(&old_keys[register]);
+        let by_name =
+            [&new_keys, &renamed].into_iter().find_map(|keys| old_keys.iter().position(|key| *key == keys[register]));
+        let is_parameter =
+            register < before.parameters.min(after.parameters) as usize && !new_keys.contains(&old_keys[register]);
         if is_same { Some(register) } else { by_name.or(is_parameter.then_some(register)) }
     };
     let mut origins: Vec<Option<usize>> = (0..now.len()).map(find).collect();
@@ -151,7 +183,9 @@ fn plan<'h>(code: &Code<'_, 'h>, old: (&Place, Raw<'h>), new: (&Place, Raw<'h>),
     for (register, origin) in origins.iter().enumerate() {
         let local = locals[register].map(|local| &new.0.outline().locals[local]);
         let earlier = origin.and_then(|origin| was[origin].1).map(|local| &old.0.outline().locals[local]);
-        if origin.is_some() && !earlier.zip(local).is_some_and(|(earlier, local)| code.is_retuned(old.0, earlier, new.0, local)) {
+        if origin.is_some()
+            && !earlier.zip(local).is_some_and(|(earlier, local)| code.is_retuned(old.0, earlier, new.0, local))
+        {
             continue;
         }
         let local = local.ok_or("it waits in a new loop")?;
@@ -163,7 +197,11 @@ fn plan<'h>(code: &Code<'_, 'h>, old: (&Place, Raw<'h>), new: (&Place, Raw<'h>),
     // What the statement has worked out so far is kept, if the new one has come the same way.
     let way = |place: &Place, call: usize| {
         let call = &place.function().calls[call];
-        place.outline().words(&(call.statement..call.span.start)).map(|word| code.renames.earlier(word)).collect::<Vec<_>>()
+        place
+            .outline()
+            .words(&(call.statement..call.span.start))
+            .map(|word| code.renames.earlier(word))
+            .collect::<Vec<_>>()
     };
     let held = new_call.register - now.len();
     if !is_same && held > 0 && (held != old_call.register - was.len() || way(old.0, from) != way(new.0, to)) {
@@ -179,7 +217,10 @@ fn locals<'h>(heap: &Heap<'h>, (place, code): (&Place, Raw<'h>), call: usize, pc
     let (outline, at) = (place.outline(), place.function().calls[call].span.start);
     let in_scope = place.function().locals.iter().copied().filter(|local| outline.locals[*local].scope.contains(&at));
     let mut in_scope = in_scope.skip(usize::from(place.index == FILE));
-    heap.locals(code, pc).into_iter().map(|name| (plain_word(name), (name[0] != b'(').then(|| in_scope.next()).flatten())).collect()
+    heap.locals(code, pc)
+        .into_iter()
+        .map(|name| (plain_word(name), (name[0] != b'(').then(|| in_scope.next()).flatten()))
+        .collect()
 }
 
 /// The lengths of the runs of registers that loops keep for themselves, which differ for the two kinds of `for`.
@@ -191,12 +232,16 @@ fn count_loops(locals: &[(Word, Option<usize>)]) -> Vec<usize> {
 fn keys(locals: &[(Word, Option<usize>)], same_loops: bool, spell: impl Fn(Word) -> Word) -> Vec<Word> {
     let mut counts: HashMap<Word, u64> = HashMap::new();
     let key = |(register, (word, local)): (usize, &(Word, Option<usize>))| {
-        let run = |registers: &mut dyn Iterator<Item = &(Word, Option<usize>)>| registers.take_while(|it| it.1.is_none()).count();
+        let run = |registers: &mut dyn Iterator<Item = &(Word, Option<usize>)>| {
+            registers.take_while(|it| it.1.is_none()).count()
+        };
         let (ahead, behind) = (run(&mut locals[register..].iter()), run(&mut locals[..register].iter().rev()));
         let name = match local {
             Some(_) => spell(*word),
             None if same_loops => *word,
-            None => chain([ahead as u64, behind as u64, locals.get(register + ahead).map_or(0, |first| spell(first.0))]),
+            None => {
+                chain([ahead as u64, behind as u64, locals.get(register + ahead).map_or(0, |first| spell(first.0))])
+            }
         };
         let count = counts.entry(name).or_default();
         *count += 1;

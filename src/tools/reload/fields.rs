@@ -40,7 +40,10 @@ impl Given {
     fn is_constant(&self) -> bool {
         let (outline, span) = (self.place.outline(), &self.field.value.span);
         let uses_subject = self.subject.is_some() && span.clone().any(|token| outline.local_of(token) == self.subject);
-        self.field.is_sure && !self.field.keys.is_empty() && !uses_subject && outline.is_constant(self.place.index, span)
+        self.field.is_sure
+            && !self.field.keys.is_empty()
+            && !uses_subject
+            && outline.is_constant(self.place.index, span)
     }
 
     /// A function of the object that gives the value. The error is the name of what it lacks.
@@ -55,8 +58,15 @@ impl Given {
 enum Change {
     Gained(Given),
     /// The objects that still have the old value get the new, or lose the field.
-    Retuned { old: Given, value: Value, new: Option<Given> },
-    Renamed { old: Given, new: Given },
+    Retuned {
+        old: Given,
+        value: Value,
+        new: Option<Given>,
+    },
+    Renamed {
+        old: Given,
+        new: Given,
+    },
     Unfollowed(Given),
 }
 
@@ -79,7 +89,8 @@ impl Survey<'_> {
         let all = |place: &Place| -> Vec<(Id, Word, Word)> {
             let (outline, ids) = (place.outline(), place.ids());
             let makers = ids.tables.iter().enumerate().map(|(table, id)| (*id, Some(table))).chain([(ids.own, None)]);
-            let fields = makers.flat_map(|(id, table)| outline.fields(place.index, table).1.into_iter().map(move |it| (id, it)));
+            let fields =
+                makers.flat_map(|(id, table)| outline.fields(place.index, table).1.into_iter().map(move |it| (id, it)));
             fields.map(|(id, it)| (id, outline.digest(&it.span, []), outline.shape(place.index, &it.value))).collect()
         };
         all(old) != all(new)
@@ -109,7 +120,8 @@ impl Survey<'_> {
     /// Each field that differs or may, as it was and as it is.
     fn differences(&self, makers: &[Id]) -> Vec<(Option<Given>, Option<Given>)> {
         // A maker that has gone takes nothing with it.
-        let makers: Vec<Id> = makers.iter().copied().filter(|id| self.old.contains_key(id) && self.new.contains_key(id)).collect();
+        let makers: Vec<Id> =
+            makers.iter().copied().filter(|id| self.old.contains_key(id) && self.new.contains_key(id)).collect();
         let mut old: HashMap<Vec<Word>, Given> = fields(self.old, &makers).into_iter().collect();
         let new = fields(self.new, &makers);
         let kept: HashSet<Vec<Word>> = new.iter().map(|(key, _)| key.clone()).collect();
@@ -130,16 +142,27 @@ impl Survey<'_> {
 
     fn change(&self, runtime: &Runtime, old: Option<Given>, new: Option<Given>) -> Option<Change> {
         let Some(old) = old else {
-            return new.map(|new| if new.field.is_sure && !new.field.keys.is_empty() { Change::Gained(new) } else { Change::Unfollowed(new) });
+            return new.map(|new| {
+                if new.field.is_sure && !new.field.keys.is_empty() {
+                    Change::Gained(new)
+                } else {
+                    Change::Unfollowed(new)
+                }
+            });
         };
-        let words = |given: &Given| given.place.outline().words(&given.field.value.span).map(|it| self.renames.earlier(it)).collect::<Vec<_>>();
+        let words = |given: &Given| {
+            given.place.outline().words(&given.field.value.span).map(|it| self.renames.earlier(it)).collect::<Vec<_>>()
+        };
         let is_edited = new.as_ref().is_some_and(|new| new.shape() != old.shape() && words(new) != words(&old));
-        let is_constant = old.is_constant() && new.as_ref().is_none_or(|new| new.is_constant() && new.function(runtime).is_ok() || !is_edited);
+        let is_constant = old.is_constant()
+            && new.as_ref().is_none_or(|new| new.is_constant() && new.function(runtime).is_ok() || !is_edited);
         let value = || runtime.call::<Value>(old.function(runtime).ok()?, ()).ok();
         match (new, is_constant.then(value).flatten()) {
             (Some(new), _) if new.keys() != old.keys() && !new.keys().is_empty() => Some(Change::Renamed { old, new }),
             (new, Some(value)) => Some(Change::Retuned { old, value, new }),
-            (Some(new), None) if is_edited && new.is_constant() => Some(Change::Retuned { old, value: Value::Nil, new: Some(new) }),
+            (Some(new), None) if is_edited && new.is_constant() => {
+                Some(Change::Retuned { old, value: Value::Nil, new: Some(new) })
+            }
             (new, None) => new.filter(|_| is_edited).map(Change::Unfollowed),
         }
     }
@@ -172,7 +195,9 @@ impl Fields {
     /// The names of the fields that will follow.
     pub fn followed(&self) -> HashSet<Word> {
         let given = self.0.iter().flat_map(|(_, changes)| changes).filter_map(|change| match change {
-            Change::Gained(given) | Change::Retuned { old: given, .. } | Change::Renamed { new: given, .. } => Some(given),
+            Change::Gained(given) | Change::Retuned { old: given, .. } | Change::Renamed { new: given, .. } => {
+                Some(given)
+            }
             Change::Unfollowed(_) => None,
         });
         given.filter_map(|given| Some(given.place.outline().tokens[*given.field.keys.last()?].word)).collect()
@@ -196,14 +221,19 @@ impl Fields {
                     }
                     Change::Renamed { old, new } => {
                         for object in objects() {
-                            if let Some(((from, old), (to, new))) = holder(object.clone(), &old.keys()).zip(holder(object, &new.keys())) {
+                            if let Some(((from, old), (to, new))) =
+                                holder(object.clone(), &old.keys()).zip(holder(object, &new.keys()))
+                            {
                                 move_field(runtime, (&from, &old), (&to, &new))?;
                             }
                         }
                         continue;
                     }
                     Change::Unfollowed(new) | Change::Retuned { new: Some(new), .. } => {
-                        notes.add(new.place.line(&new.field.span), "objects that play has made already do not follow this line");
+                        notes.add(
+                            new.place.line(&new.field.span),
+                            "objects that play has made already do not follow this line",
+                        );
                         continue;
                     }
                 };
@@ -245,12 +275,17 @@ pub fn move_field(runtime: &Runtime, from: (&Table, &[u8]), to: (&Table, &[u8]))
 /// The table that has the last of some keys, and that key.
 fn holder(object: Table, keys: &[Vec<u8>]) -> Option<(Table, Vec<u8>)> {
     let (last, path) = keys.split_last()?;
-    let holder = path.iter().try_fold(object, |table, key| table.raw_get::<Table>(mlua::BString::from(key.clone())).ok())?;
+    let holder =
+        path.iter().try_fold(object, |table, key| table.raw_get::<Table>(mlua::BString::from(key.clone())).ok())?;
     Some((holder, last.clone()))
 }
 
 /// Vectors and colours are equal by their numbers.
 fn is_equal(runtime: &Runtime, one: &Value, other: &Value) -> bool {
-    let packed = |heap: &Heap, value| Some(heap.raw(value)).filter(|raw| raw.kind() == Kind::Userdata).and_then(|raw| heap.packed(raw));
-    one == other || one.is_userdata() && Heap::still(runtime, |heap| packed(heap, one).is_some_and(|one| Some(one) == packed(heap, other)))
+    let packed = |heap: &Heap, value| {
+        Some(heap.raw(value)).filter(|raw| raw.kind() == Kind::Userdata).and_then(|raw| heap.packed(raw))
+    };
+    one == other
+        || one.is_userdata()
+            && Heap::still(runtime, |heap| packed(heap, one).is_some_and(|one| Some(one) == packed(heap, other)))
 }

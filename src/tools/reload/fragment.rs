@@ -48,7 +48,9 @@ impl<'h> Fragment<'h> {
                     continue;
                 }
                 let is_repeatable = |value: &&Expression| {
-                    !local.is_assigned && local.function == place.index && outline.is_constant(local.function, &value.span)
+                    !local.is_assigned
+                        && local.function == place.index
+                        && outline.is_constant(local.function, &value.span)
                 };
                 let value = local.value.as_ref().filter(is_repeatable).ok_or_else(|| local.name.clone())?;
                 pending.extend(declared.insert(index).then_some(value));
@@ -56,7 +58,8 @@ impl<'h> Fragment<'h> {
         }
 
         let name = |local: usize| outline.locals[local].name.as_str();
-        let mut text: Vec<u8> = needs.iter().flat_map(|local| format!("local {}; ", name(*local)).into_bytes()).collect();
+        let mut text: Vec<u8> =
+            needs.iter().flat_map(|local| format!("local {}; ", name(*local)).into_bytes()).collect();
         text.extend(format!("return function({})", subject.map_or("", name)).bytes());
         for local in declared {
             text.extend(format!(" local {} = ", name(local)).bytes());
@@ -68,10 +71,12 @@ impl<'h> Fragment<'h> {
 
         // What it makes has the same ids as if the function itself had made it, and so follows later edits.
         let tables = &place.function().tables;
-        let [first, end] = [value.span.start, value.span.end].map(|token| tables.partition_point(|it| it.span.start < token));
+        let [first, end] =
+            [value.span.start, value.span.end].map(|token| tables.partition_point(|it| it.span.start < token));
         let own = [Label::default(), Label { tables: &place.ids().tables[first..end], ..Label::default() }];
         let labels = own.into_iter().chain(outline.functions_in(&value.span).map(|inner| place.edition.label(inner)));
-        let chunk = heap::compile(&heap.runtime.lua, &place.edition.name, &text, labels).map_err(|error| error.to_string())?;
+        let chunk =
+            heap::compile(&heap.runtime.lua, &place.edition.name, &text, labels).map_err(|error| error.to_string())?;
         Ok(Fragment { place: place.clone(), code: heap.part(heap.code(heap.raw(&Value::Function(chunk))), 0), needs })
     }
 
@@ -82,7 +87,9 @@ impl<'h> Fragment<'h> {
         let file = file.found().unwrap_or_else(|| heap.part(latest_run(heap, &self.place.edition.chunk), 1));
         for (index, (name, _)) in heap.upvalues(self.code).into_iter().enumerate() {
             let cell = match self.needs.iter().rfind(|local| outline.locals[**local].name.as_bytes() == name) {
-                Some(local) => outline.file_key(*local).map_or_else(|| given(*local), |key| heap.field(heap.part(file, 0), key)),
+                Some(local) => {
+                    outline.file_key(*local).map_or_else(|| given(*local), |key| heap.field(heap.part(file, 0), key))
+                }
                 None => file,
             };
             heap.set_part(closure, index, cell.found().ok_or_else(|| String::from_utf8_lossy(name))?);
@@ -102,7 +109,9 @@ fn write(text: &mut Vec<u8>, outline: &Outline, Expression { span, form }: &Expr
         Form::First => ("(".into(), source, ")"),
         Form::Result(index) => (format!("(select({index}, "), source, "))"),
         Form::Body { is_method: false } => ("function".into(), source, ""),
-        Form::Body { is_method: true } if outline.tokens[span.start + 1].fixed() == ")" => ("function(self".into(), &source[1..], ""),
+        Form::Body { is_method: true } if outline.tokens[span.start + 1].fixed() == ")" => {
+            ("function(self".into(), &source[1..], "")
+        }
         Form::Body { is_method: true } => ("function(self, ".into(), &source[1..], ""),
     };
     text.extend([before.as_bytes(), source, after.as_bytes()].concat());
@@ -127,7 +136,14 @@ impl Initials {
         Initials { anchors: heap.value(heap.new_table(0, 0)), jobs: Vec::new() }
     }
 
-    pub fn add<'h>(&mut self, heap: &Heap<'h>, place: &Place, local: usize, objects: [Raw<'h>; 3], on_stack: Option<(Vec<Frame>, usize)>) {
+    pub fn add<'h>(
+        &mut self,
+        heap: &Heap<'h>,
+        place: &Place,
+        local: usize,
+        objects: [Raw<'h>; 3],
+        on_stack: Option<(Vec<Frame>, usize)>,
+    ) {
         let local = &place.outline().locals[local];
         let line = place.line(&(local.scope.start - 1..local.scope.start));
         self.jobs.push(Job { name: local.name.clone(), line, on_stack });

@@ -73,7 +73,8 @@ pub struct Reloads {
 
 impl Reloads {
     pub fn new(runtime: &Runtime) -> Reloads {
-        let (saves, (took, pending, is_stale, ran_loading)) = (Arc::new(runtime.files.store().snapshot()), Default::default());
+        let (saves, (took, pending, is_stale, ran_loading)) =
+            (Arc::new(runtime.files.store().snapshot()), Default::default());
         Reloads { saves, began: Instant::now(), took, pending, is_stale, ran_loading }
     }
 
@@ -133,7 +134,8 @@ pub fn reload_or_start(game: &mut Game) -> Result<Reload, Error> {
     let rehearsed = if rehearsals.is_empty() {
         Ok(Vec::new())
     } else {
-        let allowed = FRAME_LIMIT + with_reloads(game.runtime(), |reloads| Duration::from_secs(8 * reloads.took.as_secs()));
+        let allowed =
+            FRAME_LIMIT + with_reloads(game.runtime(), |reloads| Duration::from_secs(8 * reloads.took.as_secs()));
         let watchdog = game.host().watchdog();
         watchdog.allow_at_least(game.options().patience);
         watchdog.limit("the reload", allowed, || rehearsals.run(&game.runtime().extra_areas, &watchdog))
@@ -157,7 +159,11 @@ fn plan(game: &Game, runtime: &Runtime, project: Project, mut report: Reload) ->
     let (base, files) = (loading.program.clone(), &runtime.files);
     let changed = [files.take_changed(), files.yield_to_edits()].concat();
     let is_code = |path: &GamePath| base.current.values().any(|edition| edition.name == path.to_string());
-    let has_other_data = changed.iter().filter(|path| !is_code(path)).chain(&files.take_changed_folders()).any(|it| baseline.reading.includes(it));
+    let has_other_data = changed
+        .iter()
+        .filter(|path| !is_code(path))
+        .chain(&files.take_changed_folders())
+        .any(|it| baseline.reading.includes(it));
     let (pending, is_stale) = with_reloads(runtime, |reloads| {
         reloads.pending.extend(changed);
         reloads.pending.retain(|path| files.is_file(path));
@@ -193,8 +199,11 @@ fn plan(game: &Game, runtime: &Runtime, project: Project, mut report: Reload) ->
         note_late_runs(runtime, &base);
     }
     let ran_loading = with_reloads(runtime, |reloads| reloads.ran_loading.clone());
-    let has_run = |Place { index, .. }: &Place, id| *index == FILE || baseline.ran.contains(&id) || has_more_late && ran_loading.contains(&id);
-    let has_other_code = has_other_tabs || edited_functions(&base, &program).iter().any(|(old, _)| has_run(old, old.ids().own));
+    let has_run = |Place { index, .. }: &Place, id| {
+        *index == FILE || baseline.ran.contains(&id) || has_more_late && ran_loading.contains(&id)
+    };
+    let has_other_code =
+        has_other_tabs || edited_functions(&base, &program).iter().any(|(old, _)| has_run(old, old.ids().own));
     let changes_start_up = has_other_code || project.config != game.project.config;
     let is_resized = project.config.size != game.project.config.size && game.options().size.is_none();
     let size = if is_resized { project.config.size } else { runtime.settings().size };
@@ -208,7 +217,12 @@ fn plan(game: &Game, runtime: &Runtime, project: Project, mut report: Reload) ->
         program: base.clone(),
         late,
     };
-    let mut next = Rehearsal { project: project.clone(), settings: Settings { size, ..as_it_is.settings }, program: Arc::new(program.clone()), ..as_it_is.clone() };
+    let mut next = Rehearsal {
+        project: project.clone(),
+        settings: Settings { size, ..as_it_is.settings },
+        program: Arc::new(program.clone()),
+        ..as_it_is.clone()
+    };
     let mut list = Vec::new();
     if has_other_code && has_more_late {
         list.extend(is_stale.then(|| (as_it_is.clone(), false)));
@@ -257,7 +271,11 @@ impl Revision {
             Ok(done) => done,
             Err(error) if self.changes_start_up => {
                 // So that a save of the file at fault is noticed, though only the rehearsal has read it.
-                error.file.iter().filter_map(|file| game_path(game.runtime(), file)).for_each(|path| drop(game.runtime().files.read(&path)));
+                error
+                    .file
+                    .iter()
+                    .filter_map(|file| game_path(game.runtime(), file))
+                    .for_each(|path| drop(game.runtime().files.read(&path)));
                 return Err(ReloadError::NotApplied(script_error(error)));
             }
             Err(error) => {
@@ -266,7 +284,9 @@ impl Revision {
             }
         };
         let old_project = std::mem::replace(&mut game.project, self.project.clone());
-        let apply = |runtime: &Runtime| runtime.with_headroom(|| strict::relaxed(runtime, || self.apply(runtime, &old_project, rehearsed)));
+        let apply = |runtime: &Runtime| {
+            runtime.with_headroom(|| strict::relaxed(runtime, || self.apply(runtime, &old_project, rehearsed)))
+        };
         let report = game.guarded("the reload", apply).map_err(ReloadError::FailedAfter)?;
         if game.error().is_some() {
             game.runtime().forgive_next_frame();
@@ -282,7 +302,13 @@ impl Revision {
         for (start_up, only_extends) in rehearsed {
             match only_extends {
                 true => Baseline::extend(runtime, start_up)?,
-                false => apply::apply(runtime, Program::clone(&start_up.program), &Renames::default(), Some(start_up), &mut notes)?,
+                false => apply::apply(
+                    runtime,
+                    Program::clone(&start_up.program),
+                    &Renames::default(),
+                    Some(start_up),
+                    &mut notes,
+                )?,
             }
         }
         if let Some(last) = &last {
@@ -291,15 +317,21 @@ impl Revision {
             let baseline = Baseline::of(runtime);
             late.retain(|late| last.late.contains_key(&late.chunk) || !baseline.late.contains_key(&late.chunk));
             program = Program::clone(&last.program);
-            program.current.retain(|chunk, _| last.log.chunks.contains(chunk) || late.iter().any(|late| late.chunk == *chunk));
+            program
+                .current
+                .retain(|chunk, _| last.log.chunks.contains(chunk) || late.iter().any(|late| late.chunk == *chunk));
             for (old, new) in edited_functions(&base, &program).iter().filter(|(_, new)| new.index == FILE) {
                 if let Some(Some(error)) = last.late.get(&new.edition.chunk) {
-                    let text = format!("only the functions of this file follow, since it needs what play has made: {}", error.message);
+                    let text = format!(
+                        "only the functions of this file follow, since it needs what play has made: {}",
+                        error.message
+                    );
                     notes.add(apply::first_difference(old, new), text);
                 }
             }
         }
-        let mut files: Vec<&String> = program.beyond(&base).chain(base.beyond(&program)).map(|edition| &edition.name).collect();
+        let mut files: Vec<&String> =
+            program.beyond(&base).chain(base.beyond(&program)).map(|edition| &edition.name).collect();
         files.sort_by_key(|file| (runtime.loader.borrow().position(file).unwrap_or(usize::MAX), *file));
         files.dedup();
         report.applied.extend(files.into_iter().cloned());
@@ -340,11 +372,18 @@ fn refuse_late_errors(runtime: &Runtime, done: Vec<(StartUp, bool)>) -> Rehearse
 /// Notes the settings that are read only as Sconce opens a game.
 fn note_fixed_settings(old: &Project, new: &Project, notes: &mut Notes) {
     let (before, after, text) = (&old.config, &new.config, new.config_text().unwrap_or_default());
-    let keys = [("name", before.name != after.name), ("id", before.id != after.id), ("old_saves", before.old_saves != after.old_saves), ("icon", before.icon != after.icon)];
+    let keys = [
+        ("name", before.name != after.name),
+        ("id", before.id != after.id),
+        ("old_saves", before.old_saves != after.old_saves),
+        ("icon", before.icon != after.icon),
+    ];
     for (key, _) in keys.into_iter().filter(|(_, has_changed)| *has_changed) {
-        let line = text.lines().position(|line| line.split('=').next().is_some_and(|name| name.trim() == key)).unwrap_or(0);
+        let line =
+            text.lines().position(|line| line.split('=').next().is_some_and(|name| name.trim() == key)).unwrap_or(0);
         let what = if key == "icon" { "the window's icon" } else { "the save folder" };
-        notes.add((new.config_file(), line as u32 + 1), format!("{what} follows {key} when Sconce next opens the game"));
+        notes
+            .add((new.config_file(), line as u32 + 1), format!("{what} follows {key} when Sconce next opens the game"));
     }
 }
 

@@ -54,7 +54,8 @@ impl Notes {
         }
         let alive = self.witnesses.pairs::<usize, mlua::Value>().flatten().map(|(index, _)| self.numbers[index - 1]);
         self.sure.extend(alive.collect::<HashSet<_>>().into_iter().map(|number| self.doubtful[number].clone()));
-        let mut notes: Vec<String> = self.sure.iter().map(|((file, line), text)| format!("{file}:{line}: {text}")).collect();
+        let mut notes: Vec<String> =
+            self.sure.iter().map(|((file, line), text)| format!("{file}:{line}: {text}")).collect();
         if notes.len() > MAX_NOTES + 1 {
             let more = notes.split_off(MAX_NOTES).len();
             notes.push(format!("and {more} more"));
@@ -97,7 +98,7 @@ impl Finder<'_> {
             });
             // The objects that one constructor made have one note between them.
             let maker = Some(holder.makers()).filter(|makers| makers.iter().any(|id| *id != 0)).ok_or(node);
-            if is_private && matches!(why, Why::Played) || seen.len() > 10 * MAX_NOTES || !seen.insert((maker, name)) {
+            if is_private || seen.len() > 10 * MAX_NOTES || !seen.insert((maker, name)) {
                 continue;
             }
             let (line, path) = (self.line(node, key), self.path(node, key));
@@ -113,7 +114,8 @@ impl Finder<'_> {
 
     /// The slot, and those that lead to it.
     fn steps(&self, node: usize, key: Value) -> impl Iterator<Item = (usize, Value)> {
-        std::iter::successors(Some((node, key)), |(node, _)| (*node != ROOT).then(|| self.graph.nodes[*node].owner)).take(32)
+        std::iter::successors(Some((node, key)), |(node, _)| (*node != ROOT).then(|| self.graph.nodes[*node].owner))
+            .take(32)
     }
 
     /// Such as `level.doors[2].open`.
@@ -124,7 +126,9 @@ impl Finder<'_> {
             let name = self.graph.name(node, key).map(|name| String::from_utf8_lossy(&self.graph.texts[&name]));
             match (name, key, sort) {
                 (Some(name), ..) => path.insert_str(0, &format!(".{}", name.split('#').next().unwrap_or_default())),
-                (_, Value::Plain(Kind::Integer, index), Sort::Table(_)) => path.insert_str(0, &format!("[{}]", index as i64)),
+                (_, Value::Plain(Kind::Integer, index), Sort::Table(_)) => {
+                    path.insert_str(0, &format!("[{}]", index as i64))
+                }
                 _ => {}
             }
             if node == self.graph.globals || matches!(sort, Sort::Cell { .. } | Sort::Thread(_)) {
@@ -160,11 +164,18 @@ impl Finder<'_> {
             let targets = function.assignments.iter().map(|set| set.target.end - 1..set.target.end);
             let locals = function.locals.iter().map(|local| &outline.locals[*local]).filter(|local| local.word == name);
             let mut spans = targets.filter(|last| outline.tokens[last.start].word == name).chain(
-                locals.filter_map(|local| local.value.as_ref()).map(|value| value.span.clone()).filter(|span| !span.is_empty()),
+                locals
+                    .filter_map(|local| local.value.as_ref())
+                    .map(|value| value.span.clone())
+                    .filter(|span| !span.is_empty()),
             );
-            spans.next().filter(|_| self.ran.contains(&place.ids().own)).map(|span| (place.index == FILE, place.line(&span)))
+            spans
+                .next()
+                .filter(|_| self.ran.contains(&place.ids().own))
+                .map(|span| (place.index == FILE, place.line(&span)))
         };
-        let others = || self.index.values().filter(|(_, table)| table.is_none()).filter_map(|(place, _)| find(place)).min();
+        let others =
+            || self.index.values().filter(|(_, table)| table.is_none()).filter_map(|(place, _)| find(place)).min();
         self.edited.iter().filter_map(|(_, place)| find(place)).min().or_else(others).map(|(_, line)| line)
     }
 }

@@ -135,7 +135,10 @@ impl Program {
     pub fn find(&self, source: &Source) -> Option<Arc<Edition>> {
         let has_text = |edition: &&Arc<Edition>| edition.chunk == source.id && edition.outline.text == source.text;
         let current = self.current.get(&source.id)?;
-        std::iter::once(current).chain(self.editions.range(current.serial..).map(|(_, later)| later)).find(has_text).cloned()
+        std::iter::once(current)
+            .chain(self.editions.range(current.serial..).map(|(_, later)| later))
+            .find(has_text)
+            .cloned()
     }
 
     /// Follows new text for some of its chunks.
@@ -153,7 +156,11 @@ impl Program {
     fn edit(&mut self, source: &Source, outline: Outline, renames: &Renames) -> Arc<Edition> {
         let take = |count: usize| self.last.fetch_add(count as u32, Ordering::Relaxed) + 1;
         let fresh = |count: usize| (take(count)..).take(count).collect();
-        let ids = |function: &Function| Ids { own: take(1), calls: fresh(function.calls.len()), tables: fresh(function.tables.len()) };
+        let ids = |function: &Function| Ids {
+            own: take(1),
+            calls: fresh(function.calls.len()),
+            tables: fresh(function.tables.len()),
+        };
         let (ids, outline): (Vec<Ids>, _) = (outline.functions.iter().map(ids).collect(), Arc::new(outline));
         let (chunk, name, serial) = (source.id.clone(), source.name.clone(), take(ids.len()));
         let mut edition = Edition { chunk, name, outline: outline.clone(), ids, serial };
@@ -166,7 +173,8 @@ impl Program {
 
     /// The editions that `other` does not have.
     pub fn beyond<'a>(&'a self, other: &'a Program) -> impl Iterator<Item = &'a Arc<Edition>> {
-        let is_in_other = |edition: &Edition| other.current.get(&edition.chunk).is_some_and(|it| it.serial == edition.serial);
+        let is_in_other =
+            |edition: &Edition| other.current.get(&edition.chunk).is_some_and(|it| it.serial == edition.serial);
         self.current.values().filter(move |edition| !is_in_other(edition))
     }
 
@@ -188,13 +196,16 @@ impl Program {
         for Place { edition, index } in come {
             let spelt = spelt.entry(edition.serial).or_insert_with(|| renames.undone(&edition.outline));
             let spelt = spelt.as_ref().unwrap_or(&edition.outline);
-            let is_free = |old: Id, new: Id| !taken.contains(&old) && !after.contains(&old) && !taken.contains(&new) && !before.contains(&new);
+            let is_free = |old: Id, new: Id| {
+                !taken.contains(&old) && !after.contains(&old) && !taken.contains(&new) && !before.contains(&new)
+            };
             let current = self.current[&edition.chunk].clone();
             let fits = |old: &&Place| {
                 let (was, now) = (old.function(), &spelt.functions[index]);
                 let is_same_name = was.label == now.label && old.edition.chunk == edition.chunk && !now.name.is_empty();
                 is_free(old.ids().own, current.ids[index].own)
-                    && (is_same_name && was.parent == Some(FILE) || are_alike((old.outline(), old.index), (spelt, index)))
+                    && (is_same_name && was.parent == Some(FILE)
+                        || are_alike((old.outline(), old.index), (spelt, index)))
             };
             let candidates = keys(spelt, index).flat_map(|key| by_name.get(&key).into_iter().flatten());
             let Some(was) = candidates.take(64).find(fits) else { continue };
@@ -214,7 +225,8 @@ impl Program {
     /// The function whose code has this serial number.
     pub fn place(&self, serial: u32) -> Option<Place> {
         let (first, edition) = self.editions.range(..=serial).next_back()?;
-        Some(Place { edition: edition.clone(), index: (serial - first) as usize }).filter(|place| place.index < edition.ids.len())
+        Some(Place { edition: edition.clone(), index: (serial - first) as usize })
+            .filter(|place| place.index < edition.ids.len())
     }
 
     /// Each current function and constructor by its id. A constructor is an index among its function's.
@@ -233,7 +245,8 @@ impl Program {
 
     /// Forgets the earlier editions but those with these serial numbers.
     pub fn keep_only(&mut self, in_use: &HashSet<u32>) {
-        let is_current = |edition: &Edition| self.current.get(&edition.chunk).is_some_and(|it| it.serial == edition.serial);
+        let is_current =
+            |edition: &Edition| self.current.get(&edition.chunk).is_some_and(|it| it.serial == edition.serial);
         self.editions.retain(|serial, edition| in_use.contains(serial) || is_current(edition));
     }
 }
@@ -245,5 +258,7 @@ fn keys(outline: &Outline, function: usize) -> impl Iterator<Item = Word> {
     let Function { span, name, label, .. } = &outline.functions[function];
     let (body, is_named) = (outline.digest(span, []), !name.is_empty());
     let short_name = is_named.then(|| outline.tokens[name.end - 1].word ^ plain_word(b"."));
-    [Some(chain([body, *label])), is_named.then_some(*label), (span.len() > 8).then_some(body), short_name].into_iter().flatten()
+    [Some(chain([body, *label])), is_named.then_some(*label), (span.len() > 8).then_some(body), short_name]
+        .into_iter()
+        .flatten()
 }

@@ -20,7 +20,11 @@ pub fn rename(heap: &Heap, program: &Program, renames: &Renames) {
     for token in program.current.values().filter(|_| renames.all().next().is_some()).flat_map(|it| &it.outline.tokens) {
         gone.retain(|name| *name != token.word && *name != !token.word);
     }
-    let renames: Vec<_> = renames.all().filter(|it| gone.contains(&it.old_word)).map(|it| (heap.string(&it.old), heap.string(&it.new))).collect();
+    let renames: Vec<_> = renames
+        .all()
+        .filter(|it| gone.contains(&it.old_word))
+        .map(|it| (heap.string(&it.old), heap.string(&it.new)))
+        .collect();
     if renames.is_empty() {
         return;
     }
@@ -40,22 +44,38 @@ pub fn rename(heap: &Heap, program: &Program, renames: &Renames) {
 /// So a new `coins = {}` in `newGame` is there for the code that uses it.
 pub fn initialise(runtime: &Runtime, old: &Place, new: &Place) {
     let (outline, function) = (new.outline(), new.function());
-    let had: HashSet<Word> = old.function().assignments.iter().map(|set| old.outline().digest(&set.target, [])).collect();
+    let had: HashSet<Word> =
+        old.function().assignments.iter().map(|set| old.outline().digest(&set.target, [])).collect();
     let first_return = function.returns.iter().map(|values| values.start).min().unwrap_or(usize::MAX);
     for set in &function.assignments {
         let (root, last) = (&outline.tokens[set.target.start], &outline.tokens[set.target.end - 1]);
         let is_new = set.block == function.block
+            && !(runtime.config().strict && set.target.len() == 1 && matches!(root.usage, Usage::Global(_)))
             && set.target.start < first_return
             && !had.contains(&outline.digest(&set.target, []))
             && outline.is_plain(new.index, &set.value.span)
             && outline.words(&set.value.span).all(|word| word != last.word);
         let (Usage::Local(variable) | Usage::Global(variable)) = root.usage else { continue };
-        let (Some(keys), Some(key), true) = (outline.names_after(&set.target), outline.file_key(variable as usize), is_new && new.index != FILE) else { continue };
+        let (Some(keys), Some(key), true) =
+            (outline.names_after(&set.target), outline.file_key(variable as usize), is_new && new.index != FILE)
+        else {
+            continue;
+        };
         let mut keys: Vec<&[u8]> = keys.iter().map(|key| outline.source(&(*key..key + 1))).collect();
-        keys.splice(..0, matches!(root.usage, Usage::Global(_)).then(|| outline.source(&(set.target.start..set.target.start + 1))));
+        keys.splice(
+            ..0,
+            matches!(root.usage, Usage::Global(_)).then(|| outline.source(&(set.target.start..set.target.start + 1))),
+        );
         let fragment = Heap::still(runtime, |heap| {
             vacancy(heap, new, &key, &keys)?;
-            Some(heap.value(Fragment::new(heap, new, &set.value, None, &|_| false).ok()?.bind(heap, Raw::NIL, &|_| Raw::NIL).ok()?))
+            Some(
+                heap.value(
+                    Fragment::new(heap, new, &set.value, None, &|_| false)
+                        .ok()?
+                        .bind(heap, Raw::NIL, &|_| Raw::NIL)
+                        .ok()?,
+                ),
+            )
         });
         // If it fails, the function will say so when it next runs.
         let Some(value) = fragment.and_then(|fragment| runtime.call::<Value>(fragment, ()).ok()) else { continue };

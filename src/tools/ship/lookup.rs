@@ -38,7 +38,15 @@ impl Lookup {
         let mut project = project.clone();
         project.specs = None;
         let size = project.config.size;
-        let settings = Settings { mode: Mode::Shipped, seed: 1, date: 0, size, reloadable: false, is_rehearsal: false, as_shipped: true };
+        let settings = Settings {
+            mode: Mode::Shipped,
+            seed: 1,
+            date: 0,
+            size,
+            reloadable: false,
+            is_rehearsal: false,
+            as_shipped: true,
+        };
         Ok(Lookup { runtime: testing::bare_runtime(&project, settings, crate::hosts::desktop::DESKTOP)? })
     }
 

@@ -71,7 +71,8 @@ impl<'a> Bench<'a> {
     fn prepare(&self) -> Result<(Rc<Runtime>, Snapshot<World>)> {
         let Options { seed, size, timeout, ref filter, .. } = *self.options;
         let (date, size) = (lifecycle::date_for_seed(seed), size.unwrap_or(self.project.config.size));
-        let settings = Settings { mode: Mode::Test, seed, date, size, reloadable: false, is_rehearsal: false, as_shipped: false };
+        let settings =
+            Settings { mode: Mode::Test, seed, date, size, reloadable: false, is_rehearsal: false, as_shipped: false };
         let runtime = super::bare_runtime(self.project, settings, self.host)?;
         loader::set_spec_environment(&runtime, runner(&runtime, "specEnvironment", ())?)?;
         tests(&runtime).borrow_mut().timeout = timeout;

@@ -1,7 +1,7 @@
 //! Runs the cases in `tests/reload/`, where there is a file for each rule.
 //!
 //! `== name` starts a case. In it, `@ file` starts a file, whose lines follow behind `|`; `~ file: old => new` edits
-//! one (`\n` is a line break); `! text` expects that text on standard error since the last check, and `!not text`
+//! one or starts it (`\n` is a line break); `- file` deletes one; `! text` expects that text on standard error since the last check, and `!not text`
 //! expects its absence; `code --> output` expects that output; and any other line is sent as it is.
 
 use std::fs;
@@ -33,15 +33,18 @@ fn run_case(case: &str) -> Result<(), String> {
         if let Some(edit) = step.strip_prefix("~ ") {
             let (file, change) = edit.split_once(": ").unwrap();
             let (old, new) = change.split_once("=>").unwrap();
-            game.edit(file, &old.trim().replace("\\n", "\n"), &new.trim().replace("\\n", "\n"));
+            let [old, new] = [old, new].map(|text| text.trim().replace("\\n", "\n"));
+            if old.is_empty() { game.write(file, new) } else { game.edit(file, &old, &new) }
+        } else if let Some(file) = step.strip_prefix("- ") {
+            fs::remove_file(game.path(file)).unwrap();
         } else if let Some((kind @ ("!" | "!not"), text)) = step.split_once(' ') {
             let errors = repl.errors();
             if errors.contains(text) != (kind == "!") {
                 return Err(format!("{name}: {step}\nbut standard error had:\n{errors}"));
             }
-        } else if let Some((code, expected)) = step.split_once(" --> ") {
+        } else if let Some((code, expected)) = step.split_once(" -->") {
             let actual = repl.ask(code).split_whitespace().collect::<Vec<_>>().join(" ");
-            if actual != expected {
+            if actual != expected.trim() {
                 return Err(format!("{name}: {step}\nbut it gave: {actual}\n{}", repl.errors()));
             }
         } else {
@@ -77,6 +80,26 @@ fn a_reload_is_all_or_nothing() {
 }
 
 #[test]
-fn setup_does_not_run_again() {
+fn start_up_follows_the_source() {
     run_file("setup.txt");
+}
+
+#[test]
+fn objects_follow_their_makers() {
+    run_file("fields.txt");
+}
+
+#[test]
+fn coroutines_go_on_in_their_edited_code() {
+    run_file("coroutines.txt");
+}
+
+#[test]
+fn what_is_renamed_or_moved_keeps_its_state() {
+    run_file("refactoring.txt");
+}
+
+#[test]
+fn chance_stays_put() {
+    run_file("chance.txt");
 }

@@ -33,7 +33,7 @@ impl Object<World> for AssetKey {
 
 impl Carry for AssetKey {
     fn describe(&self, digest: &mut Digest) {
-digest.add(&self.0);
+        digest.add(&self.0);
     }
 }
 

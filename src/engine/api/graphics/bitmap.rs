@@ -47,14 +47,14 @@ impl Carry for Bitmap {
     const CHANGES: bool = true;
 
     fn describe(&self, digest: &mut Digest) {
-match self.original.get() {
-Some(original) => digest.link(original),
-None => digest.image(self.canvas.borrow_mut().image()),
-}
+        match self.original.get() {
+            Some(original) => digest.link(original),
+            None => digest.image(self.canvas.borrow_mut().image()),
+        }
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-self.original.set(self.original.get().map(|original| carrier.carry(original)).transpose()?);
+        self.original.set(self.original.get().map(|original| carrier.carry(original)).transpose()?);
         Ok(())
     }
 }

@@ -28,12 +28,12 @@ impl Object<World> for Cutout {
 
 impl Carry for Cutout {
     fn describe(&self, digest: &mut Digest) {
-digest.link(self.bitmap);
-digest.show(self.region);
+        digest.link(self.bitmap);
+        digest.show(self.region);
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-self.bitmap = carrier.carry(self.bitmap)?;
+        self.bitmap = carrier.carry(self.bitmap)?;
         Ok(())
     }
 }
@@ -67,12 +67,12 @@ impl Object<World> for Sheet {
 
 impl Carry for Sheet {
     fn describe(&self, digest: &mut Digest) {
-digest.link(self.bitmap);
-digest.add((self.cell_size, self.margin, self.spacing));
+        digest.link(self.bitmap);
+        digest.add((self.cell_size, self.margin, self.spacing));
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-self.bitmap = carrier.carry(self.bitmap)?;
+        self.bitmap = carrier.carry(self.bitmap)?;
         Ok(())
     }
 }

@@ -28,7 +28,7 @@ impl Object<World> for DistanceField {
 
 impl Carry for DistanceField {
     fn describe(&self, digest: &mut Digest) {
-self.0.all().for_each(|distance| digest.add(distance.map(f64::to_bits)));
+        self.0.all().for_each(|distance| digest.add(distance.map(f64::to_bits)));
     }
 }
 
@@ -47,7 +47,7 @@ impl Object<World> for RegionField {
 
 impl Carry for RegionField {
     fn describe(&self, digest: &mut Digest) {
-self.0.all().for_each(|number| digest.add(number));
+        self.0.all().for_each(|number| digest.add(number));
     }
 }
 

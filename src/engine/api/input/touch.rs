@@ -52,7 +52,7 @@ impl Object<World> for Touch {
 
 impl Carry for Touch {
     fn describe(&self, digest: &mut Digest) {
-digest.add(self.0.get().id);
+        digest.add(self.0.get().id);
     }
 }
 

@@ -59,7 +59,7 @@ impl Object<World> for File {
 
 impl Carry for File {
     fn describe(&self, digest: &mut Digest) {
-digest.add(self.is_binary);
+        digest.add(self.is_binary);
     }
 
     fn relink(&mut self, _: &mut Carrier) -> Result<()> {

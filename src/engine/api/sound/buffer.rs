@@ -43,8 +43,8 @@ impl Object<World> for SoundBuffer {
 
 impl Carry for SoundBuffer {
     fn describe(&self, digest: &mut Digest) {
-digest.add(self.format);
-self.clip.samples().iter().for_each(|frame| digest.add(frame.map(f32::to_bits)));
+        digest.add(self.format);
+        self.clip.samples().iter().for_each(|frame| digest.add(frame.map(f32::to_bits)));
     }
 }
 

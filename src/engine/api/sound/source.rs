@@ -27,12 +27,12 @@ impl Object<World> for SoundSource {
 
 impl Carry for SoundSource {
     fn describe(&self, digest: &mut Digest) {
-digest.add(&self.source.borrow().name);
+        digest.add(&self.source.borrow().name);
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-self.source.get_mut().stop();
-self.buffer = self.buffer.map(|buffer| carrier.carry(buffer)).transpose()?;
+        self.source.get_mut().stop();
+        self.buffer = self.buffer.map(|buffer| carrier.carry(buffer)).transpose()?;
         Ok(())
     }
 }

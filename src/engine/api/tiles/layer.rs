@@ -9,7 +9,7 @@ use super::shared::{self, Layers};
 use super::{Tilemap, tables};
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, World};
-use crate::engine::script::{World as _, Color, Fault, Id, Object, Part, Result};
+use crate::engine::script::{Color, Fault, Id, Object, Part, Result, World as _};
 use crate::engine::tiles::{Layer, LayerId, Map, Placed, Settings};
 
 #[derive(Clone)]
@@ -30,20 +30,20 @@ impl Object<World> for TileLayer {
 
 impl Carry for TileLayer {
     fn describe(&self, digest: &mut Digest) {
-digest.link(self.owner);
-digest.show(self.id);
+        digest.link(self.owner);
+        digest.show(self.id);
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-let path = {
-let owner = carrier.from.look(self.owner);
-let map = owner.map();
-map.path(self.cell_layer(&map)?)
-};
-self.owner = carrier.carry(self.owner)?;
-let owner = carrier.runtime.get(self.owner);
-let map = owner.map();
-self.id = map.layers[map.find_layer(&path).ok_or("a layer that the map no longer has")?].id;
+        let path = {
+            let owner = carrier.from.look(self.owner);
+            let map = owner.map();
+            map.path(self.cell_layer(&map)?)
+        };
+        self.owner = carrier.carry(self.owner)?;
+        let owner = carrier.runtime.get(self.owner);
+        let map = owner.map();
+        self.id = map.layers[map.find_layer(&path).ok_or("a layer that the map no longer has")?].id;
         Ok(())
     }
 }

@@ -39,17 +39,17 @@ impl Carry for Tilemap {
     const CHANGES: bool = true;
 
     fn describe(&self, digest: &mut Digest) {
-self.map().describe(&mut digest.hasher);
-self.images.borrow().iter().for_each(|image| digest.link(*image));
+        self.map().describe(&mut digest.hasher);
+        self.images.borrow().iter().for_each(|image| digest.link(*image));
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-for image in self.images.get_mut() {
-*image = carrier.carry(*image)?;
-}
-if let Origin::Sheet(sheet) = &mut self.origin {
-*sheet = carrier.carry(*sheet)?;
-}
+        for image in self.images.get_mut() {
+            *image = carrier.carry(*image)?;
+        }
+        if let Origin::Sheet(sheet) = &mut self.origin {
+            *sheet = carrier.carry(*sheet)?;
+        }
         Ok(())
     }
 

@@ -13,7 +13,9 @@ pub use callback::protected_call;
 pub use frames::{ENGINE_CHUNK, FAILED_COROUTINE, FailedCoroutine, Place, RawFrame};
 pub use stack::{Stack, raw_length, with_value};
 pub use trampoline::{Binding, Bindings, Outcome, Returns, binding_metatable, create_function};
-pub use userdata::{create_object, create_packed, is_packed_tag, metatable_name, object_finaliser, set_packed_metatable};
+pub use userdata::{
+    create_object, create_packed, is_packed_tag, metatable_name, object_finaliser, set_packed_metatable,
+};
 
 use mlua::{Lua, Table, ffi};
 

@@ -114,7 +114,11 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     // Code that is compiled to be reloaded leaves traces of its run. traces.c has the rest of this.
     ("lobject.h", "  lu_byte is_vararg;\n", "$0  lu_byte inherited;\n  SconceTraces traces;\n"),
     ("lfunc.c", "  f->is_vararg = 0;\n", "$0  f->inherited = 0;\n  f->traces = (SconceTraces){0};\n"),
-    ("ldo.c", "      checkstackGCp(L, fsize - delta, func);\n", "$0      sconce_enter(L, clLvalue(s2v(func)), func);\n"),
+    (
+        "ldo.c",
+        "      checkstackGCp(L, fsize - delta, func);\n",
+        "$0      sconce_enter(L, clLvalue(s2v(func)), func);\n",
+    ),
     ("ldo.c", "      checkstackGCp(L, fsize, func);\n", "$0      sconce_enter(L, clLvalue(s2v(func)), func);\n"),
     ("lvm.c", "          luaF_closeupval(L, base);  /* close upvalues from", "          sconce_leave(L, cl);\n$0"),
     ("lvm.c", "          luaF_close(L, base, CLOSEKTOP, 1);", "          sconce_leave(L, cl);\n$0"),

@@ -23,7 +23,8 @@ impl<'h> Merge<'_, 'h> {
 
     fn make(&mut self, node: &Node) -> Result<Raw<'h>, String> {
         let (heap, nodes) = (self.heap, &self.pairs.new.nodes);
-        let can_copy = |value: Value| matches!(value.node().map(|it| &nodes[it].sort), Some(Sort::Thread(it)) if !it.must_close);
+        let can_copy =
+            |value: Value| matches!(value.node().map(|it| &nodes[it].sort), Some(Sort::Thread(it)) if !it.must_close);
         Ok(match &node.sort {
             Sort::Table(makers) => {
                 let table = heap.new_table(node.list.len(), node.slots.len());
@@ -31,10 +32,14 @@ impl<'h> Merge<'_, 'h> {
                 table
             }
             Sort::Cell { .. } => heap.new_cell(Raw::NIL),
-            Sort::Closure(id) => heap.new_closure(self.code.by_id(*id).ok_or("a function of a file that the game has rewritten")?),
+            Sort::Closure(id) => {
+                heap.new_closure(self.code.by_id(*id).ok_or("a function of a file that the game has rewritten")?)
+            }
             Sort::Foreign(dump) => heap.new_closure(heap.undump(self.text(*dump))),
             Sort::Packed(tag) => {
-                let numbers = node.slots.iter().filter_map(|slot| if let Value::Plain(Kind::Float, bits) = slot.value { Some(bits) } else { None });
+                let numbers = node.slots.iter().filter_map(|slot| {
+                    if let Value::Plain(Kind::Float, bits) = slot.value { Some(bits) } else { None }
+                });
                 heap.new_packed(&[*tag].into_iter().chain(numbers).collect::<Vec<_>>())
             }
             Sort::Object(object, _) => heap.raw(&self.carrier.userdata(*object).map_err(|what| what.to_string())?),
@@ -91,7 +96,10 @@ impl<'h> Merge<'_, 'h> {
 
     fn cells(&mut self, closure: &Node, code: Raw<'h>) -> Vec<Raw<'h>> {
         let upvalues = self.heap.upvalues(code);
-        let cell = |(name, is_spare): (&[u8], bool)| match closure.slot(Value::Text(plain_word(name))).map(|slot| slot.value) {
+        let cell = |(name, is_spare): (&[u8], bool)| match closure
+            .slot(Value::Text(plain_word(name)))
+            .map(|slot| slot.value)
+        {
             // The collector has let this one go.
             Some(Value::Node(cell)) if is_spare && self.pairs.old_of[cell].is_some() => self.now[cell],
             Some(cell) => self.build(cell),

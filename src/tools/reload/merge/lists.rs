@@ -27,7 +27,9 @@ impl<'h> Merge<'_, 'h> {
             // Play has left holes in it, so its numbers are keys and not an order.
             for index in 0..old.len().max(new.list.len()) {
                 match new.list.get(index) {
-                    Some(_) => self.merge_slot(node, table, &Change { old: slot(old, index), new: slot(&new.list, index) }),
+                    Some(_) => {
+                        self.merge_slot(node, table, &Change { old: slot(old, index), new: slot(&new.list, index) })
+                    }
                     None => heap.set(table, Raw::integer(index + 1), Raw::NIL),
                 }
             }
@@ -36,10 +38,14 @@ impl<'h> Merge<'_, 'h> {
 
         // An object that only one of the lists has is given a number that no node has.
         let stranger = |index: usize| Value::Node(usize::MAX - index);
-        let objects: HashMap<Raw, Value> = old.iter().filter_map(|it| Some((self.links.objects[it.node()?], *it))).collect();
-        let as_built = |(index, raw): (usize, &Raw<'h>)| Value::of(heap, *raw).or(objects.get(raw).copied()).unwrap_or(stranger(index));
+        let objects: HashMap<Raw, Value> =
+            old.iter().filter_map(|it| Some((self.links.objects[it.node()?], *it))).collect();
+        let as_built = |(index, raw): (usize, &Raw<'h>)| {
+            Value::of(heap, *raw).or(objects.get(raw).copied()).unwrap_or(stranger(index))
+        };
         let played: Vec<Value> = live.iter().enumerate().map(as_built).collect();
-        let translated: Vec<Value> = old.iter().enumerate().map(|(index, it)| self.pairs.to_new(*it).unwrap_or(stranger(index))).collect();
+        let translated: Vec<Value> =
+            old.iter().enumerate().map(|(index, it)| self.pairs.to_new(*it).unwrap_or(stranger(index))).collect();
         let (origins, sources) = (follow(old, &played), follow(&translated, &new.list));
         let mut fates = vec![None; old.len()];
         for (index, source) in sources.iter().enumerate() {
@@ -53,14 +59,19 @@ impl<'h> Merge<'_, 'h> {
             match origin.map(|origin| (old[origin.old], fates[origin.old])) {
                 Some((was, Some((index, has_moved)))) => {
                     let value = self.settle(node, &slot(&new.list, index), was, *raw);
-                    if has_moved { arrivals.insert(index, value); } else { runs.push((Some(index), vec![value])); }
+                    if has_moved {
+                        arrivals.insert(index, value);
+                    } else {
+                        runs.push((Some(index), vec![value]));
+                    }
                 }
                 Some((was, None)) if was == *played || played.text().is_none() && live.len() == old.len() => {}
                 _ => runs.push((None, vec![*raw])),
             }
         }
         // An entry that is new or has moved goes after the nearest one before it that is still in the list.
-        let run_of: HashMap<usize, usize> = runs.iter().enumerate().filter_map(|(at, run)| Some((run.0?, at))).collect();
+        let run_of: HashMap<usize, usize> =
+            runs.iter().enumerate().filter_map(|(at, run)| Some((run.0?, at))).collect();
         let (mut merged, mut run) = (Vec::new(), None);
         for (index, source) in sources.iter().enumerate() {
             run = run_of.get(&index).or(run);
@@ -83,11 +94,17 @@ fn follow(earlier: &[Value], later: &[Value]) -> Vec<Option<Match>> {
     };
     // Numbers that change while the length does not are a position, counters or cells, unless they were shuffled.
     let is_quantity = |value: &Value| matches!(value, Value::Plain(Kind::Integer | Kind::Float | Kind::Boolean, _));
-    if earlier == later || earlier.len() == later.len() && later.iter().all(is_quantity) && sorted(earlier) != sorted(later) {
+    if earlier == later
+        || earlier.len() == later.len() && later.iter().all(is_quantity) && sorted(earlier) != sorted(later)
+    {
         return (0..later.len()).map(|old| Some(Match { old, moved: false })).collect();
     }
     // An object is only ever itself. Any other value may be what has become of the one in its place.
-    let item = |value: &Value| Item { digest: value.word(), family: value.node().map_or(0, |_| value.word()), ..Item::default() };
+    let item = |value: &Value| Item {
+        digest: value.word(),
+        family: value.node().map_or(0, |_| value.word()),
+        ..Item::default()
+    };
     let [earlier, later]: [Vec<Item>; 2] = [earlier, later].map(|list| list.iter().map(item).collect());
     align(&earlier, &later, &|_, _| Features::default())
 }

@@ -37,7 +37,9 @@ impl<'h> Merge<'_, 'h> {
             let is_named = pairs.new.name(owner, key).is_some();
             let occupant = if is_named { self.get(holder, key) } else { Raw::NIL };
             let is_plays = occupant.kind() > Kind::String && !self.merged.built.contains(&occupant);
-            if is_plays && (self.follow_into_vector(node, occupant, &changes[node]) || self.follow_into_list(node, occupant)) {
+            if is_plays
+                && (self.follow_into_vector(node, occupant, &changes[node]) || self.follow_into_list(node, occupant))
+            {
                 continue;
             }
             let is_remade = is_plays
@@ -52,10 +54,13 @@ impl<'h> Merge<'_, 'h> {
 
     /// `place = place + step` leaves another vector in the slot.
     fn follow_into_vector(&mut self, node: usize, occupant: Raw<'h>, changes: &[Change]) -> bool {
-        let (Sort::Packed(tag), Kind::Userdata) = (&self.pairs.new.nodes[node].sort, occupant.kind()) else { return false };
+        let (Sort::Packed(tag), Kind::Userdata) = (&self.pairs.new.nodes[node].sort, occupant.kind()) else {
+            return false;
+        };
         let Some(words) = self.heap.packed(occupant).filter(|words| words[0] == *tag) else { return false };
         let (owner, key) = self.pairs.new.nodes[node].owner;
-        let (copy, mark) = (self.heap.new_packed(&words), self.pairs.new.nodes[owner].slot(key).map_or(Mark::Setup, |it| it.mark));
+        let (copy, mark) =
+            (self.heap.new_packed(&words), self.pairs.new.nodes[owner].slot(key).map_or(Mark::Setup, |it| it.mark));
         self.heap.set_metatable(copy, self.heap.metatable(occupant));
         for Change { old, new } in changes {
             self.merge_slot(node, copy, &Change { old: *old, new: Slot { mark, ..*new } });
@@ -67,7 +72,8 @@ impl<'h> Merge<'_, 'h> {
     /// `enemies = living` leaves another list in the slot, with some of the same entries.
     fn follow_into_list(&mut self, node: usize, occupant: Raw<'h>) -> bool {
         let Some(old) = self.pairs.old_of[node].map(|old| &self.pairs.old.nodes[old]) else { return false };
-        let entries: HashSet<Raw> = old.list.iter().filter_map(|entry| Some(self.links.objects[entry.node()?])).collect();
+        let entries: HashSet<Raw> =
+            old.list.iter().filter_map(|entry| Some(self.links.objects[entry.node()?])).collect();
         let mut live = (1..).map_while(|index| self.heap.get(occupant, Raw::integer(index)).found());
         let is_copy = old.slots.is_empty() && live.any(|entry| entries.contains(&entry));
         if is_copy {

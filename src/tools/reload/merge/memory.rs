@@ -66,7 +66,9 @@ impl<'h> Merge<'_, 'h> {
         let (heap, pairs) = (self.heap, self.pairs);
         let mut by_constructor: HashMap<u32, [Vec<_>; 2]> = HashMap::new();
         for node in (0..pairs.new.nodes.len()).filter(|node| pairs.old_of[*node].is_none()) {
-            if let [constructor] = pairs.new.nodes[node].makers() && *constructor != 0 {
+            if let [constructor] = pairs.new.nodes[node].makers()
+                && *constructor != 0
+            {
                 by_constructor.entry(*constructor).or_default()[0].push(Raw::integer(node));
             }
         }
@@ -84,7 +86,10 @@ impl<'h> Merge<'_, 'h> {
             let Node { slots, list, .. } = &pairs.new.nodes[holder];
             let entries = (1..).map(Value::integer).zip(list.iter().copied());
             for (key, value) in slots.iter().map(|slot| (slot.key, slot.value)).chain(entries) {
-                let Some(node) = value.node().filter(|node| pairs.old_of[*node].is_none() && self.now[*node].is_nil()) else { continue };
+                let Some(node) = value.node().filter(|node| pairs.old_of[*node].is_none() && self.now[*node].is_nil())
+                else {
+                    continue;
+                };
                 let live = self.get(self.now[holder], key);
                 if self.could_be(&pairs.new.nodes[node], live) && self.merged.built.insert(live) {
                     self.now[node] = live;
@@ -110,7 +115,9 @@ impl<'h> Merge<'_, 'h> {
             (Sort::Foreign(dump), Kind::Closure) => heap.dump(heap.code(live)) == self.text(*dump),
             (Sort::Native(function), Kind::CClosure) => heap.c_function(live).bits() == *function,
             (Sort::Packed(tag), Kind::Userdata) => heap.packed(live).is_some_and(|words| words[0] == *tag),
-            (Sort::Object(object, _), Kind::Userdata) => self.object(live).is_some_and(|it| it.class() == object.class()),
+            (Sort::Object(object, _), Kind::Userdata) => {
+                self.object(live).is_some_and(|it| it.class() == object.class())
+            }
             (Sort::Thread(_), Kind::Thread) => heap.is_coroutine(live),
             (Sort::Cell { .. }, Kind::Cell) => true,
             _ => false,
@@ -134,7 +141,8 @@ impl<'h> Merge<'_, 'h> {
         let mut remains = Remains::default();
         for node in remembered.into_iter().map(|old| &pairs.old.nodes[old]) {
             let slots = node.slots.iter().filter(|slot| !matches!(slot.mark, Mark::Removed { .. }));
-            let mut slots: Vec<Slot> = slots.filter_map(|it| Some(Slot { key: value(it.key)?, value: value(it.value)?, ..*it })).collect();
+            let mut slots: Vec<Slot> =
+                slots.filter_map(|it| Some(Slot { key: value(it.key)?, value: value(it.value)?, ..*it })).collect();
             slots.sort_unstable_by_key(|slot| slot.key);
             let sort = match &node.sort {
                 Sort::Thread(stack) => Sort::Thread(stack.map(|it| value(it).unwrap_or(Value::NIL)).into()),
@@ -153,7 +161,9 @@ impl<'h> Merge<'_, 'h> {
             let age = if let Mark::Removed { age, .. } = slot.mark { age + 1 } else { 1 };
             if let Some(value) = value(slot.value).filter(|_| age <= MAX_AGE) {
                 kept.push(*live);
-                remains.slots.push((*node, Slot { key: slot.key, value, mark: Mark::Removed { age, kept: kept.len() as u32 } }));
+                remains
+                    .slots
+                    .push((*node, Slot { key: slot.key, value, mark: Mark::Removed { age, kept: kept.len() as u32 } }));
             }
         }
         Links::store(self.heap, &objects, &kept);

@@ -10,8 +10,8 @@ pub mod pairs;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use self::pairs::{Change, Pairs};
 pub use self::memory::{Links, Remains};
+use self::pairs::{Change, Pairs};
 use super::closures::Code;
 use super::startup::graph::{self, Mark, Slot, Sort, Value};
 use super::syntax::words::Word;
@@ -101,7 +101,8 @@ impl<'a, 'h> Merge<'a, 'h> {
                 self.follow_closure(node, holder, !changes[node].is_empty());
                 continue;
             }
-            let (removals, others) = changes[node].split_at(changes[node].partition_point(|it| it.new.key == Value::NIL));
+            let (removals, others) =
+                changes[node].split_at(changes[node].partition_point(|it| it.new.key == Value::NIL));
             removals.iter().for_each(|change| self.remove_slot(node, holder, change.old));
             self.merge_list(old, node, holder);
             others.iter().for_each(|change| self.merge_slot(node, holder, change));
@@ -118,7 +119,9 @@ impl<'a, 'h> Merge<'a, 'h> {
         }
         let (was, live) = match (self.moved.get(&(node, new.key)), old.mark) {
             (Some(moved), _) => *moved,
-            (_, Mark::Removed { kept, .. }) => (old.value, current.found().unwrap_or_else(|| self.links.kept(heap, kept))),
+            (_, Mark::Removed { kept, .. }) => {
+                (old.value, current.found().unwrap_or_else(|| self.links.kept(heap, kept)))
+            }
             _ if old.key.text().is_some() && old.key != new.key => {
                 let live = self.get(holder, old.key);
                 self.set(holder, old.key, Raw::NIL);
@@ -134,7 +137,8 @@ impl<'a, 'h> Merge<'a, 'h> {
 
     /// What a slot is to hold, which start-up gave `old` and which play has left with `live`.
     fn settle(&mut self, node: usize, new: &Slot, old: Value, live: Raw<'h>) -> Raw<'h> {
-        let is_there = new.value.node().map_or_else(|| Value::of(self.heap, live) == Some(new.value), |it| self.now[it] == live);
+        let is_there =
+            new.value.node().map_or_else(|| Value::of(self.heap, live) == Some(new.value), |it| self.now[it] == live);
         if self.pairs.is_same(old, new.value) || is_there && !live.is_nil() {
             return live;
         }
@@ -147,7 +151,8 @@ impl<'a, 'h> Merge<'a, 'h> {
 
     fn is_unplayed(&self, old: Value, live: Raw<'h>) -> bool {
         let Value::Node(node) = old else { return Value::of(self.heap, live) == Some(old) };
-        let is_equal = |digest| self.object(live).is_some_and(|it| Digest::new(self.heap.runtime.world()).of(it) == digest);
+        let is_equal =
+            |digest| self.object(live).is_some_and(|it| Digest::new(self.heap.runtime.world()).of(it) == digest);
         live.found() == Some(self.links.objects[node])
             || matches!(self.pairs.old.nodes[node].sort, Sort::Object(_, digest) if is_equal(digest))
     }
@@ -178,7 +183,8 @@ impl<'a, 'h> Merge<'a, 'h> {
         let (mut digest, mut edited) = (Digest::new(self.heap.runtime.world()), Vec::new());
         for (old, node, holder) in live {
             let old = &self.pairs.old.nodes[*old];
-            if let (Sort::Object(was, before), Sort::Object(object, after)) = (&old.sort, &self.pairs.new.nodes[*node].sort)
+            if let (Sort::Object(was, before), Sort::Object(object, after)) =
+                (&old.sort, &self.pairs.new.nodes[*node].sort)
                 && let Some(live) = self.object(*holder)
             {
                 self.carrier.equate(*object, live);
@@ -189,7 +195,11 @@ impl<'a, 'h> Merge<'a, 'h> {
         }
         for (node, object, played, age) in edited {
             // The world that a removed object was in has gone.
-            let renewed = if age > 0 && played.is_some() { Ok(false) } else { self.carrier.renew(object, played.map(|was| (old_world, was))) };
+            let renewed = if age > 0 && played.is_some() {
+                Ok(false)
+            } else {
+                self.carrier.renew(object, played.map(|was| (old_world, was)))
+            };
             match renewed {
                 Ok(true) => {}
                 Ok(false) => self.trouble_with(node, Why::Played),
@@ -226,7 +236,9 @@ impl<'a, 'h> Merge<'a, 'h> {
         let heap = self.heap;
         match (holder.kind(), key) {
             (_, Value::METATABLE) => heap.metatable(holder),
-            (Kind::Table, _) => heap.get(holder, key.node().map_or_else(|| self.old_scalar(key), |node| self.now[node])),
+            (Kind::Table, _) => {
+                heap.get(holder, key.node().map_or_else(|| self.old_scalar(key), |node| self.now[node]))
+            }
             (Kind::Userdata, Value::Plain(_, index)) if let Some(words) = heap.packed(holder) => {
                 words.get(index as usize).map_or(Raw::NIL, |bits| Raw::plain(Kind::Float, *bits))
             }
@@ -260,13 +272,18 @@ impl<'a, 'h> Merge<'a, 'h> {
         let subclasses = self.subclasses.get_or_init(|| {
             let mut subclasses: HashMap<Raw, Vec<Raw>> = HashMap::new();
             for class in heap.all(&[Kind::Table]).filter(|class| !self.merged.built.contains(class)) {
-                heap.get(class, base).found().into_iter().for_each(|base| subclasses.entry(base).or_default().push(class));
+                heap.get(class, base)
+                    .found()
+                    .into_iter()
+                    .for_each(|base| subclasses.entry(base).or_default().push(class));
             }
             subclasses
         });
         let mut pending = vec![table];
         while let Some(class) = pending.pop() {
-            for subclass in subclasses.get(&class).into_iter().flatten().filter(|it| was != value && heap.get(**it, key) == was) {
+            for subclass in
+                subclasses.get(&class).into_iter().flatten().filter(|it| was != value && heap.get(**it, key) == was)
+            {
                 heap.set(*subclass, key, value);
                 pending.push(*subclass);
             }

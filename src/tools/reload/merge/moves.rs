@@ -28,7 +28,9 @@ impl<'h> Merge<'_, 'h> {
             slots => slots.to_vec(),
         };
         let (mut gone, mut come) = (ByName::new(), ByName::new());
-        for old in (0..pairs.old.nodes.len()).filter(|old| pairs.new_of[*old].is_none() && pairs.old.nodes[*old].age == 0) {
+        for old in
+            (0..pairs.old.nodes.len()).filter(|old| pairs.new_of[*old].is_none() && pairs.old.nodes[*old].age == 0)
+        {
             slots(pairs.old, old).into_iter().for_each(|slot| add(&mut gone, pairs.old, old, slot));
         }
         for (node, changes) in changes.iter().enumerate() {

@@ -28,7 +28,8 @@ pub struct Change {
 
 impl<'a> Pairs<'a> {
     pub fn new(old: &'a Graph, new: &'a Graph, renames: &'a Renames) -> Self {
-        let pairs = Pairs { old, new, renames, new_of: vec![None; old.nodes.len()], old_of: vec![None; new.nodes.len()] };
+        let pairs =
+            Pairs { old, new, renames, new_of: vec![None; old.nodes.len()], old_of: vec![None; new.nodes.len()] };
         let (old, new) = (Contents::of(old), Contents::of(new));
         let mut pairer = Pairer { pairs, old, new, entered: VecDeque::new(), doubts: Default::default() };
         pairer.pair(ROOT, ROOT);
@@ -67,7 +68,9 @@ impl<'a> Pairs<'a> {
             let was = self.earlier_slot(old, new, slot.key);
             kept.extend(was.map(|was| was.key));
             let is_same = |was: &Slot| {
-                self.is_same(was.key, slot.key) && self.is_same(was.value, slot.value) && !matches!(was.mark, Mark::Removed { .. })
+                self.is_same(was.key, slot.key)
+                    && self.is_same(was.value, slot.value)
+                    && !matches!(was.mark, Mark::Removed { .. })
             };
             if !was.is_some_and(is_same) {
                 changes.push(Change { old: was.copied().unwrap_or(blank(slot)), new: *slot });
@@ -124,9 +127,20 @@ impl<'a> Contents<'a> {
             plain => plain.word(),
         };
         let Node { slots, list, .. } = &self.graph.nodes[node];
-        let slots = slots.iter().filter(|slot| !matches!(slot.mark, Mark::Removed { .. })).map(|slot| (slot.key, slot.value));
+        let slots =
+            slots.iter().filter(|slot| !matches!(slot.mark, Mark::Removed { .. })).map(|slot| (slot.key, slot.value));
         let all = slots.chain((1..).map(Value::integer).zip(list.iter().copied()));
         all.map(move |(key, value)| chain([word(Value::NIL, key), word(key, value)]))
+    }
+
+    /// The table with this digest that a node owns, unless that is empty.
+    fn wraps(&self, node: usize, digest: Word) -> Option<usize> {
+        let (nodes, Node { slots, list, .. }) =
+            (&self.graph.nodes, self.graph.nodes.get(node).filter(|_| self.present.contains(&digest))?);
+        let mut held = slots.iter().map(|slot| slot.value).chain(list.iter().copied()).filter_map(Value::node);
+        held.find(|held| {
+            self.digests[*held] == digest && nodes[*held].owner.0 == node && nodes[*held].is_filled_table()
+        })
     }
 
     fn likeness(&self, value: Value) -> Features {
@@ -181,7 +195,9 @@ struct Pairer<'a> {
 
 impl Pairer<'_> {
     fn is_free(&self, old: usize, new: usize) -> bool {
-        self.pairs.new_of[old].is_none() && self.pairs.old_of[new].is_none() && self.old.families[old] == self.new.families[new]
+        self.pairs.new_of[old].is_none()
+            && self.pairs.old_of[new].is_none()
+            && self.old.families[old] == self.new.families[new]
     }
 
     fn pair(&mut self, old: usize, new: usize) -> bool {
@@ -198,6 +214,10 @@ impl Pairer<'_> {
         let (before, after) = (self.old.digests[old], self.new.digests[new]);
         if before == after {
             self.pair(old, new);
+        } else if let Some(inner) = self.new.wraps(new, before) {
+            self.pair(old, inner);
+        } else if let Some(inner) = self.old.wraps(old, after) {
+            self.pair(inner, new);
         } else {
             let is_twinned = self.new.present.contains(&before) || self.old.present.contains(&after);
             self.doubts[if is_twinned { Doubt::Twinned } else { Doubt::Edited } as usize].push_back((old, new));
@@ -231,7 +251,8 @@ impl Pairer<'_> {
         // An entry that is alike and in the same place, in a list of the same length, has not moved.
         let mut is_settled = !after.slots.iter().any(|slot| slot.key.node().is_some());
         for (index, entry) in after.list.iter().enumerate() {
-            let was = before.list.get(index).filter(|_| before.list.len() == after.list.len()).and_then(|was| was.node());
+            let was =
+                before.list.get(index).filter(|_| before.list.len() == after.list.len()).and_then(|was| was.node());
             match (was, entry.node()) {
                 (Some(old), Some(new)) if self.old.digests[old] == self.new.digests[new] => drop(self.pair(old, new)),
                 (_, new) => is_settled &= new.is_none(),
@@ -246,7 +267,8 @@ impl Pairer<'_> {
     fn align_contents(&mut self, old: usize, new: usize) {
         let (before, after) = (&self.old.graph.nodes[old], &self.new.graph.nodes[new]);
         self.align(&before.list, &after.list);
-        let keys = |node: &Node| node.slots.iter().map(|slot| slot.key).filter(|key| key.node().is_some()).collect::<Vec<_>>();
+        let keys =
+            |node: &Node| node.slots.iter().map(|slot| slot.key).filter(|key| key.node().is_some()).collect::<Vec<_>>();
         self.align(&keys(before), &keys(after));
         for slot in after.slots.iter().filter(|slot| slot.key.node().is_some()) {
             if let Some(was) = self.pairs.earlier_slot(before, after, slot.key) {
@@ -257,7 +279,9 @@ impl Pairer<'_> {
 
     fn align(&mut self, old: &[Value], new: &[Value]) {
         let item = |contents: &Contents, value: Value, settled: Option<Value>| match (value, settled) {
-            (Value::Node(node), None) => Item { digest: contents.digests[node], family: contents.families[node], ..Item::default() },
+            (Value::Node(node), None) => {
+                Item { digest: contents.digests[node], family: contents.families[node], ..Item::default() }
+            }
             (_, settled) => {
                 let word = settled.unwrap_or(value).word();
                 Item { digest: word, family: word, ..Item::default() }
@@ -265,7 +289,8 @@ impl Pairer<'_> {
         };
         let is_paired = |value: &Value| value.node().is_some_and(|node| self.pairs.old_of[node].is_some());
         let before: Vec<Item> = old.iter().map(|value| item(&self.old, *value, self.pairs.to_new(*value))).collect();
-        let after: Vec<Item> = new.iter().map(|value| item(&self.new, *value, Some(*value).filter(is_paired))).collect();
+        let after: Vec<Item> =
+            new.iter().map(|value| item(&self.new, *value, Some(*value).filter(is_paired))).collect();
         let matches = align(&before, &after, &|side, index| match side {
             Side::Old => self.old.likeness(old[index]),
             Side::New => self.new.likeness(new[index]),
@@ -281,9 +306,13 @@ impl Pairer<'_> {
     fn pair_moved(&mut self) -> bool {
         let mut waiting: HashMap<Word, VecDeque<usize>> = HashMap::new();
         for old in (0..self.old.graph.nodes.len()).filter(|old| self.pairs.new_of[*old].is_none()) {
-            self.clues(Side::Old, old).into_iter().flatten().for_each(|clue| waiting.entry(clue).or_default().push_back(old));
+            self.clues(Side::Old, old)
+                .into_iter()
+                .flatten()
+                .for_each(|clue| waiting.entry(clue).or_default().push_back(old));
         }
-        let free: Vec<usize> = (0..self.new.graph.nodes.len()).filter(|new| self.pairs.old_of[*new].is_none()).collect();
+        let free: Vec<usize> =
+            (0..self.new.graph.nodes.len()).filter(|new| self.pairs.old_of[*new].is_none()).collect();
         let free: Vec<_> = free.into_iter().map(|new| (new, self.clues(Side::New, new))).collect();
         let mut has_paired = false;
         for rank in 0..CLUES {
@@ -307,24 +336,26 @@ impl Pairer<'_> {
         let is_closure = |node: &usize| matches!(graph.nodes[*node].sort, Sort::Closure(_));
         // A class or a module is known by any one of the functions that it has brought along.
         let functions = node.slots.iter().filter_map(|slot| slot.value.node()).filter(is_closure);
-        let function = functions.filter(|function| graph.nodes[*function].owner.0 == index).map(|it| families[it]).min();
+        let function =
+            functions.filter(|function| graph.nodes[*function].owner.0 == index).map(|it| families[it]).min();
         let makers = Some(node.makers()).filter(|makers| makers.iter().any(|id| *id != 0));
-        let is_filled = matches!(node.sort, Sort::Table(_)) && node.slots.len() + node.list.len() > 0;
         [
             graph.name(node.owner.0, node.owner.1).map(|name| chain([earlier(name), families[index]])),
             function.map(|function| !function),
             is_closure(&index).then(|| families[index]),
             makers.map(|makers| chain(makers.iter().map(|id| u64::from(*id)).chain([digests[index]]))),
             makers.filter(|makers| makers[0] != 0).map(|makers| chain([makers[0].into()])),
-            is_filled.then(|| digests[index]),
+            node.is_filled_table().then(|| digests[index]),
         ]
     }
 
-    /// An object moves to or from a variable, or from one list to another. What was deleted before this edit comes back
+    /// An object moves to or from a variable, between lists, or to another key of its table. What was deleted before this edit comes back
     /// only by its name, its functions or as it was.
     fn may_have_moved(&self, old: usize, new: usize, clue: usize) -> bool {
         let (before, after) = (&self.old.graph.nodes[old], &self.new.graph.nodes[new]);
-        let is_variable = |graph: &Graph, node: usize| graph.holds_variables(graph.nodes[node].owner.0) || graph.holds_variables(node);
+        let is_variable = |graph: &Graph, node: usize| {
+            graph.holds_variables(graph.nodes[node].owner.0) || graph.holds_variables(node)
+        };
         let is_variable = is_variable(self.old.graph, old) || is_variable(self.new.graph, new);
         let is_listed = before.owner.1.text().is_none()
             && after.owner.1.text().is_none()
@@ -335,7 +366,8 @@ impl Pairer<'_> {
                 0 => is_variable,
                 1 => !is_listed,
                 2 => is_variable || is_listed,
-                3 if is_listed => true,
+                3 | 5 if is_listed => clue == 3 || self.pairs.new_of[before.owner.0] == Some(after.owner.0),
+                3 | 4 if self.pairs.new_of[before.owner.0] == Some(after.owner.0) && !is_listed => before.age == 0,
                 _ => is_variable && before.age == 0,
             }
     }

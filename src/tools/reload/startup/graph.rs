@@ -86,7 +86,10 @@ pub enum Mark {
     File,
     Setup,
     /// An edit has removed the slot, this many merges ago. Its live value is kept under this number.
-    Removed { age: u8, kept: u32 },
+    Removed {
+        age: u8,
+        kept: u32,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -113,6 +116,10 @@ pub struct Node {
 impl Node {
     pub fn slot(&self, key: Value) -> Option<&Slot> {
         self.slots.binary_search_by_key(&key, |slot| slot.key).ok().map(|index| &self.slots[index])
+    }
+
+    pub fn is_filled_table(&self) -> bool {
+        matches!(self.sort, Sort::Table(_)) && self.slots.len() + self.list.len() > 0
     }
 
     pub fn makers(&self) -> &[Id] {
@@ -146,7 +153,8 @@ impl Graph {
     /// A word for each object, each of its slots and its list, which stays the same while those do.
     pub fn fingerprints(&self, objects: &[Raw]) -> HashSet<Word> {
         let each = |node: usize| {
-            let slots = self.nodes[node].slots.iter().map(move |slot| fingerprint(objects, node, &[slot.key, slot.value]));
+            let slots =
+                self.nodes[node].slots.iter().map(move |slot| fingerprint(objects, node, &[slot.key, slot.value]));
             slots.chain([objects[node].bits(), fingerprint(objects, node, &self.nodes[node].list)])
         };
         (0..self.nodes.len()).flat_map(each).collect()
@@ -154,15 +162,17 @@ impl Graph {
 
     /// Marks what is not as it was before `setup`, but for what a file that was loaded since has built.
     pub fn mark_setup(&mut self, objects: &[Raw], before: &HashSet<Word>, program: &Program) {
-        let file_tables: HashSet<&Id> = program.current.values().flat_map(|edition| &edition.ids[FILE].tables).collect();
+        let file_tables: HashSet<&Id> =
+            program.current.values().flat_map(|edition| &edition.ids[FILE].tables).collect();
         for (index, node) in self.nodes.iter_mut().enumerate() {
             let is_file_level = matches!(node.sort, Sort::Cell { is_file_level: true })
                 || node.makers().first().is_some_and(|constructor| file_tables.contains(constructor));
             let is_from_later_file = is_file_level && !before.contains(&objects[index].bits());
-            let mark = |values: &[Value]| match is_from_later_file || before.contains(&fingerprint(objects, index, values)) {
-                true => Mark::File,
-                false => Mark::Setup,
-            };
+            let mark =
+                |values: &[Value]| match is_from_later_file || before.contains(&fingerprint(objects, index, values)) {
+                    true => Mark::File,
+                    false => Mark::Setup,
+                };
             node.list_mark = mark(&node.list);
             node.slots.iter_mut().for_each(|slot| slot.mark = mark(&[slot.key, slot.value]));
         }
@@ -244,7 +254,14 @@ impl<'h> Walk<'_, 'h> {
             Value::Text(self.text(self.heap.bytes(raw)))
         } else {
             let (node, (sort, is_soon)) = (self.objects.len(), self.sort(raw, owner.0));
-            self.graph.nodes.push(Node { sort, list: Vec::new(), list_mark: Mark::File, slots: Vec::new(), owner, age: 0 });
+            self.graph.nodes.push(Node {
+                sort,
+                list: Vec::new(),
+                list_mark: Mark::File,
+                slots: Vec::new(),
+                owner,
+                age: 0,
+            });
             self.objects.push(raw);
             if is_soon { &mut self.soon } else { &mut self.later }.push_back(node);
             Value::Node(node)
@@ -295,7 +312,8 @@ impl<'h> Walk<'_, 'h> {
                     Kind::String => heap.bytes(key).starts_with(b"sconce.") || heap.bytes(key) == b"_LOADED",
                     _ => key == Raw::plain(Kind::Integer, GLOBALS),
                 };
-                let entries = (1..).map_while(|index| heap.get(raw, Raw::integer(index)).found().filter(|_| node != ROOT));
+                let entries =
+                    (1..).map_while(|index| heap.get(raw, Raw::integer(index)).found().filter(|_| node != ROOT));
                 let list: Vec<Value> =
                     entries.zip(1..).map(|(entry, index)| self.value(entry, (node, Value::integer(index)))).collect();
                 let is_listed = |key: Raw| key.kind() == Kind::Integer && (1..=list.len() as u64).contains(&key.bits());
@@ -331,13 +349,15 @@ impl<'h> Walk<'_, 'h> {
                     self.value(stack.values[place], (node, key));
                     slots.push((key, stack.values[place]));
                 }
-                self.graph.nodes[node].sort = Sort::Thread(stack.map(|value| self.value(value, (node, Value::NIL))).into());
+                self.graph.nodes[node].sort =
+                    Sort::Thread(stack.map(|value| self.value(value, (node, Value::NIL))).into());
             }
             Sort::Opaque(_) | Sort::Thread(_) => {}
         }
         slots.retain(|(_, value)| !value.is_nil());
         slots.sort_unstable_by_key(|(key, _)| *key);
-        let slots = slots.into_iter().map(|(key, raw)| Slot { key, value: self.value(raw, (node, key)), mark: Mark::File });
+        let slots =
+            slots.into_iter().map(|(key, raw)| Slot { key, value: self.value(raw, (node, key)), mark: Mark::File });
         self.graph.nodes[node].slots = slots.collect();
     }
 }

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use mlua::{Function, Table, Value};
 
 use super::log::{Draws, Log, Recorder};
-use crate::tools::reload::program::Program;
 use crate::engine::api::{Api, Runtime, modules};
 use crate::engine::project::GamePath;
 use crate::engine::script::Result;
 use crate::engine::script::loader::Source;
 use crate::tools::heap::{Heap, Raw};
+use crate::tools::reload::program::Program;
 
 /// The registry's table of each chunk's latest run. That is its function, whose second cell lists its locals.
 const FILES: &str = "sconce.files";
@@ -61,7 +61,9 @@ impl Loading {
         api.compile_with(compile);
         // A game can reach the metatable of strings, so a graph must too.
         api.lua.set_named_registry_value("sconce.strings", api.lua.type_metatable::<mlua::LuaString>())?;
-        [FILES, RESULTS].into_iter().try_for_each(|name| Ok(api.lua.set_named_registry_value(name, api.lua.create_table()?)?))
+        [FILES, RESULTS]
+            .into_iter()
+            .try_for_each(|name| Ok(api.lua.set_named_registry_value(name, api.lua.create_table()?)?))
     }
 
     pub fn finish_start(&mut self, runtime: &Runtime) -> (Arc<Program>, Log) {
@@ -88,7 +90,8 @@ pub fn latest_run<'h>(heap: &Heap<'h>, chunk: &str) -> Raw<'h> {
 
 /// The file that a chunk's name stands for, if it still exists.
 pub fn game_path(runtime: &Runtime, file: &str) -> Option<GamePath> {
-    let mut paths = [file.into(), format!("/{file}")].into_iter().filter_map(|path: String| GamePath::parse(&path).ok());
+    let mut paths =
+        [file.into(), format!("/{file}")].into_iter().filter_map(|path: String| GamePath::parse(&path).ok());
     paths.find(|path| runtime.files.is_file(path))
 }
 

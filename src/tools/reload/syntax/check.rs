@@ -10,10 +10,16 @@ use super::renames::Renames;
 pub fn check_edit(old: &[u8], new: &[u8], compiles: &dyn Fn(&[u8]) -> bool) {
     let [old, new] = [old, new].map(Outline::parse);
     for outline in [&old, &new] {
-        assert!(!outline.locals.is_empty() || !compiles(&outline.text), "no outline for {}", outline.text.escape_ascii());
+        assert!(
+            !outline.locals.is_empty() || !compiles(&outline.text),
+            "no outline for {}",
+            outline.text.escape_ascii()
+        );
         for (index, function) in outline.functions.iter().enumerate() {
             let Pairing { children, calls, tables } = Pairing::new((outline, index), (outline, index));
-            assert!([children, calls, tables].iter().all(|pairs| pairs.iter().zip(0..).all(|(old, new)| *old == Some(new))));
+            assert!(
+                [children, calls, tables].iter().all(|pairs| pairs.iter().zip(0..).all(|(old, new)| *old == Some(new)))
+            );
             for table in (0..function.tables.len()).map(Some).chain([None]) {
                 outline.fields(index, table).1.iter().for_each(|field| _ = outline.shape(index, &field.value));
             }

@@ -73,7 +73,9 @@ impl Outline {
             fields.extend(list.map(|list| field(Vec::new(), opening, &list, false)));
         }
         let Some(local) = subject else { return (None, fields) };
-        for set in this.assignments.iter().filter(|set| self.local_of(set.target.start) == subject && set.target.len() > 1) {
+        for set in
+            this.assignments.iter().filter(|set| self.local_of(set.target.start) == subject && set.target.len() > 1)
+        {
             let (span, is_sure) = (set.target.start + 1..set.target.end, set.block == self.locals[local].block);
             let keys = self.names_after(&set.target).unwrap_or_default();
             fields.push(Field { keys, span, value: set.value.clone(), is_sure });

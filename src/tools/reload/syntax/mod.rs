@@ -175,7 +175,8 @@ impl Outline {
     pub fn file_key(&self, local: usize) -> Option<String> {
         let Local { name, word, block, .. } = &self.locals[local];
         let earlier = self.functions[FILE].locals.iter().take_while(|earlier| **earlier < local);
-        let namesakes = earlier.filter(|other| self.locals[**other].block == FILE && self.locals[**other].word == *word);
+        let namesakes =
+            earlier.filter(|other| self.locals[**other].block == FILE && self.locals[**other].word == *word);
         (*block == FILE).then(|| match namesakes.count() {
             0 => name.clone(),
             count => format!("{name}#{}", count + 1),

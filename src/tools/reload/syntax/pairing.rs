@@ -34,7 +34,9 @@ impl Pairing {
         let taken: HashSet<usize> = tables.iter().flatten().copied().collect();
         let mut gone = (0..old.0.functions[old.1].tables.len()).filter(|table| !taken.contains(table));
         let mut come = tables.iter_mut().filter(|table| table.is_none());
-        if let (Some(gone), None, Some(come), None, true) = (gone.next(), gone.next(), come.next(), come.next(), old.1 > 0) {
+        if let (Some(gone), None, Some(come), None, true) =
+            (gone.next(), gone.next(), come.next(), come.next(), old.1 > 0)
+        {
             *come = Some(gone);
         }
         let calls = pair(old, new, |outline, function| {

@@ -34,7 +34,8 @@ struct Parser {
 pub fn parse(text: &[u8], tokens: Vec<Token>) -> Outline {
     let file = || vec![Function { span: 0..tokens.len() - 1, ..Function::default() }];
     let (functions, alone) = (file(), file());
-    let mut parser = Parser { outline: Outline { text: text.into(), tokens, functions, locals: Vec::new() }, ..Parser::default() };
+    let mut parser =
+        Parser { outline: Outline { text: text.into(), tokens, functions, locals: Vec::new() }, ..Parser::default() };
     parser.declare("_ENV".into(), None);
     if parser.statements().is_none() || parser.peek(0).kind != Kind::End {
         parser.outline.tokens.iter_mut().for_each(|token| token.usage = Usage::None);
@@ -86,8 +87,10 @@ impl Parser {
     }
 
     fn declare(&mut self, name: String, value: Option<Expression>) {
-        let (index, word, Parser { function, block, at, .. }) = (self.outline.locals.len(), plain_word(name.as_bytes()), &*self);
-        let local = Local { name, word, function: *function, block: *block, scope: *at..usize::MAX, value, is_assigned: false };
+        let (index, word, Parser { function, block, at, .. }) =
+            (self.outline.locals.len(), plain_word(name.as_bytes()), &*self);
+        let local =
+            Local { name, word, function: *function, block: *block, scope: *at..usize::MAX, value, is_assigned: false };
         self.outline.locals.push(local);
         self.current().locals.push(index);
         self.visible.push(index);
@@ -263,7 +266,8 @@ impl Parser {
             values.push(Expression { span, form: Form::First });
         }
         let (given, last) = (values.len(), values.last()?.span.clone());
-        let more = (given..targets.len()).map(|index| Expression { span: last.clone(), form: Form::Result(index - given + 2) });
+        let more = (given..targets.len())
+            .map(|index| Expression { span: last.clone(), form: Form::Result(index - given + 2) });
         Some(values.into_iter().chain(more).collect())
     }
 
@@ -358,7 +362,8 @@ impl Parser {
             }
             (self.accept(",") || self.accept(";") || self.peek(0).fixed() == "}").then_some(())?;
         }
-        self.outline.functions[self.function].tables[index] = Constructor { span: start..self.at, label, fields, others };
+        self.outline.functions[self.function].tables[index] =
+            Constructor { span: start..self.at, label, fields, others };
         Some(())
     }
 
@@ -366,7 +371,13 @@ impl Parser {
         let (start, index, parent) = (self.at, self.outline.functions.len(), self.function);
         let label = if name.is_empty() { self.label } else { self.label_of(&name) };
         self.current().children.push(index);
-        self.outline.functions.push(Function { name, label, parent: Some(parent), block: self.blocks + 1, ..Function::default() });
+        self.outline.functions.push(Function {
+            name,
+            label,
+            parent: Some(parent),
+            block: self.blocks + 1,
+            ..Function::default()
+        });
         self.function = index;
         self.scoped(|parser| {
             parser.expect("(")?;

@@ -39,7 +39,8 @@ impl Renames {
     pub fn find(files: &[(&Outline, &Outline)]) -> Self {
         let (old, new) = (uses(files.iter().map(|file| file.0)), uses(files.iter().map(|file| file.1)));
         let count = |uses: &Uses, name: Word| uses.get(&name).map_or(0, |uses| uses.2);
-        let has_changed = |name: Word| count(&new, name) < count(&old, name) || count(&old, name) < count(&new, name).min(1);
+        let has_changed =
+            |name: Word| count(&new, name) < count(&old, name) || count(&old, name) < count(&new, name).min(1);
         // How many more times each name now has each surroundings, in which the names that changed are left blank.
         let mut places: HashMap<Word, HashMap<Word, i64>> = HashMap::new();
         for (outline, step) in files.iter().flat_map(|(old, new)| [(old, -1), (new, 1)]) {

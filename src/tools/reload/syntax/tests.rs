@@ -51,12 +51,16 @@ fn a_file_cut_short_anywhere_never_panics() {
 fn a_name_counts_as_renamed_only_where_it_stands_for_another() {
     let renames = |old: &str, new: &str| {
         let renames = Renames::find(&[(&Outline::parse(old.as_bytes()), &Outline::parse(new.as_bytes()))]);
-        let mut all: Vec<_> = renames.all().map(|it| format!("{}>{}", it.old.escape_ascii(), it.new.escape_ascii())).collect();
+        let mut all: Vec<_> =
+            renames.all().map(|it| format!("{}>{}", it.old.escape_ascii(), it.new.escape_ascii())).collect();
         all.sort();
         all.join(" ")
     };
     assert_eq!(renames("t.x = 0 t.y = 0 f(t.x, t.y)", "t.u = 0 t.v = 0 f(t.u, t.v)"), "x>u y>v");
-    assert_eq!(renames("local n = 1 n = n + 1 for n = 1, 2 do end", "local k = 1 k = k + 1 for n = 1, 2 do end"), "n>k");
+    assert_eq!(
+        renames("local n = 1 n = n + 1 for n = 1, 2 do end", "local k = 1 k = k + 1 for n = 1, 2 do end"),
+        "n>k"
+    );
     assert_eq!(renames("a = 1 print(a + 2)", "b = {} b.c = 3"), "");
     assert_eq!(renames("f(a) g(a) h(a)", "f(b) g(a) h(a)"), "");
 }

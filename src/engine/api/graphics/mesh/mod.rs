@@ -43,12 +43,12 @@ impl Carry for Mesh {
     const CHANGES: bool = true;
 
     fn describe(&self, digest: &mut Digest) {
-self.lists.iter().for_each(|list| digest.add(bytemuck::cast_slice::<_, u8>(&list.borrow().elements)));
-self.texture.get().into_iter().for_each(|texture| digest.link(texture));
+        self.lists.iter().for_each(|list| digest.add(bytemuck::cast_slice::<_, u8>(&list.borrow().elements)));
+        self.texture.get().into_iter().for_each(|texture| digest.link(texture));
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-self.texture.set(self.texture.get().map(|texture| carrier.carry(texture)).transpose()?);
+        self.texture.set(self.texture.get().map(|texture| carrier.carry(texture)).transpose()?);
         Ok(())
     }
 }
@@ -69,12 +69,12 @@ impl Object<World> for Buffer {
 
 impl Carry for Buffer {
     fn describe(&self, digest: &mut Digest) {
-digest.link(self.0);
-digest.add(self.1.names());
+        digest.link(self.0);
+        digest.add(self.1.names());
     }
 
     fn relink(&mut self, carrier: &mut Carrier) -> Result<()> {
-self.0 = carrier.carry(self.0)?;
+        self.0 = carrier.carry(self.0)?;
         Ok(())
     }
 }
