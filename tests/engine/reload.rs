@@ -1,8 +1,10 @@
 //! Reloading, through `sconce repl`.
 
 mod cases;
+mod games;
 mod histories;
 mod layout;
+mod oracle;
 mod programs;
 
 use rand::{Rng, SeedableRng};

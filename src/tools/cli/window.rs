@@ -61,22 +61,24 @@ fn headless_command(playback: &Playback, options: &Options) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::mpsc::{Receiver, channel};
     use std::time::Duration;
 
     use super::*;
     use crate::engine::game::Value;
-    use crate::hosts::session::{News, Next, Session};
+    use crate::hosts::session::{Command, News, Next, Session};
     use crate::tools::live::messages::{Origin, Report, Request};
 
-    /// A session with the tools, on a game of one file.
-    fn session_with(folder: &std::path::Path, source: &str) -> Session {
+    /// A session with the tools, on a game of one file, and the commands that their other threads send it.
+    fn session_with(folder: &std::path::Path, source: &str) -> (Session, Receiver<Command>) {
         std::fs::write(folder.join("main.lua"), source).unwrap();
         let options = Options { has_window: true, save_dir: Some(folder.join(".saves")), ..Options::default() };
         let mut session = Session::new(new_game(Project::open(folder).unwrap(), options).unwrap(), Plan::default());
-        Live::plug_in(&mut session, std::sync::mpsc::channel().0);
+        let (sender, commands) = channel();
+        Live::plug_in(&mut session, sender);
         let started = session.game.start();
         session.begin(started);
-        session
+        (session, commands)
     }
 
     /// Ticks once a millisecond from `start` until the session waits for a command, and gives the news.
@@ -89,7 +91,7 @@ mod tests {
     #[test]
     fn a_replay_catches_up_at_a_frame_a_tick_and_shows_only_glimpses() {
         let folder = tempfile::tempdir().unwrap();
-        let mut session = session_with(folder.path(), "n = 0 function draw() n = n + 1 end");
+        let (mut session, _) = session_with(folder.path(), "n = 0 function draw() n = n + 1 end");
         let shown = |news: Vec<News>| news.iter().filter(|news| matches!(news, News::Frame(_))).count();
         assert_eq!(shown(enter(&mut session, ":step 100", 0)), 100);
         // The first, one every 34 ms, and the last.
@@ -99,16 +101,45 @@ mod tests {
 
     #[test]
     fn an_edit_that_fails_gets_the_banner_and_a_failure_in_reloaded_stops_the_game() {
-        let words_of_a_refusal = format!("function reloaded() error({:?}) end", crate::tools::reload::UNDONE);
-        for (edit, was_applied) in [("n = = 1", false), ("error('oh no')", false), (&words_of_a_refusal, true)] {
+        for (edit, was_applied) in
+            [("n = = 1", false), ("error('no')", false), ("function reloaded() error() end", true)]
+        {
             let folder = tempfile::tempdir().unwrap();
-            let mut session = session_with(folder.path(), "n = 0");
+            let (mut session, commands) = session_with(folder.path(), "n = 0");
             enter(&mut session, ":pause", 0);
             std::fs::write(folder.path().join("main.lua"), format!("n = 0 {edit}")).unwrap();
-            let has_banner = enter(&mut session, ":reload", 1000).iter().any(|news| {
-                matches!(news, News::Tool(report) if matches!(report.downcast_ref(), Some(Report::Banner(Some(_)))))
-            });
-            assert_eq!((has_banner, session.has_failed()), (!was_applied, was_applied), "{edit}");
+            let banner = |news: &News| match news {
+                News::Tool(report) if let Some(Report::Banner(problem)) = report.downcast_ref() => {
+                    Some(problem.is_some())
+                }
+                _ => None,
+            };
+            let mut has_banner = enter(&mut session, ":reload", 1000).iter().find_map(banner);
+            while has_banner.is_none() {
+                session.send(commands.recv().unwrap());
+                session.tick(Duration::from_secs(2));
+                has_banner = session.take_news().iter().find_map(banner);
+            }
+            assert_eq!((has_banner, session.has_failed()), (Some(!was_applied), was_applied), "{edit}");
         }
+    }
+
+    #[test]
+    fn the_game_plays_on_while_start_up_is_rehearsed_and_a_line_waits_for_the_reload() {
+        let folder = tempfile::tempdir().unwrap();
+        let source = |speed| format!("n, speed = 0, {speed} function draw() n = n + speed end");
+        let (mut session, commands) = session_with(folder.path(), &source(1));
+        std::fs::write(folder.path().join("main.lua"), source(100)).unwrap();
+        [":reload", "seen = speed"]
+            .into_iter()
+            .for_each(|line| session.send(Request::Line(line.into(), Origin::Window).into()));
+        // The session has not yet heard that the rehearsal is over, however quick that was.
+        (0..100).for_each(|now| _ = session.tick(Duration::from_millis(now)));
+        assert_eq!(session.game.eval("n, speed, seen").unwrap(), [Value::Integer(6), Value::Integer(1), Value::Nil]);
+        while session.game.eval("seen").unwrap() == [Value::Nil] {
+            session.send(commands.recv().unwrap());
+            (0..2).for_each(|_| _ = session.tick(Duration::from_millis(99)));
+        }
+        assert_eq!(session.game.eval("n, seen").unwrap(), [Value::Integer(6), Value::Integer(100)]);
     }
 }

@@ -36,7 +36,7 @@ fn run_case(case: &str) -> Result<(), String> {
             let [old, new] = [old, new].map(|text| text.trim().replace("\\n", "\n"));
             if old.is_empty() { game.write(file, new) } else { game.edit(file, &old, &new) }
         } else if let Some(file) = step.strip_prefix("- ") {
-            fs::remove_file(game.path(file)).unwrap();
+            fs::remove_file(game.game().join(file)).unwrap();
         } else if let Some((kind @ ("!" | "!not"), text)) = step.split_once(' ') {
             let errors = repl.errors();
             if errors.contains(text) != (kind == "!") {

@@ -1,44 +1,128 @@
-//! Where play has changed nothing, any series of edits to definitions leaves the game as a fresh start would.
+//! Generated programs, and series of edits to them, against the [oracle](super::oracle).
 
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::oracle::{Trial, seeds};
 use crate::support::Scratch;
 
-const SHOW: &str = r#"
-function show(value)
-  if type(value) == "function" then return "f" .. show(value()) end
-  if type(value) ~= "table" then return tostring(value) end
-  local parts = {}
-  for key, each in pairs(value) do parts[#parts + 1] = key .. "=" .. show(each) end
-  table.sort(parts)
-  return "{" .. table.concat(parts, ",") .. "}"
-end
-"#;
+/// In a template, `T` and `U` are variables that hold tables, `K` is a key, `N` a small number and `V` any value.
+const STATEMENTS: &[&str] = &[
+    "T = { K = V, V, V }",
+    "T = {}",
+    "T = U",
+    "T.K = V",
+    "T.K = nil",
+    "T[N] = V",
+    "T[U] = N",
+    "count = count + N",
+    "table.insert(T, V)",
+    "table.insert(T, 1, { K = V })",
+    "table.remove(T)",
+    "for i = 1, N do T[#T + 1] = { K = V, i = i } end",
+    "for i = 1, N do local own = V T[#T + 1] = function() return i, own end end",
+    "if N > 1 then T.K = V else U.K = V end",
+    "T = copy(U)",
+    "T = Thing(V)",
+    "T = Sub(N)",
+    "setmetatable(T, { __index = { K = V } })",
+    "function T.K() return V end",
+    "function Thing:K() return V end",
+    "Thing.K = N",
+    "config.K = V",
+    "on('K', function() count = count + N end)",
+    "tween(N + 1, motion, { K = N })",
+    "tween.delay(0.01, function() count = count * 2 + N end)",
+    "input.bind('K', 'enter')",
+    "fill(N * 60, 0, 0)",
+    "brain = coroutine.wrap(function(step) local sum = N while true do sum = sum + step coroutine.yield(sum) end end) brain(N)",
+];
 
-enum Value {
-    Leaf(String),
-    Table(Vec<(Option<u32>, Value)>),
+const VALUES: &[&str] = &[
+    "N",
+    "N",
+    "N + 0.5",
+    "'K'",
+    "true",
+    "false",
+    "count",
+    "#U",
+    "U",
+    "config.size * N",
+    "{}",
+    "{ V, V }",
+    "{ name = 'K', K = V }",
+    "vec2(N, N)",
+    "Thing(N)",
+    "counter(N)",
+    "function() return N end",
+    "function() return count, U end",
+];
+
+/// Each `@` is a list of statements. `draw` calls every function that it finds, so that what those have captured shows.
+const MAIN: &str = "local config = require 'config'
+local c, d, count, brain = {}, {}, 0, nil
+a, b, motion, listeners = {}, {}, { x = 0, y = 0, z = 0 }, {}
+local function on(event, listener) listeners[#listeners + 1] = { event, listener } end
+local function copy(from) local to = {} for key, value in pairs(from) do to[key] = value end return to end
+local function counter(step) local n = 0 return function() n = n + step return n end end
+Thing = class()
+function Thing:init(value) self.value = value end
+@
+Sub = class(Thing)
+local function build()
+@
+end
+function setup()
+@
+build()
+end
+function draw()
+  rect(0, 0, 4, 4)
+  results = { c, d, brain and brain() }
+  for _, pair in ipairs(listeners) do pair[2]() end
+  for _, holder in ipairs { a, b, c, d, Thing, Sub, config } do
+    for _, key in ipairs { 1, 2, 3, 4, 'x', 'y', 'z' } do
+      if type(holder[key]) == 'function' then results[#results + 1] = { holder[key]() } end
+    end
+  end
+  results.count, results.bound = count, { pcall(input.down, 'x') }
+end";
+
+/// A template with its blanks filled in.
+#[derive(Clone)]
+struct Text {
+    template: &'static str,
+    blanks: Vec<Text>,
 }
 
-impl Value {
+impl Text {
     fn source(&self) -> String {
-        match self {
-            Self::Leaf(text) => text.clone(),
-            Self::Table(fields) => {
-                let key = |key: &Option<u32>| key.map(|key| format!("k{key} = ")).unwrap_or_default();
-                let fields: Vec<String> = fields.iter().map(|(name, value)| key(name) + &value.source()).collect();
-                format!("{{ {} }}", fields.join(", "))
-            }
-        }
+        let mut blanks = self.blanks.iter();
+        pieces(self.template)
+            .map(|piece| if is_blank(piece) { blanks.next().unwrap().source() } else { piece.into() })
+            .collect()
     }
+}
+
+fn pieces(template: &str) -> impl Iterator<Item = &str> {
+    template
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_alphabetic() && b.is_ascii_alphabetic())
+        .map(|piece| str::from_utf8(piece).unwrap())
+}
+
+fn is_blank(piece: &str) -> bool {
+    ["T", "U", "K", "N", "V"].contains(&piece)
 }
 
 struct Author {
     random: Xoshiro256PlusPlus,
-    constants: [u32; 3],
-    /// Each becomes `data.kN = value`.
-    definitions: Vec<(u32, Value)>,
+    lists: [Vec<Text>; 3],
+    size: u32,
+    /// The module's name, and what `c` and `b` are called.
+    names: [&'static str; 3],
 }
 
 impl Author {
@@ -46,86 +130,92 @@ impl Author {
         self.random.random_range(0..limit as u32) as usize
     }
 
-    fn value(&mut self, depth: u32) -> Value {
-        let n = self.below(3);
-        Value::Leaf(match self.below(if depth < 3 { 10 } else { 7 }) {
-            0 | 1 => n.to_string(),
-            2 => format!("'s{n}'"),
-            3 => format!("A + {n}"),
-            4 => ["B", "config.c", "#config.list"][n].into(),
-            5 => format!("function() return {n} end"),
-            6 => format!("function() return {} end", ["A", "B + A", "config.c"][n]),
-            _ => {
-                let mut fields = Vec::new();
-                (0..self.below(5)).for_each(|_| self.insert(&mut fields, depth));
-                return Value::Table(fields);
-            }
-        })
-    }
-
-    fn insert(&mut self, fields: &mut Vec<(Option<u32>, Value)>, depth: u32) {
-        let key = Some(self.below(8) as u32).filter(|key| *key < 4 && fields.iter().all(|field| field.0 != Some(*key)));
-        fields.insert(self.below(fields.len() + 1), (key, self.value(depth + 1)));
-    }
-
-    fn edit_value(&mut self, value: &mut Value, depth: u32) {
-        let (choice, Value::Table(fields)) = (self.below(8), &mut *value) else {
-            *value = self.value(depth);
-            return;
+    fn write(&mut self, blank: &str, depth: u32) -> Text {
+        let choices: &[&str] = match blank {
+            "T" | "U" => &["a", "b", "c", "d"],
+            "K" => &["x", "y", "z"],
+            "N" => &["1", "2", "3"],
+            "V" if depth > 2 => &VALUES[..6],
+            "V" => VALUES,
+            _ => STATEMENTS,
         };
-        let [a, b] = [(); 2].map(|()| self.below(fields.len().max(1)));
-        match choice {
-            0 => *value = self.value(depth),
-            _ if choice < 3 || fields.is_empty() => self.insert(fields, depth),
-            3 => drop(fields.remove(a)),
-            4 => fields.swap(a, b),
-            _ => self.edit_value(&mut fields[a].1, depth + 1),
+        let template = *choices.choose(&mut self.random).unwrap();
+        Text {
+            template,
+            blanks: pieces(template)
+                .filter(|piece| is_blank(piece))
+                .map(|blank| self.write(blank, depth + 1))
+                .collect(),
+        }
+    }
+
+    fn alter(&mut self, text: &mut Text, depth: u32) {
+        let index = self.below(text.blanks.len().max(1));
+        let Some(blank) = pieces(text.template).filter(|piece| is_blank(piece)).nth(index) else { return };
+        if text.blanks[index].blanks.is_empty() || self.below(3) == 0 {
+            text.blanks[index] = self.write(blank, depth + 1);
+        } else {
+            self.alter(&mut text.blanks[index], depth + 1);
         }
     }
 
     fn edit(&mut self) {
-        let mut definitions = std::mem::take(&mut self.definitions);
-        let [a, b] = [(); 2].map(|()| self.below(definitions.len().max(1)));
-        match self.below(10) {
-            0 => self.constants[self.below(3)] = self.below(4) as u32,
-            choice if choice < 3 || definitions.is_empty() => {
-                let key = self.below(8) as u32;
-                if definitions.iter().all(|definition| definition.0 != key) {
-                    definitions.insert(a, (key, self.value(0)));
-                }
+        let (list, other) = (self.below(3), self.below(3));
+        let (at, to) = (self.below(self.lists[list].len() + 1), self.below(self.lists[other].len() + 1));
+        match (self.below(12), at < self.lists[list].len()) {
+            (0, _) => self.size = self.below(4) as u32,
+            (1, _) => self.names[list] = [["config", "settings"], ["c", "cargo"], ["b", "bag"]][list][self.below(2)],
+            (2..=4, true) => drop(self.lists[list].remove(at)),
+            (5, true) => {
+                let moved = self.lists[list].remove(at);
+                self.lists[other].insert(to.min(self.lists[other].len()), moved);
             }
-            3 => drop(definitions.remove(a)),
-            4 => definitions.swap(a, b),
-            _ => self.edit_value(&mut definitions[a].1, 0),
+            (6..=8, true) => {
+                let mut text = self.lists[list][at].clone();
+                self.alter(&mut text, 0);
+                self.lists[list][at] = text;
+            }
+            _ => {
+                let text = self.write("", 0);
+                self.lists[list].insert(at, text);
+            }
         }
-        self.definitions = definitions;
     }
 
     fn save(&self, game: &Scratch) -> String {
-        let [a, c, length] = self.constants;
-        game.write("config.lua", format!("return {{ c = {c}, list = {{ {} }} }}", "0, ".repeat(length as usize)));
-        let mut main = format!("local config = require 'config'\nlocal A = {a}\nB = A * 10 + config.c\ndata = {{}}\n");
-        main.extend(self.definitions.iter().map(|(key, value)| format!("data.k{key} = {}\n", value.source())));
-        game.write("main.lua", main.clone() + SHOW);
+        let lists = self.lists.iter().map(|list| list.iter().map(Text::source).collect::<Vec<_>>().join("\n"));
+        let main = lists.fold(MAIN.to_owned(), |main, list| main.replacen('@', &list, 1));
+        let rename =
+            |piece| ["config", "c", "b"].iter().position(|name| *name == piece).map_or(piece, |name| self.names[name]);
+        let main: String = pieces(&main).map(rename).collect();
+        game.write(&format!("{}.lua", self.names[0]), format!("return {{ size = {} }}", self.size));
+        game.write("main.lua", &main);
         main
     }
 }
 
 #[test]
-fn edits_to_definitions_give_what_a_fresh_start_gives() {
-    for seed in 0..4 {
-        let mut author =
-            Author { random: SeedableRng::seed_from_u64(seed), constants: [0; 3], definitions: Vec::new() };
-        let game = Scratch::with(&[]);
-        let mut before = author.save(&game);
-        let (mut repl, mut fresh) = (game.repl(), game.repl());
-        for _ in 0..100 {
-            (0..=author.below(6)).for_each(|_| author.edit());
-            let after = author.save(&game);
-            let (actual, expected) = (repl.ask(":reload\nshow(data)"), fresh.ask(":restart\nshow(data)"));
-            assert!(expected.starts_with('{'), "{}", fresh.errors());
-            assert_eq!(actual, expected, "seed {seed}, from\n{before}\nto\n{after}");
-            before = after;
+fn edits_to_generated_programs_give_what_a_fresh_start_gives() {
+    for seed in seeds(6) {
+        let mut author = Author {
+            random: SeedableRng::seed_from_u64(seed),
+            lists: Default::default(),
+            size: 1,
+            names: ["config", "c", "b"],
+        };
+        let folder = Scratch::with(&[("game.toml", "size = [8, 8]")]);
+        let mut before = author.save(&folder);
+        let mut trial = Trial::new(folder);
+        for _ in 0..60 {
+            let lists = author.lists.clone();
+            (0..=author.below(4)).for_each(|_| author.edit());
+            let after = author.save(&trial.folder);
+            if trial.reload(3, &format!("seed {seed}, from\n{before}\nto\n{after}")) {
+                before = after;
+            } else {
+                author.lists = lists;
+            }
         }
+        assert!(trial.compared >= 45, "seed {seed}: only {} edits applied with no notice", trial.compared);
     }
 }
