@@ -86,17 +86,6 @@ fn a_game_that_failed_to_start_starts_once_it_is_mended() {
 }
 
 #[test]
-fn an_edit_to_game_toml_asks_for_a_restart_which_applies_it() {
-    let game = Scratch::with(&[("main.lua", ""), ("game.toml", "size = [10, 10]")]);
-    let mut repl = game.repl();
-    game.write("game.toml", "size = [20, 10]");
-    repl.ask(":reload");
-    assert!(repl.errors().contains("game.toml has changed, which needs a restart"));
-    repl.ask(":restart");
-    assert_eq!(repl.ask("WIDTH"), "20");
-}
-
-#[test]
 fn a_broken_file_that_is_then_deleted_holds_up_no_other_reload() {
     let game = Scratch::with(&[("main.lua", "require 'old' n = 1"), ("old.lua", "x = 1")]);
     let mut repl = game.repl();

@@ -108,6 +108,7 @@ fn a_tweens_callback_in_the_place_of_its_easing_is_explained() {
     let mut repl = game.repl();
     repl.ask(":step 2");
     assert!(repl.errors().contains("easing"));
-    repl.ask(":step 2");
-    assert_eq!(repl.errors(), "");
+    game.edit("main.lua", "function()", "nil, function()");
+    repl.ask(":reload\n:step 2");
+    assert_eq!(repl.errors(), "reloaded main.lua\n");
 }

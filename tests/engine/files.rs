@@ -92,7 +92,7 @@ fn an_authors_edit_overtakes_a_saved_copy_but_saving_the_same_text_does_not() {
     let mut repl = game.repl();
     repl.ask("saveText('level.txt', 'played')");
     game.write("level.txt", "second");
-    assert_eq!(repl.ask(":reload\nreadText('level.txt')"), "second");
+    assert_eq!([repl.ask(":reload"), repl.ask("readText('level.txt')")], ["second"; 2]);
     assert!(repl.errors().contains("set aside"));
     assert_eq!(fs::read(game.path("saves/set-aside/1/files/level.txt")).unwrap(), b"played");
     repl.ask("saveText('level.txt', 'played again')\n:restart");

@@ -23,11 +23,11 @@ fn a_saved_image_reloads_in_whatever_holds_it_unless_the_game_has_changed_it() {
         function setup()
           held, edited, sheet = readImage(asset.hero), readImage(asset.hero), spritesheet(asset.hero, 1, 1)
           cell = sheet[1]
-          edited:set(1, 1, 7)
         end";
     let game = Scratch::main(&format!("{DRAWN}{held}"));
     game.write("hero.png", picture("both.png"));
     let mut repl = game.repl();
+    repl.ask("edited:set(1, 1, 7)");
     assert_eq!(repl.ask("#sheet, drawn(cell, 1, 1)"), "1\t255\t0\t0\t255");
 
     game.write("hero.png", picture("both@2x.png"));

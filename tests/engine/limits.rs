@@ -136,7 +136,7 @@ fn a_fix_resumes_a_game_that_met_a_limit() {
         game.edit("main.lua", fault, "hoard = {}");
         repl.ask(":reload");
         repl.ask(":step 2");
-        assert_eq!(repl.ask("n"), "3", "{}", repl.errors());
+        assert_eq!(repl.ask("n"), "2", "{}", repl.errors());
     }
 }
 

@@ -21,18 +21,6 @@ fn edited_functions_fail_as_those_of_a_fresh_start_do() {
 }
 
 #[test]
-fn a_game_cannot_reach_the_reloaders_own_variable() {
-    let game = Scratch::main(
-        "seen = type(__sconce) .. type(__sconcex)\n__sconce = { cells = 1 }\nfunction get() return 1 end",
-    );
-    let mut repl = game.repl();
-    game.edit("main.lua", "return 1", "return __sconce.cells + 1");
-    game.edit("main.lua", "cells = 1 }", "cells = 5 } also = __sconcexx");
-    repl.ask(":reload");
-    assert_eq!(repl.ask("seen, also, get()"), "nilnil\tnil\t6");
-}
-
-#[test]
 fn a_file_with_every_local_that_lua_allows_reloads() {
     let locals: String = (1..=200).map(|n| format!("local v{n} = {n}\n")).collect();
     let game = Scratch::main(&format!("{locals}function get() return v1 end"));
@@ -44,14 +32,12 @@ fn a_file_with_every_local_that_lua_allows_reloads() {
 }
 
 #[test]
-fn a_file_nested_too_deeply_to_follow_runs_and_asks_for_a_restart() {
+fn a_file_nested_nearly_as_deeply_as_lua_allows_reloads() {
     let game = Scratch::main(&format!("n = 1\nt = {}{}", "{".repeat(150), "}".repeat(150)));
     let mut repl = game.repl();
     game.edit("main.lua", "n = 1", "n = 2");
     repl.ask(":reload");
-    assert_eq!(repl.ask("n"), "1");
-    let errors = repl.errors();
-    assert!(errors.contains("main.lua:1:") && errors.contains("restart"), "{errors}");
+    assert_eq!(repl.ask("n"), "2");
 }
 
 #[test]

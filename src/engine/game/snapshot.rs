@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::undo::Past;
 use super::{Game, Run};
 use crate::engine::api::{Runtime, World};
 use crate::engine::error::Error;
@@ -17,6 +18,7 @@ pub struct Snapshot {
     state: script::Snapshot<World>,
     project: Project,
     run: Run,
+    past: Past,
     tape: Option<Tape>,
     warned: Warned,
 }
@@ -35,6 +37,7 @@ impl Game {
             state: self.runtime.snapshot(),
             project: self.project.clone(),
             run: self.run.clone(),
+            past: self.past.clone(),
             tape: self.recorder.as_ref().map(|recorder| recorder.tape().clone()),
             warned: self.output.warned(),
         }
@@ -44,7 +47,7 @@ impl Game {
         if !Rc::ptr_eq(&snapshot.runtime.output, &self.output) {
             return Err(Error::Project("this snapshot is of another game".into()));
         }
-        self.past = Default::default();
+        self.past = snapshot.past.clone();
         self.runtime = snapshot.runtime.clone();
         self.runtime.take_watchdog();
         self.runtime.restore(&snapshot.state);

@@ -3,6 +3,8 @@
 //! A game that can be reloaded keeps a recent snapshot and the input since. The moment before any frame is a restore and
 //! a short replay away.
 
+use std::rc::Rc;
+
 use super::{Game, Snapshot};
 use crate::engine::api::input::Feed;
 use crate::engine::api::sound::Player;
@@ -14,9 +16,10 @@ const INTERVAL_PER_MB: usize = 2;
 /// A game with a larger heap is not copied.
 const MAX_HEAP_MB: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Past {
-    snapshot: Option<Snapshot>,
+    /// It has no past of its own.
+    snapshot: Option<Rc<Snapshot>>,
     /// Whether something has happened since that a replay might not repeat.
     is_stale: bool,
     files_read: usize,
@@ -71,6 +74,14 @@ impl Game {
         self.run.error = error;
     }
 
+    /// Undoes the failed frames if a line has been typed since, which may have mended them. With nothing changed they
+    /// could only fail again, and so the game goes on from where it stopped.
+    pub fn undo_if_mended(&mut self) {
+        if !self.past.lines.is_empty() {
+            self.undo_failed_frames();
+        }
+    }
+
     pub(super) fn note_line(&mut self, code: &str) {
         self.note_change();
         if self.past.failures > 0 {
@@ -79,10 +90,6 @@ impl Game {
     }
 
     pub(super) fn before_frame(&mut self) {
-        // With nothing changed the same frame could only fail again, so then the game goes on from where it stopped.
-        if !self.past.lines.is_empty() {
-            self.undo_failed_frames();
-        }
         let (past, megabytes) = (&self.past, self.runtime.lua_bytes() >> 20);
         // A replay would read a file as it is by then.
         let files_read = self.runtime.files.count_read();
@@ -91,7 +98,9 @@ impl Game {
             || past.files_read != files_read
             || past.frames.len() >= INTERVAL + INTERVAL_PER_MB * megabytes;
         if self.options.reloadable && past.failures == 0 && is_due {
-            let snapshot = (megabytes <= MAX_HEAP_MB).then(|| self.snapshot());
+            // The last one lasts until this has shared what it can with it.
+            let _last = std::mem::take(&mut self.past);
+            let snapshot = (megabytes <= MAX_HEAP_MB).then(|| Rc::new(self.snapshot()));
             self.past = Past { snapshot, files_read, ..Past::default() };
         }
     }

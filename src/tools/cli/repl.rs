@@ -98,6 +98,7 @@ fn run_command(game: &mut Game, command: Command) {
 
 fn step(game: &mut Game, frames: u64) {
     let known = game.error().map(|error| error.headline());
+    game.undo_if_mended();
     match (0..frames).try_for_each(|_| game.step()) {
         Err(Error::Script(error)) if known == Some(error.headline()) => {
             eprintln!("the game is still paused by the last error: mend it and :reload, or :restart");

@@ -112,6 +112,7 @@ impl Live {
     /// Lets the next frame run, whether or not anything has been mended.
     fn try_again(&mut self, session: &mut Session) {
         if session.game.has_started() {
+            session.game.undo_if_mended();
             recover(session);
         } else {
             self.restart(session, Game::restart);

@@ -152,7 +152,9 @@ pub fn apply(
         Baseline::replace(runtime, StartUp { program, ..new });
     }
     for ((old, new), _) in functions.iter().zip(has_run).filter(|(_, has_run)| *has_run) {
-        variables::initialise(runtime, old, new);
+        if !Baseline::of(runtime).ran.contains(&new.ids().own) {
+            variables::initialise(runtime, old, new);
+        }
         if new.index == FILE && Loading::of(runtime).borrow().rerun.contains(&new.edition.chunk) {
             notes.add(first_difference(old, new), "play has run this file again, and what that built does not follow");
         }

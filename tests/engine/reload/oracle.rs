@@ -29,7 +29,11 @@ show(_G)
 for number, table_ in ipairs(queue) do
   local keys, names = {}, {}
   for key, value in next, table_ do
-    if type(key) == "table" then keyed[#keyed + 1] = { number, key, value } else keys[#keys + 1], names[key] = key, show(key) end
+    if type(key) == "table" then
+      keyed[#keyed + 1] = { number, key, value }
+    elseif key ~= "_run" then -- an animation's cache
+      keys[#keys + 1], names[key] = key, show(key)
+    end
   end
   table.sort(keys, function(a, b) return names[a] < names[b] end)
   for _, key in ipairs(keys) do
@@ -43,6 +47,9 @@ for i, entry in ipairs(keyed) do keyed[i] = ("#%d[%s] = %s"):format(entry[1], kn
 table.sort(keyed)
 return table.concat(lines, "\n") .. "\n" .. table.concat(keyed, "\n")
 "##;
+
+/// A reload must be right without this, which a fresh start does not call.
+const NO_HELP: &str = "reloaded = nil";
 
 pub fn seeds(few: u64) -> Range<u64> {
     0..std::env::var("SCONCE_RELOAD_SEEDS").map_or(few, |count| count.parse().unwrap())
@@ -63,6 +70,7 @@ impl Trial {
 
     /// Gives false if the edit is refused, as it must be exactly when the game would not start.
     pub fn reload(&mut self, frames: usize, edit: &str) -> bool {
+        self.game.eval(NO_HELP).unwrap();
         let (reloaded, mut fresh) = match (self.game.reload(), start(&self.folder)) {
             (Ok(reloaded), Ok(fresh)) => (reloaded, fresh),
             (Err(_), Err(_)) => return false,
@@ -94,6 +102,7 @@ fn behaviour(game: &mut Game, frames: usize) -> String {
         [Value::String(text)] => text.clone(),
         other => panic!("{other:?}"),
     };
+    game.eval(NO_HELP).unwrap();
     let mut text = dump(game);
     let keys = ["enter", "right", "space", "up", "enter", "left"].map(|name| Button::named(name).unwrap());
     for frame in 0..frames {

@@ -28,7 +28,7 @@ impl<'h> Merge<'_, 'h> {
             has_edited_entry[owner] |= is_edited[node] && !self.now[node].is_nil();
         }
 
-        for node in (ROOT + 1..nodes.len()).filter(|node| is_edited[*node]) {
+        for node in (ROOT + 1..nodes.len()).filter(|node| is_edited[*node] && pairs.old_of[*node].is_some()) {
             let (owner, key) = nodes[node].owner;
             let (holder, object) = (self.now[owner], self.now[node]);
             if matches!(holder.kind(), Kind::Nil | Kind::Closure) || matches!(nodes[node].sort, Sort::Cell { .. }) {
