@@ -21,13 +21,25 @@ pub struct Code<'a, 'h> {
     pub program: &'a Program,
     pub index: &'a Index,
     pub renames: &'a Renames,
-    /// The chunks that have been edited, added or dropped.
-    pub edited: &'a HashSet<String>,
+    /// The serial numbers of the editions that the reload replaces, and of those that it brings.
+    edited: HashSet<u32>,
     /// By an edition's serial number.
-    pub compiled: RefCell<HashMap<u32, Vec<Raw<'h>>>>,
+    compiled: RefCell<HashMap<u32, Vec<Raw<'h>>>>,
 }
 
-impl<'h> Code<'_, 'h> {
+impl<'a, 'h> Code<'a, 'h> {
+    /// `index` is that of `program`, which takes the place of `old`.
+    pub fn new(
+        heap: &'a Heap<'h>,
+        old: &Program,
+        program: &'a Program,
+        index: &'a Index,
+        renames: &'a Renames,
+    ) -> Self {
+        let edited = old.beyond(program).chain(program.beyond(old)).map(|edition| edition.serial).collect();
+        Code { heap, program, index, renames, edited, compiled: RefCell::default() }
+    }
+
     pub fn of(&self, Place { edition, index }: &Place) -> Raw<'h> {
         let heap = self.heap;
         let compile = || {
@@ -59,7 +71,7 @@ impl<'h> Code<'_, 'h> {
     pub fn succession(&self, code: Raw<'h>) -> Option<(Place, Option<Place>)> {
         let old = self.program.place(self.heap.about(code).serial)?;
         let new = self.index.get(&old.ids().own).map(|(place, _)| place.clone());
-        let is_edited = new.iter().chain([&old]).any(|place| self.edited.contains(&place.edition.chunk));
+        let is_edited = new.iter().chain([&old]).any(|place| self.edited.contains(&place.edition.serial));
         (is_edited && new.as_ref().is_none_or(|new| new.serial() != old.serial())).then_some((old, new))
     }
 
@@ -114,9 +126,9 @@ pub struct Closures<'a, 'h> {
 }
 
 impl<'h> Closures<'_, 'h> {
-    /// Adds to `changes` those for the closures that play has made. `built` is what start-up has. Gives the editions whose
-    /// code stays in use.
-    pub fn plan(&mut self, changes: &mut Changes<'h>, built: &HashSet<Raw<'h>>) -> HashSet<u32> {
+    /// Adds to `changes` those for the closures that play has made. Nothing is said of the `removed`, which are
+    /// kept only in case a deletion is undone. Gives the editions whose code stays in use.
+    pub fn plan(&mut self, changes: &mut Changes<'h>, removed: &HashSet<Raw<'h>>) -> HashSet<u32> {
         let (code, heap) = (self.code, self.code.heap);
         let (mut plans, mut shared, mut staying) = (HashMap::new(), HashMap::new(), HashSet::new());
         for object in heap.all(&[Kind::Closure, Kind::Code]) {
@@ -134,12 +146,13 @@ impl<'h> Closures<'_, 'h> {
                     changes.insert(object, (plan.code, cells));
                     continue;
                 }
+                _ if removed.contains(&object) => {}
                 Some(Ok((plan, Err(name)))) => {
                     let text =
                         format!("closures already made from this function keep their old code: they have no '{name}'");
                     self.notes.add_about(heap, object, plan.new.first_line(), text);
                 }
-                Some(Err(was)) if !built.contains(&object) => {
+                Some(Err(was)) if code.edited.contains(&was.edition.serial) => {
                     let maker =
                         was.function().parent.filter(|maker| *maker != FILE).map(|maker| was.edition.ids[maker].own);
                     if let Some((maker, _)) = maker.and_then(|maker| code.index.get(&maker)) {

@@ -65,6 +65,10 @@ impl<'h> Closures<'_, 'h> {
                         let text = format!("a coroutine finishes its call of this function in the old code: {why}");
                         self.notes.add_about(heap, thread, new.first_line(), text);
                     }
+                    None if old.outline().own_digest(old.index) != new.outline().own_digest(new.index) => {
+                        let text = "an error that the game caught has ended a coroutine in this function, for good";
+                        self.notes.add_about(heap, thread, new.first_line(), text.into());
+                    }
                     None => {}
                 }
                 let copy = heap.new_closure(heap.code(closure));

@@ -6,7 +6,8 @@
 //!
 //! The rest is for what play has made. Each function, call and constructor keeps an id through edits (`syntax`,
 //! `program`). By those, closures get their new code (`closures`), suspended calls go on in it (`coroutines`), and objects
-//! get what their makers now give them (`fields`, `variables`). `game` takes a reload through these steps.
+//! get what their makers now give them (`fields`, `variables`). A reload is planned (`plan`), rehearsed, and applied
+//! (`revision`, `apply`).
 
 mod apply;
 mod closures;
@@ -16,7 +17,9 @@ mod fragment;
 pub mod game;
 mod merge;
 mod notes;
+mod plan;
 mod program;
+mod revision;
 mod startup;
 mod syntax;
 mod variables;
@@ -27,8 +30,9 @@ use std::rc::Rc;
 pub use watcher::Watcher;
 
 use self::apply::Baseline;
-use self::game::Reloads;
 use self::merge::Links;
+use self::plan::Reloads;
+use self::revision::Pending;
 use self::startup::StartUp;
 use self::startup::loading::Loading;
 use crate::engine::api::Api;
@@ -43,6 +47,7 @@ pub fn install(api: &Api) -> Result<()> {
     }
     if settings.reloadable && !settings.is_rehearsal {
         api.runtime.add_tool(Reloads::new(api.runtime));
+        api.runtime.add_tool(Pending::default());
         api.on(Hook::Started, |runtime| {
             Reloads::finish_start(runtime);
             Heap::still(runtime, |heap| {

@@ -69,6 +69,14 @@ impl Place {
         (self.edition.name.clone(), self.outline().line(span))
     }
 
+    /// The first line of the function that differs from how it was.
+    pub fn first_difference(&self, old: &Place) -> Line {
+        let [before, after] = [old, self].map(|place| &place.outline().tokens[place.function().span.clone()]);
+        let start =
+            self.function().span.start + before.iter().zip(after).take_while(|(old, new)| old.word == new.word).count();
+        self.line(&(start.min(self.function().span.end.saturating_sub(1))..start))
+    }
+
     /// Where the function starts.
     pub fn first_line(&self) -> Line {
         self.line(&self.function().span)

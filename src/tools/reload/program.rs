@@ -173,9 +173,24 @@ impl Program {
 
     /// The editions that `other` does not have.
     pub fn beyond<'a>(&'a self, other: &'a Program) -> impl Iterator<Item = &'a Arc<Edition>> {
-        let is_in_other =
-            |edition: &Edition| other.current.get(&edition.chunk).is_some_and(|it| it.serial == edition.serial);
-        self.current.values().filter(move |edition| !is_in_other(edition))
+        self.current.values().filter(|edition| !other.is_current(edition))
+    }
+
+    pub fn is_current(&self, edition: &Edition) -> bool {
+        self.current.get(&edition.chunk).is_some_and(|current| current.serial == edition.serial)
+    }
+
+    /// The functions whose own code differs in `new`, as they are here and as they are there.
+    pub fn edited_in(&self, new: &Program) -> Vec<(Place, Place)> {
+        let before: HashMap<Id, Place> =
+            self.beyond(new).flat_map(Edition::places).map(|it| (it.ids().own, it)).collect();
+        let own = |place: &Place| {
+            let children = place.function().children.iter().map(|child| place.edition.ids[*child].own);
+            (place.outline().own_digest(place.index), children.collect::<Vec<_>>())
+        };
+        let pairs =
+            new.beyond(self).flat_map(Edition::places).filter_map(|it| Some((before.get(&it.ids().own)?.clone(), it)));
+        pairs.filter(|(old, new)| own(old) != own(new)).collect()
     }
 
     /// Finds the functions that have moved since `old`, even to another file, or that have been deleted and put back.
@@ -239,15 +254,22 @@ impl Program {
         index
     }
 
+    /// How many chunks each file has.
+    pub fn files(&self) -> HashMap<&str, usize> {
+        let mut files = HashMap::new();
+        self.current.values().for_each(|edition| *files.entry(&*edition.name).or_default() += 1);
+        files
+    }
+
     pub fn calls(&self) -> HashSet<Id> {
         self.current.values().flat_map(|edition| &edition.ids).flat_map(|ids| &ids.calls).copied().collect()
     }
 
     /// Forgets the earlier editions but those with these serial numbers.
     pub fn keep_only(&mut self, in_use: &HashSet<u32>) {
-        let is_current =
-            |edition: &Edition| self.current.get(&edition.chunk).is_some_and(|it| it.serial == edition.serial);
-        self.editions.retain(|serial, edition| in_use.contains(serial) || is_current(edition));
+        let editions = std::mem::take(&mut self.editions).into_iter();
+        self.editions =
+            editions.filter(|(serial, edition)| in_use.contains(serial) || self.is_current(edition)).collect();
     }
 }
 

@@ -12,13 +12,16 @@ use super::syntax::FILE;
 use super::syntax::renames::Renames;
 use super::syntax::words::{Usage, Word};
 use crate::engine::api::Runtime;
+use crate::engine::lexer;
 use crate::tools::heap::{Heap, Kind, Raw};
 
 /// Renames each key, among the globals and in the game's own tables, that the source no longer has anywhere.
 pub fn rename(heap: &Heap, program: &Program, renames: &Renames) {
     let mut gone: HashSet<Word> = renames.all().map(|rename| rename.old_word).collect();
-    for token in program.current.values().filter(|_| renames.all().next().is_some()).flat_map(|it| &it.outline.tokens) {
-        gone.retain(|name| *name != token.word && *name != !token.word);
+    if !gone.is_empty() {
+        for token in program.current.values().flat_map(|edition| &edition.outline.tokens) {
+            gone.remove(&if token.kind == lexer::Kind::String { !token.word } else { token.word });
+        }
     }
     let renames: Vec<_> = renames
         .all()
@@ -42,7 +45,9 @@ pub fn rename(heap: &Heap, program: &Program, renames: &Renames) {
 
 /// Makes each plain assignment that an edited function has gained, and would surely have made, where the variable is nil.
 /// So a new `coins = {}` in `newGame` is there for the code that uses it.
-pub fn initialise(runtime: &Runtime, old: &Place, new: &Place) {
+///
+/// `is_merged` says whether the merge of start-up has seen to what a cell or a table holds.
+pub fn initialise(runtime: &Runtime, old: &Place, new: &Place, is_merged: impl for<'h> Fn(&Heap<'h>, Raw<'h>) -> bool) {
     let (outline, function) = (new.outline(), new.function());
     let had: HashSet<Word> =
         old.function().assignments.iter().map(|set| old.outline().digest(&set.target, [])).collect();
@@ -67,7 +72,7 @@ pub fn initialise(runtime: &Runtime, old: &Place, new: &Place) {
             matches!(root.usage, Usage::Global(_)).then(|| outline.source(&(set.target.start..set.target.start + 1))),
         );
         let fragment = Heap::still(runtime, |heap| {
-            vacancy(heap, new, &key, &keys)?;
+            vacancy(heap, new, &key, &keys).filter(|holder| !is_merged(heap, *holder))?;
             Some(
                 heap.value(
                     Fragment::new(heap, new, &set.value, None, &|_| false)

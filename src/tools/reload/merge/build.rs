@@ -32,9 +32,7 @@ impl<'h> Merge<'_, 'h> {
                 table
             }
             Sort::Cell { .. } => heap.new_cell(Raw::NIL),
-            Sort::Closure(id) => {
-                heap.new_closure(self.code.by_id(*id).ok_or("a function of a file that the game has rewritten")?)
-            }
+            Sort::Closure(id) => heap.new_closure(self.code.by_id(*id).ok_or("a function whose file has gone")?),
             Sort::Foreign(dump) => heap.new_closure(heap.undump(self.text(*dump))),
             Sort::Packed(tag) => {
                 let numbers = node.slots.iter().filter_map(|slot| {

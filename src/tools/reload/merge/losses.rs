@@ -36,7 +36,7 @@ impl<'h> Merge<'_, 'h> {
             }
             let is_named = pairs.new.name(owner, key).is_some();
             let occupant = if is_named { self.get(holder, key) } else { Raw::NIL };
-            let is_plays = occupant.kind() > Kind::String && !self.merged.built.contains(&occupant);
+            let is_plays = occupant.kind() > Kind::String && !self.built.contains(&occupant);
             if is_plays
                 && (self.follow_into_vector(node, occupant, &changes[node]) || self.follow_into_list(node, occupant))
             {

@@ -3,7 +3,7 @@
 //! What is removed stays in the graph for a while, and its live value is kept. So if the deletion is undone, it is found
 //! again like anything else.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Merge;
 use crate::tools::heap::{Heap, Kind, Raw};
@@ -30,6 +30,11 @@ impl<'h> Links<'h> {
     pub fn store(heap: &Heap<'h>, objects: &[Raw<'h>], kept: &[Raw<'h>]) {
         heap.set(heap.registry(), heap.string(OBJECTS), heap.new_list(objects, true));
         heap.set(heap.registry(), heap.string(KEPT), heap.new_list(kept, false));
+    }
+
+    /// The objects that edits have removed.
+    pub fn removed(heap: &Heap<'h>) -> HashSet<Raw<'h>> {
+        heap.pairs(heap.field(heap.registry(), KEPT)).into_iter().map(|(_, object)| object).collect()
     }
 
     pub(super) fn kept(&self, heap: &Heap<'h>, number: u32) -> Raw<'h> {
@@ -72,13 +77,13 @@ impl<'h> Merge<'_, 'h> {
                 by_constructor.entry(*constructor).or_default()[0].push(Raw::integer(node));
             }
         }
-        for table in heap.all(&[Kind::Table]).filter(|table| !self.merged.built.contains(table)) {
+        for table in heap.all(&[Kind::Table]).filter(|table| !self.built.contains(table)) {
             by_constructor.entry(heap.lineage(table)).and_modify(|[_, tables]| tables.push(table));
         }
         for [nodes, tables] in by_constructor.values() {
             if let ([node], [table]) = (&nodes[..], &tables[..]) {
                 self.now[node.bits() as usize] = *table;
-                self.merged.built.insert(*table);
+                self.built.insert(*table);
             }
         }
         let mut pending: Vec<usize> = (0..pairs.new.nodes.len()).filter(|node| !self.now[*node].is_nil()).collect();
@@ -91,7 +96,7 @@ impl<'h> Merge<'_, 'h> {
                     continue;
                 };
                 let live = self.get(self.now[holder], key);
-                if self.could_be(&pairs.new.nodes[node], live) && self.merged.built.insert(live) {
+                if self.could_be(&pairs.new.nodes[node], live) && self.built.insert(live) {
                     self.now[node] = live;
                     pending.push(node);
                 }

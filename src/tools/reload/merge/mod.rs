@@ -6,17 +6,18 @@ mod losses;
 mod memory;
 mod moves;
 pub mod pairs;
+mod slots;
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 pub use self::memory::{Links, Remains};
 use self::pairs::{Change, Pairs};
-use super::closures::Code;
-use super::startup::graph::{self, Mark, Slot, Sort, Value};
+use super::closures::{Changes, Code};
+use super::startup::graph::{Mark, Slot, Sort, Value};
 use super::syntax::words::Word;
 use crate::engine::api::World;
-use crate::engine::api::carry::{AnyObject, Carrier, Digest};
+use crate::engine::api::carry::{Carrier, Digest};
 use crate::tools::heap::{Heap, Kind, Raw, Stack};
 
 /// A slot of the new start-up that the game does not have.
@@ -39,11 +40,9 @@ pub enum Why<'h> {
 #[derive(Default)]
 pub struct Merged<'h> {
     /// For each live closure that start-up made, the code that it is to have and the cells.
-    pub closures: HashMap<Raw<'h>, (Raw<'h>, Vec<Raw<'h>>)>,
+    pub closures: Changes<'h>,
     /// The new coroutines, which have their values but cannot have their calls until closures have their code.
     pub threads: Vec<(Raw<'h>, Stack<Raw<'h>>)>,
-    /// Every object that the old start-up made.
-    pub built: HashSet<Raw<'h>>,
     pub troubles: Vec<Trouble<'h>>,
 }
 
@@ -53,6 +52,8 @@ pub struct Merge<'a, 'h> {
     code: &'a Code<'a, 'h>,
     carrier: Carrier<'a>,
     links: Links<'h>,
+    /// Every object that the old start-up made.
+    built: HashSet<Raw<'h>>,
     /// The live object for each new node, or nil.
     now: Vec<Raw<'h>>,
     /// The nodes whose objects have been made and are still empty.
@@ -81,10 +82,24 @@ impl<'a, 'h> Merge<'a, 'h> {
     pub fn new(heap: &'a Heap<'h>, pairs: &'a Pairs<'a>, code: &'a Code<'a, 'h>, new_world: &'a World) -> Self {
         let links = Links::load(heap, pairs.old);
         let now = pairs.old_of.iter().map(|old| old.map_or(Raw::NIL, |old| links.objects[old])).collect();
-        let merged = Merged { built: links.objects.iter().copied().collect(), ..Merged::default() };
+        let (built, merged) = (links.objects.iter().copied().collect(), Merged::default());
         let (unfilled, metatables, moved, removed, subclasses) = Default::default();
         let carrier = Carrier::new(heap.runtime, new_world);
-        Merge { heap, pairs, code, carrier, links, now, unfilled, metatables, moved, removed, subclasses, merged }
+        Merge {
+            heap,
+            pairs,
+            code,
+            carrier,
+            links,
+            built,
+            now,
+            unfilled,
+            metatables,
+            moved,
+            removed,
+            subclasses,
+            merged,
+        }
     }
 
     pub fn apply(mut self, hints: &Hints) -> (Merged<'h>, Remains) {
@@ -211,98 +226,5 @@ impl<'a, 'h> Merge<'a, 'h> {
     fn trouble_with(&mut self, object: usize, why: Why<'h>) {
         let (node, key) = self.pairs.new.nodes[object].owner;
         self.merged.troubles.push(Trouble { node, key, why });
-    }
-
-    fn object(&self, raw: Raw<'h>) -> Option<AnyObject> {
-        (raw.kind() == Kind::Userdata).then(|| AnyObject::of(self.heap.runtime, &self.heap.value(raw)))?
-    }
-
-    /// The bytes of a string of either start-up.
-    fn text(&self, word: Word) -> &'a [u8] {
-        self.pairs.new.texts.get(&word).unwrap_or_else(|| &self.pairs.old.texts[&word])
-    }
-
-    /// Nil for a node.
-    fn old_scalar(&self, value: Value) -> Raw<'h> {
-        match value {
-            Value::Plain(kind, bits) => Raw::plain(kind, bits),
-            Value::Text(word) => self.heap.string(self.text(word)),
-            Value::Node(_) => Raw::NIL,
-        }
-    }
-
-    /// What a live object has in a slot. A node as the key is a new one.
-    fn get(&self, holder: Raw<'h>, key: Value) -> Raw<'h> {
-        let heap = self.heap;
-        match (holder.kind(), key) {
-            (_, Value::METATABLE) => heap.metatable(holder),
-            (Kind::Table, _) => {
-                heap.get(holder, key.node().map_or_else(|| self.old_scalar(key), |node| self.now[node]))
-            }
-            (Kind::Userdata, Value::Plain(_, index)) if let Some(words) = heap.packed(holder) => {
-                words.get(index as usize).map_or(Raw::NIL, |bits| Raw::plain(Kind::Float, *bits))
-            }
-            _ => self.place(holder, key).map_or(Raw::NIL, |place| heap.part(holder, place)),
-        }
-    }
-
-    fn set(&mut self, holder: Raw<'h>, key: Value, value: Raw<'h>) {
-        let heap = self.heap;
-        match (holder.kind(), key) {
-            // Lua looks for a `__gc` as the metatable is set, so that must be whole by then.
-            (_, Value::METATABLE) => self.metatables.push((holder, value)),
-            (Kind::Table, _) => {
-                let key = self.build(key);
-                key.found().into_iter().for_each(|key| self.set_member(holder, key, value));
-            }
-            (Kind::Userdata, Value::Plain(_, index @ 1..)) => heap.set_component(holder, index as usize, value.bits()),
-            (Kind::CClosure, _) if value.kind() != Kind::Thread => {}
-            _ => self.place(holder, key).into_iter().for_each(|place| heap.set_part(holder, place, value)),
-        }
-    }
-
-    /// Sets a field, and the copies of it in the classes that play has derived from the table.
-    fn set_member(&self, table: Raw<'h>, key: Raw<'h>, value: Raw<'h>) {
-        let (heap, base) = (self.heap, self.heap.string("_base"));
-        let was = heap.get(table, key);
-        heap.set(table, key, value);
-        if !self.merged.built.contains(&table) || heap.field(table, "is_a").is_nil() || key == base {
-            return;
-        }
-        let subclasses = self.subclasses.get_or_init(|| {
-            let mut subclasses: HashMap<Raw, Vec<Raw>> = HashMap::new();
-            for class in heap.all(&[Kind::Table]).filter(|class| !self.merged.built.contains(class)) {
-                heap.get(class, base)
-                    .found()
-                    .into_iter()
-                    .for_each(|base| subclasses.entry(base).or_default().push(class));
-            }
-            subclasses
-        });
-        let mut pending = vec![table];
-        while let Some(class) = pending.pop() {
-            for subclass in
-                subclasses.get(&class).into_iter().flatten().filter(|it| was != value && heap.get(**it, key) == was)
-            {
-                heap.set(*subclass, key, value);
-                pending.push(*subclass);
-            }
-        }
-    }
-
-    /// Which of an object's parts a slot is.
-    fn place(&self, holder: Raw<'h>, key: Value) -> Option<usize> {
-        let heap = self.heap;
-        match (holder.kind(), key) {
-            (Kind::Thread, Value::Text(name)) => {
-                let (stack, is_alive) = heap.stack(holder);
-                graph::locals(heap, &stack).get(self.text(name)).copied().filter(|_| is_alive)
-            }
-            (Kind::Closure, Value::Text(name)) => {
-                heap.upvalues(heap.code(holder)).iter().position(|(upvalue, _)| *upvalue == self.text(name))
-            }
-            (Kind::Cell | Kind::CClosure | Kind::Userdata, Value::Plain(Kind::Integer, index)) => Some(index as usize),
-            _ => None,
-        }
     }
 }

@@ -84,6 +84,16 @@ impl<'a> Pairs<'a> {
         changes
     }
 
+    /// The names of the variables and fields that have other values.
+    pub fn changed_names(&self) -> HashSet<Word> {
+        let name = |node: usize, key: Value| match &self.new.nodes[node] {
+            Node { sort: Sort::Packed(_), owner, .. } => self.new.name(owner.0, owner.1),
+            _ => self.new.name(node, key),
+        };
+        let each = |node| self.changes(node).into_iter().filter_map(move |change| name(node, change.new.key));
+        (0..self.new.nodes.len()).flat_map(each).collect()
+    }
+
     pub fn has_same_list(&self, old: usize, new: usize) -> bool {
         let (old, new) = (&self.old.nodes[old].list, &self.new.nodes[new].list);
         old.len() == new.len() && old.iter().zip(new).all(|(old, new)| self.is_same(*old, *new))

@@ -279,7 +279,11 @@ impl<'h> Walk<'_, 'h> {
             Kind::Closure => {
                 let code = heap.code(raw);
                 if !self.sorts.contains_key(&code) {
-                    let sort = match self.program.place(heap.about(code).serial) {
+                    let sort = match self
+                        .program
+                        .place(heap.about(code).serial)
+                        .filter(|it| self.program.is_current(&it.edition))
+                    {
                         Some(place) => (Sort::Closure(place.ids().own), place.index == FILE),
                         None => (Sort::Foreign(self.text(&heap.dump(code))), false),
                     };
