@@ -1,8 +1,9 @@
 //! Makes a running game follow a new program, and the start-up that it has. Whatever could fail has been tried already.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::closures::{Closures, Code};
 use super::fields::{Fields, Survey};
@@ -115,7 +116,7 @@ pub fn apply(
 }
 
 /// Gives every closure and coroutine its new code. Gives the locals that need values, and the editions that stay in use.
-fn recode<'h>(code: &Code<'_, 'h>, mut merged: Merged<'h>, notes: &mut Notes) -> (Initials, HashSet<u32>) {
+fn recode<'h>(code: &Code<'_, 'h>, mut merged: Merged<'h>, notes: &mut Notes) -> (Initials, FxHashSet<u32>) {
     let (heap, mut initials) = (code.heap, Initials::new(code.heap));
     let mut closures = Closures { code, notes, initials: &mut initials };
     let mut in_use = closures.plan(&mut merged.closures, &Links::removed(heap));
@@ -149,7 +150,7 @@ impl Edit<'_> {
         fields: &Fields,
         notes: &mut Notes,
     ) -> (Merged<'h>, Remains) {
-        let [before, after]: [HashSet<Word>; 2] =
+        let [before, after]: [FxHashSet<Word>; 2] =
             [self.old.beyond(self.new), self.new.beyond(self.old)].map(|editions| {
                 let tokens = editions.flat_map(|edition| &edition.outline.tokens);
                 tokens.filter(|token| matches!(token.usage, Usage::Global(_))).map(|token| token.word).collect()

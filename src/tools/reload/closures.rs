@@ -1,10 +1,10 @@
 //! Gives live closures their new code, with the variables that it uses.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use mlua::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::{Fragment, Initials};
 use super::notes::Notes;
@@ -22,9 +22,9 @@ pub struct Code<'a, 'h> {
     pub index: &'a Index,
     pub renames: &'a Renames,
     /// The serial numbers of the editions that the reload replaces, and of those that it brings.
-    edited: HashSet<u32>,
+    edited: FxHashSet<u32>,
     /// By an edition's serial number.
-    compiled: RefCell<HashMap<u32, Vec<Raw<'h>>>>,
+    compiled: RefCell<FxHashMap<u32, Vec<Raw<'h>>>>,
 }
 
 impl<'a, 'h> Code<'a, 'h> {
@@ -112,12 +112,12 @@ struct Plan<'h> {
     /// For each upvalue, with its name and whether it is a spare.
     sources: Vec<(Source<'h>, &'h [u8], bool)>,
     /// The index of each of the maker's locals that the closure has.
-    own: HashMap<usize, usize>,
+    own: FxHashMap<usize, usize>,
     has_moved: bool,
 }
 
 /// The code and the cells that each closure is to have.
-pub type Changes<'h> = HashMap<Raw<'h>, (Raw<'h>, Vec<Raw<'h>>)>;
+pub type Changes<'h> = FxHashMap<Raw<'h>, (Raw<'h>, Vec<Raw<'h>>)>;
 
 pub struct Closures<'a, 'h> {
     pub code: &'a Code<'a, 'h>,
@@ -128,9 +128,9 @@ pub struct Closures<'a, 'h> {
 impl<'h> Closures<'_, 'h> {
     /// Adds to `changes` those for the closures that play has made. Nothing is said of the `removed`, which are
     /// kept only in case a deletion is undone. Gives the editions whose code stays in use.
-    pub fn plan(&mut self, changes: &mut Changes<'h>, removed: &HashSet<Raw<'h>>) -> HashSet<u32> {
+    pub fn plan(&mut self, changes: &mut Changes<'h>, removed: &FxHashSet<Raw<'h>>) -> FxHashSet<u32> {
         let (code, heap) = (self.code, self.code.heap);
-        let (mut plans, mut shared, mut staying) = (HashMap::new(), HashMap::new(), HashSet::new());
+        let (mut plans, mut shared, mut staying) = (FxHashMap::default(), FxHashMap::default(), FxHashSet::default());
         for object in heap.all(&[Kind::Closure, Kind::Code]) {
             let old = if object.kind() == Kind::Code { object } else { heap.code(object) };
             let plan = plans.entry(old).or_insert_with(|| {
@@ -172,7 +172,7 @@ impl<'h> Closures<'_, 'h> {
         &mut self,
         plan: &Plan<'h>,
         closure: Raw<'h>,
-        shared: &mut HashMap<(Raw<'h>, Word), Raw<'h>>,
+        shared: &mut FxHashMap<(Raw<'h>, Word), Raw<'h>>,
     ) -> Result<Vec<Raw<'h>>, String> {
         let (heap, outline) = (self.code.heap, plan.new.outline());
         let latest = || heap.part(latest_run(heap, &plan.new.edition.chunk), 1);
@@ -231,7 +231,7 @@ fn make_plan<'h>(code: &Code<'_, 'h>, old_code: Raw<'h>, old: &Place, new: Place
     let is_makers = |local: &usize| old.outline().locals[*local].block != FILE;
     let names = had.iter().map(|local| local.filter(is_makers).map_or(0, |local| old.outline().locals[local].word));
     let makers = outline.visible_to(new.index).filter(|local| outline.locals[*local].block != FILE);
-    let own: HashMap<usize, usize> = makers
+    let own: FxHashMap<usize, usize> = makers
         .filter(|local| local_named(&new, outline.locals[*local].name.as_bytes()) == Some(*local))
         .filter_map(|local| Some((local, code.position(names.clone(), outline.locals[local].word)?)))
         .collect();

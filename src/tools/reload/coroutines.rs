@@ -3,7 +3,7 @@
 //! A call waits in one of its function's own calls. If the new code has that one too, each local moves to the register
 //! where the new code keeps it.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::closures::{Changes, Closures, Code};
 use super::fragment::Fragment;
@@ -42,7 +42,7 @@ struct Registers {
 
 impl<'h> Closures<'_, 'h> {
     /// A call that cannot go on in the new code gets a closure of its own with the old, whose edition is added to `in_use`.
-    pub fn plan_calls(&mut self, changes: &Changes<'h>, in_use: &mut HashSet<u32>) -> Vec<Moves<'h>> {
+    pub fn plan_calls(&mut self, changes: &Changes<'h>, in_use: &mut FxHashSet<u32>) -> Vec<Moves<'h>> {
         let (code, heap) = (self.code, self.code.heap);
         let mut all = Vec::new();
         for thread in heap.all(&[Kind::Thread]) {
@@ -117,7 +117,7 @@ impl<'h> Closures<'_, 'h> {
             let copy = |(register, local): (usize, &Option<usize>)| {
                 Some(((*local)?, heap.new_cell(heap.part(thread, func + 1 + register))))
             };
-            let cells: HashMap<usize, Raw> = locals.iter().enumerate().filter_map(copy).collect();
+            let cells: FxHashMap<usize, Raw> = locals.iter().enumerate().filter_map(copy).collect();
             for (register, fragment) in initials {
                 let (local, file) = (locals[register].expect("it is a local's"), heap.part(heap.part(thread, func), 0));
                 if let Ok(fragment) = fragment.bind(heap, file, &|local| cells.get(&local).copied().unwrap_or(Raw::NIL))
@@ -234,7 +234,7 @@ fn count_loops(locals: &[(Word, Option<usize>)]) -> Vec<usize> {
 
 /// What each register is known by: a local by its name, and a loop's own by the loop, or else by its first variable.
 fn keys(locals: &[(Word, Option<usize>)], same_loops: bool, spell: impl Fn(Word) -> Word) -> Vec<Word> {
-    let mut counts: HashMap<Word, u64> = HashMap::new();
+    let mut counts: FxHashMap<Word, u64> = FxHashMap::default();
     let key = |(register, (word, local)): (usize, &(Word, Option<usize>))| {
         let run = |registers: &mut dyn Iterator<Item = &(Word, Option<usize>)>| {
             registers.take_while(|it| it.1.is_none()).count()

@@ -2,9 +2,10 @@
 //!
 //! Each table knows its makers: its constructor, and the functions that set it up. Between them they give it its fields.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use mlua::{Table, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fragment::Fragment;
 use super::notes::Notes;
@@ -80,7 +81,7 @@ pub struct Survey<'a> {
     pub new: &'a Index,
     pub renames: &'a Renames,
     /// The names whose values start-up has changed.
-    pub changed: &'a HashSet<Word>,
+    pub changed: &'a FxHashSet<Word>,
 }
 
 impl Survey<'_> {
@@ -97,7 +98,7 @@ impl Survey<'_> {
     }
 
     /// Looks at the objects before the reload changes anything. `built` gives those that start-up made, which are left out.
-    pub fn run(&self, runtime: &Runtime, built: impl for<'h> Fn(&Heap<'h>) -> HashSet<Raw<'h>>) -> Fields {
+    pub fn run(&self, runtime: &Runtime, built: impl for<'h> Fn(&Heap<'h>) -> FxHashSet<Raw<'h>>) -> Fields {
         let groups = Heap::still(runtime, |heap| {
             let (built, mut lineages) = (built(heap), BTreeMap::<u32, Vec<Raw>>::new());
             for table in heap.all(&[Kind::Table]).filter(|table| heap.lineage(*table) != 0 && !built.contains(table)) {
@@ -122,9 +123,9 @@ impl Survey<'_> {
         // A maker that has gone takes nothing with it.
         let makers: Vec<Id> =
             makers.iter().copied().filter(|id| self.old.contains_key(id) && self.new.contains_key(id)).collect();
-        let mut old: HashMap<Vec<Word>, Given> = fields(self.old, &makers).into_iter().collect();
+        let mut old: FxHashMap<Vec<Word>, Given> = fields(self.old, &makers).into_iter().collect();
         let new = fields(self.new, &makers);
-        let kept: HashSet<Vec<Word>> = new.iter().map(|(key, _)| key.clone()).collect();
+        let kept: FxHashSet<Vec<Word>> = new.iter().map(|(key, _)| key.clone()).collect();
         let mut differences = Vec::new();
         for (key, new) in new {
             let earlier: Vec<Word> = key.iter().map(|word| self.renames.earlier(*word)).collect();
@@ -193,7 +194,7 @@ fn fields(index: &Index, makers: &[Id]) -> Vec<(Vec<Word>, Given)> {
 
 impl Fields {
     /// The names of the fields that will follow.
-    pub fn followed(&self) -> HashSet<Word> {
+    pub fn followed(&self) -> FxHashSet<Word> {
         let given = self.0.iter().flat_map(|(_, changes)| changes).filter_map(|change| match change {
             Change::Gained(given) | Change::Retuned { old: given, .. } | Change::Renamed { new: given, .. } => {
                 Some(given)

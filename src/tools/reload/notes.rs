@@ -1,8 +1,9 @@
 //! Tells the author what the running game does not show, each with its file and line.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use mlua::Table;
+use rustc_hash::FxHashSet;
 
 use super::merge::{Trouble, Why};
 use super::program::{Id, Index, Place};
@@ -53,7 +54,7 @@ impl Notes {
             heap::collect_garbage(runtime)?;
         }
         let alive = self.witnesses.pairs::<usize, mlua::Value>().flatten().map(|(index, _)| self.numbers[index - 1]);
-        self.sure.extend(alive.collect::<HashSet<_>>().into_iter().map(|number| self.doubtful[number].clone()));
+        self.sure.extend(alive.collect::<FxHashSet<_>>().into_iter().map(|number| self.doubtful[number].clone()));
         let mut notes: Vec<String> =
             self.sure.iter().map(|((file, line), text)| format!("{file}:{line}: {text}")).collect();
         if notes.len() > MAX_NOTES + 1 {
@@ -87,7 +88,7 @@ impl Place {
 pub struct Finder<'a> {
     pub graph: &'a Graph,
     pub index: &'a Index,
-    pub ran: &'a HashSet<Id>,
+    pub ran: &'a FxHashSet<Id>,
     /// The functions that have been edited, as they were and as they are.
     pub edited: &'a [(Place, Place)],
     /// For a slot that no line can be found for.
@@ -96,7 +97,7 @@ pub struct Finder<'a> {
 
 impl Finder<'_> {
     pub fn describe<'h>(&self, heap: &Heap<'h>, troubles: Vec<Trouble<'h>>, notes: &mut Notes) {
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         for Trouble { node, key, why } in troubles {
             let (holder, name) = (&self.graph.nodes[node], self.graph.name(node, key));
             // Whatever the engine's own objects keep to themselves follows from what they show.

@@ -1,10 +1,11 @@
 //! Beginning a reload: finding what has changed, and whether start-up must be rehearsed to follow it.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
 
 use super::apply::Baseline;
 use super::program::{Id, Program};
@@ -103,7 +104,7 @@ pub fn plan(game: &Game, project: Project, mut report: Reload) -> Result<(Revisi
 
     let rehearsed: Vec<_> = late.iter().filter(|late| baseline.late.contains_key(&late.chunk)).cloned().collect();
     let has_more_late = rehearsed.len() < late.len();
-    let ran_late = if has_more_late { ran_loading(runtime, &base) } else { HashSet::new() };
+    let ran_late = if has_more_late { ran_loading(runtime, &base) } else { FxHashSet::default() };
     let has_run = |id: Id| baseline.ran.contains(&id) || ran_late.contains(&id);
     let has_other_code =
         has_other_tabs || base.edited_in(&program).iter().any(|(old, _)| old.index == FILE || has_run(old.ids().own));
@@ -150,7 +151,7 @@ fn find_changes(runtime: &Runtime, program: &Program, baseline: &StartUp) -> Pen
 }
 
 /// The functions that have run while a file was being loaded.
-fn ran_loading(runtime: &Runtime, program: &Program) -> HashSet<Id> {
+fn ran_loading(runtime: &Runtime, program: &Program) -> FxHashSet<Id> {
     Heap::still(runtime, |heap| {
         let ran = heap.all(&[Kind::Code]).map(|code| heap.about(code)).filter(|about| about.has_run_loading());
         ran.filter_map(|about| Some(program.place(about.serial)?.ids().own)).collect()

@@ -1,10 +1,11 @@
 //! The source that a game follows, with a lasting number for each of its functions, calls and constructors.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use mlua::Lua;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::makers::Subject;
 use super::syntax::pairing::{Pairing, are_alike};
@@ -182,7 +183,7 @@ impl Program {
 
     /// The functions whose own code differs in `new`, as they are here and as they are there.
     pub fn edited_in(&self, new: &Program) -> Vec<(Place, Place)> {
-        let before: HashMap<Id, Place> =
+        let before: FxHashMap<Id, Place> =
             self.beyond(new).flat_map(Edition::places).map(|it| (it.ids().own, it)).collect();
         let own = |place: &Place| {
             let children = place.function().children.iter().map(|child| place.edition.ids[*child].own);
@@ -195,19 +196,19 @@ impl Program {
 
     /// Finds the functions that have moved since `old`, even to another file, or that have been deleted and put back.
     /// Gives them their earlier ids, and says what each of the ids that they had has become.
-    pub fn find_moved(&mut self, old: &Program, renames: &Renames) -> HashMap<Id, Id> {
+    pub fn find_moved(&mut self, old: &Program, renames: &Renames) -> FxHashMap<Id, Id> {
         let [mut gone, mut come]: [Vec<Place>; 2] =
             [old.beyond(self), self.beyond(old)].map(|editions| editions.flat_map(Edition::places).collect());
-        let [before, after]: [HashSet<Id>; 2] = [&gone, &come].map(|all| all.iter().map(|it| it.ids().own).collect());
+        let [before, after]: [FxHashSet<Id>; 2] = [&gone, &come].map(|all| all.iter().map(|it| it.ids().own).collect());
         gone.retain(|place| !after.contains(&place.ids().own) && place.index != FILE);
         come.retain(|place| !before.contains(&place.ids().own) && place.index != FILE);
         self.retired.extend(gone);
-        let mut by_name: HashMap<Word, Vec<Place>> = HashMap::new();
+        let mut by_name: FxHashMap<Word, Vec<Place>> = FxHashMap::default();
         for place in self.retired.iter().rev() {
             keys(place.outline(), place.index).for_each(|key| by_name.entry(key).or_default().push(place.clone()));
         }
 
-        let (mut aliases, mut taken, mut spelt) = (HashMap::new(), HashSet::new(), HashMap::new());
+        let (mut aliases, mut taken, mut spelt) = (FxHashMap::default(), FxHashSet::default(), FxHashMap::default());
         for Place { edition, index } in come {
             let spelt = spelt.entry(edition.serial).or_insert_with(|| renames.undone(&edition.outline));
             let spelt = spelt.as_ref().unwrap_or(&edition.outline);
@@ -246,7 +247,7 @@ impl Program {
 
     /// Each current function and constructor by its id. A constructor is an index among its function's.
     pub fn index(&self) -> Index {
-        let mut index = HashMap::new();
+        let mut index = FxHashMap::default();
         for place in self.current.values().flat_map(Edition::places) {
             index.extend(place.ids().tables.iter().enumerate().map(|(table, id)| (*id, (place.clone(), Some(table)))));
             index.insert(place.ids().own, (place, None));
@@ -255,25 +256,25 @@ impl Program {
     }
 
     /// How many chunks each file has.
-    pub fn files(&self) -> HashMap<&str, usize> {
-        let mut files = HashMap::new();
+    pub fn files(&self) -> FxHashMap<&str, usize> {
+        let mut files = FxHashMap::default();
         self.current.values().for_each(|edition| *files.entry(&*edition.name).or_default() += 1);
         files
     }
 
-    pub fn calls(&self) -> HashSet<Id> {
+    pub fn calls(&self) -> FxHashSet<Id> {
         self.current.values().flat_map(|edition| &edition.ids).flat_map(|ids| &ids.calls).copied().collect()
     }
 
     /// Forgets the earlier editions but those with these serial numbers.
-    pub fn keep_only(&mut self, in_use: &HashSet<u32>) {
+    pub fn keep_only(&mut self, in_use: &FxHashSet<u32>) {
         let editions = std::mem::take(&mut self.editions).into_iter();
         self.editions =
             editions.filter(|(serial, edition)| in_use.contains(serial) || self.is_current(edition)).collect();
     }
 }
 
-pub type Index = HashMap<Id, (Place, Option<usize>)>;
+pub type Index = FxHashMap<Id, (Place, Option<usize>)>;
 
 /// What a function that has moved is looked for by, the surest first. A short body says too little by itself.
 fn keys(outline: &Outline, function: usize) -> impl Iterator<Item = Word> {

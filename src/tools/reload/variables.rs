@@ -1,9 +1,8 @@
 //! Has the variables and fields that only play sets follow an edit: one that is renamed, and one that a function which has
 //! run already now sets.
 
-use std::collections::HashSet;
-
 use mlua::Value;
+use rustc_hash::FxHashSet;
 
 use super::fragment::Fragment;
 use super::program::{Place, Program};
@@ -17,7 +16,7 @@ use crate::tools::heap::{Heap, Kind, Raw};
 
 /// Renames each key, among the globals and in the game's own tables, that the source no longer has anywhere.
 pub fn rename(heap: &Heap, program: &Program, renames: &Renames) {
-    let mut gone: HashSet<Word> = renames.all().map(|rename| rename.old_word).collect();
+    let mut gone: FxHashSet<Word> = renames.all().map(|rename| rename.old_word).collect();
     if !gone.is_empty() {
         for token in program.current.values().flat_map(|edition| &edition.outline.tokens) {
             gone.remove(&if token.kind == lexer::Kind::String { !token.word } else { token.word });
@@ -49,7 +48,7 @@ pub fn rename(heap: &Heap, program: &Program, renames: &Renames) {
 /// `is_merged` says whether the merge of start-up has seen to what a cell or a table holds.
 pub fn initialise(runtime: &Runtime, old: &Place, new: &Place, is_merged: impl for<'h> Fn(&Heap<'h>, Raw<'h>) -> bool) {
     let (outline, function) = (new.outline(), new.function());
-    let had: HashSet<Word> =
+    let had: FxHashSet<Word> =
         old.function().assignments.iter().map(|set| old.outline().digest(&set.target, [])).collect();
     let first_return = function.returns.iter().map(|values| values.start).min().unwrap_or(usize::MAX);
     for set in &function.assignments {

@@ -3,7 +3,7 @@
 //! Each entry that start-up built is followed into the new list and into the live one, so that an edit finds it wherever
 //! play has moved it.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Merge;
 use super::pairs::Change;
@@ -38,7 +38,7 @@ impl<'h> Merge<'_, 'h> {
 
         // An object that only one of the lists has is given a number that no node has.
         let stranger = |index: usize| Value::Node(usize::MAX - index);
-        let objects: HashMap<Raw, Value> =
+        let objects: FxHashMap<Raw, Value> =
             old.iter().filter_map(|it| Some((self.links.objects[it.node()?], *it))).collect();
         let as_built = |(index, raw): (usize, &Raw<'h>)| {
             Value::of(heap, *raw).or(objects.get(raw).copied()).unwrap_or(stranger(index))
@@ -54,7 +54,7 @@ impl<'h> Merge<'_, 'h> {
 
         // Each run of entries starts with one of the live list, and is headed by the new entry that this stays as.
         let mut runs: Vec<(Option<usize>, Vec<Raw>)> = Vec::new();
-        let mut arrivals = HashMap::new();
+        let mut arrivals = FxHashMap::default();
         for ((raw, origin), played) in live.iter().zip(origins).zip(&played) {
             match origin.map(|origin| (old[origin.old], fates[origin.old])) {
                 Some((was, Some((index, has_moved)))) => {
@@ -70,7 +70,7 @@ impl<'h> Merge<'_, 'h> {
             }
         }
         // An entry that is new or has moved goes after the nearest one before it that is still in the list.
-        let run_of: HashMap<usize, usize> =
+        let run_of: FxHashMap<usize, usize> =
             runs.iter().enumerate().filter_map(|(at, run)| Some((run.0?, at))).collect();
         let (mut merged, mut run) = (Vec::new(), None);
         for (index, source) in sources.iter().enumerate() {

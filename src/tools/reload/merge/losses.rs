@@ -1,6 +1,6 @@
 //! Finds the edited objects that play has dropped or replaced, and follows the edit into a replacement where it can.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::pairs::Change;
 use super::{Merge, Why};
@@ -9,7 +9,7 @@ use crate::tools::reload::startup::graph::{Mark, ROOT, Slot, Sort, Value};
 use crate::tools::reload::syntax::words::Word;
 
 impl<'h> Merge<'_, 'h> {
-    pub(super) fn find_losses(&mut self, changes: &[Vec<Change>], followed: &HashSet<Word>) {
+    pub(super) fn find_losses(&mut self, changes: &[Vec<Change>], followed: &FxHashSet<Word>) {
         let (heap, pairs, nodes) = (self.heap, self.pairs, &self.pairs.new.nodes);
         let is_news = |change: &Change| {
             let is_old = change.new.key == Value::NIL && matches!(change.old.mark, Mark::Removed { .. });
@@ -72,7 +72,7 @@ impl<'h> Merge<'_, 'h> {
     /// `enemies = living` leaves another list in the slot, with some of the same entries.
     fn follow_into_list(&mut self, node: usize, occupant: Raw<'h>) -> bool {
         let Some(old) = self.pairs.old_of[node].map(|old| &self.pairs.old.nodes[old]) else { return false };
-        let entries: HashSet<Raw> =
+        let entries: FxHashSet<Raw> =
             old.list.iter().filter_map(|entry| Some(self.links.objects[entry.node()?])).collect();
         let mut live = (1..).map_while(|index| self.heap.get(occupant, Raw::integer(index)).found());
         let is_copy = old.slots.is_empty() && live.any(|entry| entries.contains(&entry));

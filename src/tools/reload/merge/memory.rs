@@ -3,7 +3,7 @@
 //! What is removed stays in the graph for a while, and its live value is kept. So if the deletion is undone, it is found
 //! again like anything else.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Merge;
 use crate::tools::heap::{Heap, Kind, Raw};
@@ -33,7 +33,7 @@ impl<'h> Links<'h> {
     }
 
     /// The objects that edits have removed.
-    pub fn removed(heap: &Heap<'h>) -> HashSet<Raw<'h>> {
+    pub fn removed(heap: &Heap<'h>) -> FxHashSet<Raw<'h>> {
         heap.pairs(heap.field(heap.registry(), KEPT)).into_iter().map(|(_, object)| object).collect()
     }
 
@@ -69,7 +69,7 @@ impl<'h> Merge<'_, 'h> {
     /// has loaded. Finds those objects, by their constructors and by where they are held.
     pub fn recognise(mut self) -> Remains {
         let (heap, pairs) = (self.heap, self.pairs);
-        let mut by_constructor: HashMap<u32, [Vec<_>; 2]> = HashMap::new();
+        let mut by_constructor: FxHashMap<u32, [Vec<_>; 2]> = FxHashMap::default();
         for node in (0..pairs.new.nodes.len()).filter(|node| pairs.old_of[*node].is_none()) {
             if let [constructor] = pairs.new.nodes[node].makers()
                 && *constructor != 0

@@ -9,7 +9,8 @@ pub mod pairs;
 mod slots;
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::memory::{Links, Remains};
 use self::pairs::{Change, Pairs};
@@ -53,18 +54,18 @@ pub struct Merge<'a, 'h> {
     carrier: Carrier<'a>,
     links: Links<'h>,
     /// Every object that the old start-up made.
-    built: HashSet<Raw<'h>>,
+    built: FxHashSet<Raw<'h>>,
     /// The live object for each new node, or nil.
     now: Vec<Raw<'h>>,
     /// The nodes whose objects have been made and are still empty.
     unfilled: Vec<usize>,
     metatables: Vec<(Raw<'h>, Raw<'h>)>,
     /// For a new slot that an old one has moved to: that one's value, and what play had made of it.
-    moved: HashMap<(usize, Value), (Value, Raw<'h>)>,
+    moved: FxHashMap<(usize, Value), (Value, Raw<'h>)>,
     /// The old slots that each new node lacks, with their live values.
     removed: Vec<(usize, Slot, Raw<'h>)>,
     /// The classes that play has made, by their bases.
-    subclasses: OnceCell<HashMap<Raw<'h>, Vec<Raw<'h>>>>,
+    subclasses: OnceCell<FxHashMap<Raw<'h>, Vec<Raw<'h>>>>,
     merged: Merged<'h>,
 }
 
@@ -72,10 +73,10 @@ pub struct Merge<'a, 'h> {
 pub struct Hints<'a> {
     pub old_world: &'a World,
     /// The names that were globals in the edited files and are no longer, and the reverse.
-    pub localised: HashSet<Word>,
-    pub globalised: HashSet<Word>,
+    pub localised: FxHashSet<Word>,
+    pub globalised: FxHashSet<Word>,
     /// The fields that follow the edit in the objects that play has made.
-    pub followed: &'a HashSet<Word>,
+    pub followed: &'a FxHashSet<Word>,
 }
 
 impl<'a, 'h> Merge<'a, 'h> {

@@ -1,6 +1,6 @@
 //! Finds the variables that have moved: between files, between a global and a local, or into or out of a table.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::pairs::Change;
 use super::{Hints, Merge};
@@ -9,7 +9,7 @@ use crate::tools::reload::startup::graph::{Graph, Mark, Slot, Sort, Value};
 use crate::tools::reload::syntax::words::Word;
 
 /// The one slot of each name, or `None` if there are several.
-type ByName = HashMap<Word, Option<(usize, Slot)>>;
+type ByName = FxHashMap<Word, Option<(usize, Slot)>>;
 
 fn add(slots: &mut ByName, graph: &Graph, node: usize, slot: Slot) {
     let is_field = matches!(graph.nodes[node].sort, Sort::Table(_));
@@ -27,7 +27,7 @@ impl<'h> Merge<'_, 'h> {
             [] if graph.holds_variables(node) => vec![Slot { key: value_of_cell, value: Value::NIL, mark: Mark::File }],
             slots => slots.to_vec(),
         };
-        let (mut gone, mut come) = (ByName::new(), ByName::new());
+        let (mut gone, mut come) = (ByName::default(), ByName::default());
         for old in
             (0..pairs.old.nodes.len()).filter(|old| pairs.new_of[*old].is_none() && pairs.old.nodes[*old].age == 0)
         {

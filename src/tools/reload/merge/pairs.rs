@@ -3,7 +3,9 @@
 //! Objects that two paired ones hold under one key are paired too: at once if they are alike, and otherwise only when
 //! nothing surer has claimed them. Lists are aligned by content. What is left may have been moved or renamed.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tools::reload::startup::graph::{Graph, Mark, Node, ROOT, Slot, Sort, Value};
 use crate::tools::reload::syntax::align::{Features, Item, Side, align};
@@ -85,7 +87,7 @@ impl<'a> Pairs<'a> {
     }
 
     /// The names of the variables and fields that have other values.
-    pub fn changed_names(&self) -> HashSet<Word> {
+    pub fn changed_names(&self) -> FxHashSet<Word> {
         let name = |node: usize, key: Value| match &self.new.nodes[node] {
             Node { sort: Sort::Packed(_), owner, .. } => self.new.name(owner.0, owner.1),
             _ => self.new.name(node, key),
@@ -109,7 +111,7 @@ struct Contents<'a> {
     titles: Vec<Word>,
     /// All that it holds, with all that it owns.
     digests: Vec<Word>,
-    present: HashSet<Word>,
+    present: FxHashSet<Word>,
 }
 
 impl<'a> Contents<'a> {
@@ -120,7 +122,7 @@ impl<'a> Contents<'a> {
             chain([*family, node.owner.1.text().unwrap_or(0), strings.fold(0, u64::wrapping_add)])
         };
         let titles = graph.nodes.iter().zip(&families).map(title).collect();
-        let mut this = Contents { graph, digests: families.clone(), families, titles, present: HashSet::new() };
+        let mut this = Contents { graph, digests: families.clone(), families, titles, present: FxHashSet::default() };
         for node in (0..graph.nodes.len()).rev() {
             let own = if let Sort::Object(_, digest) = graph.nodes[node].sort { digest } else { 0 };
             this.digests[node] = chain([this.families[node], own, this.features(node).fold(0, u64::wrapping_add)]);
@@ -314,7 +316,7 @@ impl Pairer<'_> {
 
     /// Pairs some of what is no longer where it was, and says whether there was any.
     fn pair_moved(&mut self) -> bool {
-        let mut waiting: HashMap<Word, VecDeque<usize>> = HashMap::new();
+        let mut waiting: FxHashMap<Word, VecDeque<usize>> = FxHashMap::default();
         for old in (0..self.old.graph.nodes.len()).filter(|old| self.pairs.new_of[*old].is_none()) {
             self.clues(Side::Old, old)
                 .into_iter()

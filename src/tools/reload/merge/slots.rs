@@ -1,6 +1,6 @@
 //! Reads and writes the slots of live objects, whatever their kind.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Merge;
 use crate::engine::api::carry::AnyObject;
@@ -66,7 +66,7 @@ impl<'a, 'h> Merge<'a, 'h> {
             return;
         }
         let subclasses = self.subclasses.get_or_init(|| {
-            let mut subclasses: HashMap<Raw, Vec<Raw>> = HashMap::new();
+            let mut subclasses: FxHashMap<Raw, Vec<Raw>> = FxHashMap::default();
             for class in heap.all(&[Kind::Table]).filter(|class| !self.built.contains(class)) {
                 heap.get(class, base)
                     .found()

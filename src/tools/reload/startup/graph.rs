@@ -1,7 +1,9 @@
 //! A Lua heap as plain data, which can be kept, compared with another and sent between threads.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::api::carry::{AnyObject, Digest};
 use crate::tools::heap::{Heap, Kind, Raw, Stack};
@@ -131,7 +133,7 @@ impl Node {
 pub struct Graph {
     pub nodes: Vec<Node>,
     /// The bytes of each string and of each dump, by word.
-    pub texts: HashMap<Word, Arc<[u8]>>,
+    pub texts: FxHashMap<Word, Arc<[u8]>>,
     pub globals: usize,
 }
 
@@ -151,7 +153,7 @@ impl Graph {
     }
 
     /// A word for each object, each of its slots and its list, which stays the same while those do.
-    pub fn fingerprints(&self, objects: &[Raw]) -> HashSet<Word> {
+    pub fn fingerprints(&self, objects: &[Raw]) -> FxHashSet<Word> {
         let each = |node: usize| {
             let slots =
                 self.nodes[node].slots.iter().map(move |slot| fingerprint(objects, node, &[slot.key, slot.value]));
@@ -161,8 +163,8 @@ impl Graph {
     }
 
     /// Marks what is not as it was before `setup`, but for what a file that was loaded since has built.
-    pub fn mark_setup(&mut self, objects: &[Raw], before: &HashSet<Word>, program: &Program) {
-        let file_tables: HashSet<&Id> =
+    pub fn mark_setup(&mut self, objects: &[Raw], before: &FxHashSet<Word>, program: &Program) {
+        let file_tables: FxHashSet<&Id> =
             program.current.values().flat_map(|edition| &edition.ids[FILE].tables).collect();
         for (index, node) in self.nodes.iter_mut().enumerate() {
             let is_file_level = matches!(node.sort, Sort::Cell { is_file_level: true })
@@ -178,7 +180,7 @@ impl Graph {
         }
     }
 
-    pub fn change_ids(&mut self, aliases: &HashMap<Id, Id>) {
+    pub fn change_ids(&mut self, aliases: &FxHashMap<Id, Id>) {
         let alias = |id: &Id| *aliases.get(id).unwrap_or(id);
         for node in &mut self.nodes {
             match &mut node.sort {
@@ -209,8 +211,8 @@ fn fingerprint(objects: &[Raw], node: usize, values: &[Value]) -> Word {
 }
 
 /// The place of each local in a coroutine's calls, by a name that has the depth of its call.
-pub fn locals<'h>(heap: &Heap<'h>, stack: &Stack<Raw<'h>>) -> HashMap<Vec<u8>, usize> {
-    let mut places = HashMap::new();
+pub fn locals<'h>(heap: &Heap<'h>, stack: &Stack<Raw<'h>>) -> FxHashMap<Vec<u8>, usize> {
+    let mut places = FxHashMap::default();
     for (depth, frame) in stack.frames.iter().enumerate().filter(|(_, frame)| frame.pc >= 0) {
         let names = heap.locals(heap.code(stack.values[frame.func as usize]), frame.pc);
         for (name, place) in names.into_iter().zip(frame.func as usize + 1..).filter(|(name, _)| name[0] != b'(') {
@@ -227,10 +229,10 @@ struct Walk<'a, 'h> {
     graph: Graph,
     objects: Vec<Raw<'h>>,
     /// By address.
-    values: HashMap<u64, Value>,
+    values: FxHashMap<u64, Value>,
     /// Of the closures of each piece of code, with whether that is a file.
-    sorts: HashMap<Raw<'h>, (Sort, bool)>,
-    lineages: HashMap<u32, Arc<[Id]>>,
+    sorts: FxHashMap<Raw<'h>, (Sort, bool)>,
+    lineages: FxHashMap<u32, Arc<[Id]>>,
     soon: VecDeque<usize>,
     /// Closures wait, so that an object is owned by a table or a file-level local wherever it can be.
     later: VecDeque<usize>,

@@ -55,7 +55,7 @@ impl Loading {
     /// A rehearsal has added its own already.
     pub fn install(api: &Api) -> Result<()> {
         if !api.runtime.settings().is_rehearsal {
-            api.runtime.add_tool(Loading::new(Arc::default(), &Draws::new()));
+            api.runtime.add_tool(Loading::new(Arc::default(), &Draws::default()));
         }
         api.runtime.observer.replace(Loading::of(api.runtime).borrow().recorder.clone().map(|recorder| recorder as _));
         api.compile_with(compile);

@@ -1,8 +1,10 @@
 //! What start-up does besides building things: what it prints, plays and saves, and the random numbers that it draws.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::api::assets::AssetKey;
 use crate::engine::api::{Call, Runtime, World};
@@ -18,7 +20,7 @@ const MAX_ENTRIES: usize = 10_000;
 type Drawer = (Word, Vec<Id>);
 
 /// The random bits that each drawer has had, in order.
-pub type Draws = HashMap<Drawer, Vec<u64>>;
+pub type Draws = FxHashMap<Drawer, Vec<u64>>;
 
 /// A call that a reload must not make.
 pub struct Effect {
@@ -30,7 +32,7 @@ pub struct Effect {
 pub struct Log {
     pub prints: Vec<Vec<u8>>,
     /// By the word of their names and arguments.
-    pub effects: HashMap<Word, Effect>,
+    pub effects: FxHashMap<Word, Effect>,
     pub draws: Arc<Draws>,
     pub chunks: BTreeSet<String>,
 }
@@ -38,7 +40,7 @@ pub struct Log {
 impl Log {
     /// What this has printed and `earlier` has not.
     pub fn new_prints<'a>(&'a self, earlier: &'a Log) -> impl Iterator<Item = &'a [u8]> {
-        let mut counts: HashMap<&[u8], isize> = HashMap::new();
+        let mut counts: FxHashMap<&[u8], isize> = FxHashMap::default();
         earlier.prints.iter().for_each(|text| *counts.entry(text).or_default() += 1);
         self.prints.iter().map(Vec::as_slice).filter(move |text| {
             let count = counts.entry(text).or_default();
@@ -47,7 +49,7 @@ impl Log {
         })
     }
 
-    pub fn change_ids(&mut self, aliases: &HashMap<Id, Id>) {
+    pub fn change_ids(&mut self, aliases: &FxHashMap<Id, Id>) {
         let alias = |((seed, calls), bits): (Drawer, Vec<u64>)| {
             ((seed, calls.iter().map(|id| *aliases.get(id).unwrap_or(id)).collect()), bits)
         };
@@ -67,10 +69,10 @@ struct State {
     seed: Word,
     /// The bits of each drawer so far, which start as those that it had before, and how many of them it has had.
     drawers: Vec<(Drawer, Vec<u64>, usize)>,
-    by_drawer: HashMap<Drawer, usize>,
-    by_callers: HashMap<(Word, [[u32; 2]; 6]), usize>,
+    by_drawer: FxHashMap<Drawer, usize>,
+    by_callers: FxHashMap<(Word, [[u32; 2]; 6]), usize>,
     /// All that were had before.
-    taken: HashSet<u64>,
+    taken: FxHashSet<u64>,
 }
 
 impl Recorder {

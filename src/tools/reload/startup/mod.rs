@@ -5,11 +5,12 @@ pub mod loading;
 pub mod log;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::Function;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::graph::Graph;
 use self::loading::{Late, Loading};
@@ -34,7 +35,7 @@ pub struct StartUp {
     pub world: Detached<World>,
     pub log: Log,
     /// The functions that it has called.
-    pub ran: HashSet<Id>,
+    pub ran: FxHashSet<Id>,
     pub reading: Reading,
     pub declared: Strict,
     pub warnings: Vec<String>,
@@ -64,7 +65,7 @@ impl StartUp {
     }
 
     /// For functions that have turned out to be ones that the game had already.
-    pub fn change_ids(&mut self, aliases: &HashMap<Id, Id>) {
+    pub fn change_ids(&mut self, aliases: &FxHashMap<Id, Id>) {
         if !aliases.is_empty() {
             self.graph.change_ids(aliases);
             self.log.change_ids(aliases);
