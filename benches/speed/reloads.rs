@@ -21,6 +21,8 @@ pub struct Edit {
     new: &'static str,
     start: &'static str,
     shown: &'static str,
+    /// How many more files the game has, each with a subclass of the global `Base`.
+    subclasses: usize,
 }
 
 const MODULE: Edit = Edit {
@@ -30,11 +32,30 @@ const MODULE: Edit = Edit {
     new: "return { get = function() return @ end }",
     start: "local edited = require 'edited'",
     shown: "edited.get()",
+    subclasses: 0,
 };
 const OBJECTS: &str = "local edited, all = require 'edited', {} for i = 1, 100000 do all[i] = edited(i) end";
 
-pub const EDITS: [Edit; 4] = [
+const BASE_METHOD: Edit = Edit {
+    name: "reload: a new base method, 500 files",
+    new: "Base = class() function Base:get@() end Base.last = @",
+    start: "require 'edited'",
+    shown: "Last.last",
+    subclasses: 500,
+    ..MODULE
+};
+
+pub const EDITS: [Edit; 7] = [
     MODULE,
+    BASE_METHOD,
+    Edit { name: "reload: a new base method, 2,000 files", subclasses: 2000, ..BASE_METHOD },
+    Edit {
+        name: "reload: the start-up of 100,000 objects",
+        new: "local Thing = class() Thing.last = @ return Thing",
+        start: OBJECTS,
+        shown: "all[#all].last",
+        ..MODULE
+    },
     Edit {
         name: "reload: the dungeon's monster table",
         file: "monsters.lua",
@@ -42,6 +63,7 @@ pub const EDITS: [Edit; 4] = [
         new: "name = \"@\"",
         start: "require 'dungeon' local monsters = require 'monsters'",
         shown: "monsters[1].name",
+        ..MODULE
     },
     Edit {
         name: "reload: a method of 100,000 objects",
@@ -62,10 +84,17 @@ pub const EDITS: [Edit; 4] = [
 impl Edit {
     /// The milliseconds that each save took to show.
     pub fn time(&self, stage: &Stage) -> Result<Vec<f64>> {
-        let Edit { file, old, new, start, shown, .. } = self;
+        let Edit { file, old, new, start, shown, subclasses, .. } = self;
         let game = stage.beside_dungeon(&format!(
-            "{start}\nlocal before = draw\nfunction draw() if before then before() end print({shown}) end"
+            "{start}\nfor i = 1, {subclasses} do Last = require('sub' .. i) end
+            local before = draw\nfunction draw() if before then before() end print({shown}) end"
         ))?;
+        for number in 1..=*subclasses {
+            fs::write(
+                game.join(format!("sub{number}.lua")),
+                "local Sub = class(Base) function Sub:f() end return Sub",
+            )?;
+        }
         let original = if old.is_empty() { String::new() } else { fs::read_to_string(game.join(file))? };
         let save =
             |number: u32| fs::write(game.join(file), original.replacen(old, &new.replace('@', &number.to_string()), 1));
