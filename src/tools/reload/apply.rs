@@ -139,7 +139,7 @@ impl Edit<'_> {
         heap::collect_garbage(self.runtime)?;
         let changed = pairs.map(Pairs::changed_names).unwrap_or_default();
         let survey = Survey { old: &self.old.index(), new: &self.index, renames: self.renames, changed: &changed };
-        Ok(survey.run(self.runtime, |heap| Links::load(heap, &self.baseline.graph).objects.into_iter().collect()))
+        survey.run(self.runtime, pairs, |heap| Links::load(heap, &self.baseline.graph).objects)
     }
 
     fn merge<'h>(

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::closures::{Changes, Closures, Code};
 use super::fragment::Fragment;
+use super::notes::Line;
 use super::program::Place;
 use super::syntax::words::{Word, chain, plain_word};
 use super::syntax::{FILE, Local};
@@ -28,6 +29,8 @@ struct Move<'h> {
     locals: Vec<Option<usize>>,
     /// The registers of those that are new or hold a new constant.
     initials: Vec<(usize, Fragment<'h>)>,
+    /// The loops that it is in whose bounds have been edited.
+    old_loops: Vec<Line>,
 }
 
 struct Registers {
@@ -58,6 +61,10 @@ impl<'h> Closures<'_, 'h> {
                     .then(|| plan(code, (&old, heap.code(closure)), (&new, *new_code), frame, stack.must_close))
                 {
                     Some(Ok(call)) => {
+                        for line in &call.old_loops {
+                            let text = "a coroutine finishes this loop as it began it";
+                            self.notes.add_about(heap, thread, line.clone(), text.into());
+                        }
                         calls.push((depth, call));
                         continue;
                     }
@@ -157,6 +164,7 @@ fn plan<'h>(
                 registers: None,
                 locals: Vec::new(),
                 initials: Vec::new(),
+                old_loops: Vec::new(),
             });
         }
         None => return Err("the call that it waits in has gone".into()),
@@ -183,10 +191,17 @@ fn plan<'h>(
     };
     let mut origins: Vec<Option<usize>> = (0..now.len()).map(find).collect();
     let locals: Vec<Option<usize>> = now.iter().map(|(_, local)| *local).collect();
-    let mut initials = Vec::new();
+    let (mut initials, mut old_loops) = (Vec::new(), Vec::new());
     for (register, origin) in origins.iter().enumerate() {
         let local = locals[register].map(|local| &new.0.outline().locals[local]);
         let earlier = origin.and_then(|origin| was[origin].1).map(|local| &old.0.outline().locals[local]);
+        let bounds = |place: &Place, local: Option<&Local>| {
+            let words = place.outline().words(local?.bounds.as_ref()?);
+            Some(words.map(|word| code.renames.earlier(word)).collect::<Vec<_>>())
+        };
+        if bounds(old.0, earlier).zip(bounds(new.0, local)).is_some_and(|(old, new)| old != new) {
+            old_loops.extend(local.and_then(|local| local.bounds.as_ref()).map(|bounds| new.0.line(bounds)));
+        }
         if origin.is_some()
             && !earlier.zip(local).is_some_and(|(earlier, local)| code.is_retuned(old.0, earlier, new.0, local))
         {
@@ -213,7 +228,8 @@ fn plan<'h>(
     }
     origins.extend((was.len()..).take(held).map(Some));
     let registers = Registers { count: old_call.register, origins, size: after.registers, results: new_call.results };
-    Ok(Move { new: new.0.clone(), pc: new_call.pc, registers: (!is_same).then_some(registers), locals, initials })
+    let registers = (!is_same).then_some(registers);
+    Ok(Move { new: new.0.clone(), pc: new_call.pc, registers, locals, initials, old_loops })
 }
 
 /// The word of each register's name at a call, and its local unless it is a loop's own.

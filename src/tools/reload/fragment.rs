@@ -31,6 +31,18 @@ impl<'h> Fragment<'h> {
         subject: Option<usize>,
         given: &dyn Fn(usize) -> bool,
     ) -> Result<Self, String> {
+        Fragment::with_arguments(heap, place, value, subject, given, &[])
+    }
+
+    /// As [`new`](Self::new), with some parameters that are the subject's field of a name, or with no name nil.
+    pub fn with_arguments(
+        heap: &Heap<'h>,
+        place: &Place,
+        value: &Expression,
+        subject: Option<usize>,
+        given: &dyn Fn(usize) -> bool,
+        arguments: &[(usize, Option<String>)],
+    ) -> Result<Self, String> {
         let outline = place.outline();
         let (mut needs, mut declared, mut pending) = (BTreeSet::new(), BTreeSet::new(), vec![value]);
         while let Some(Expression { span, .. }) = pending.pop() {
@@ -41,7 +53,8 @@ impl<'h> Fragment<'h> {
                 }
                 let (Usage::Local(index) | Usage::Global(index)) = outline.tokens[token].usage else { continue };
                 let (index, local) = (index as usize, &outline.locals[index as usize]);
-                if Some(index) == subject || local.scope.start > span.start {
+                if Some(index) == subject || arguments.iter().any(|it| it.0 == index) || local.scope.start > span.start
+                {
                     continue;
                 } else if local.block == FILE || given(index) {
                     needs.insert(index);
@@ -60,7 +73,12 @@ impl<'h> Fragment<'h> {
         let name = |local: usize| outline.locals[local].name.as_str();
         let mut text: Vec<u8> =
             needs.iter().flat_map(|local| format!("local {}; ", name(*local)).into_bytes()).collect();
-        text.extend(format!("return function({})", subject.map_or("", name)).bytes());
+        let object = subject.map_or("_object", name);
+        text.extend(format!("return function({object})").bytes());
+        for (local, field) in arguments {
+            let value = field.as_ref().map_or("nil".into(), |field| format!("{object}.{field}"));
+            text.extend(format!(" local {} = {value};", name(*local)).bytes());
+        }
         for local in declared {
             text.extend(format!(" local {} = ", name(local)).bytes());
             outline.locals[local].value.iter().for_each(|value| write(&mut text, outline, value));

@@ -15,6 +15,7 @@ mod coroutines;
 mod fields;
 mod fragment;
 pub mod game;
+mod given;
 mod merge;
 mod notes;
 mod plan;

@@ -149,7 +149,10 @@ impl Finder<'_> {
 
     fn line(&self, node: usize, key: Value) -> Line {
         let own = self.graph.nodes[node].slot(key).and_then(|slot| slot.value.node());
-        let line = self.steps(node, key).take_while(|(node, _)| *node != ROOT).find_map(|(node, key)| {
+        // Whatever holds a variable has nothing to do with its value.
+        let variable = self.steps(node, key).position(|(it, _)| matches!(self.graph.nodes[it].sort, Sort::Cell { .. }));
+        let steps = self.steps(node, key).take(variable.map_or(usize::MAX, |at| at + 1));
+        let line = steps.take_while(|(node, _)| *node != ROOT).find_map(|(node, key)| {
             let name = self.graph.name(node, key);
             let makers = self.graph.nodes[node].makers().iter().filter_map(|id| self.index.get(id));
             let in_maker = |(place, table): &(Place, Option<usize>)| {

@@ -26,30 +26,30 @@ local BAD_EASING = "%s:%d: a tween's easing function must return a number, got %
 ---@field tracks Track[]
 ---@field isPath boolean
 ---@field next TweenState? What follows it in a sequence.
----@field status "playing"|"stopped"? Set while it is in `playing`.
+---@field status "playing"|"stopped"? Set while it is in `tweens`.
 ---@field paused boolean?
 
 local Handle = { __name = "tween" }
 
 ---A stopped tween stays in it until the next update. It is one plain list, so that a reload can add to it.
 ---@type TweenState[]
-local playing = {}
+local tweens = {}
 
 local api = { easing = easings, loop = { once = "once", forever = "forever", pingpong = "pingpong" } }
 local LOOPS = { once = true, forever = true, pingpong = true }
 
----Drops the stopped tweens from `playing`, and returns a copy of it.
+---Drops the stopped tweens from `tweens`, and returns a copy of it.
 ---@return TweenState[]
 local function current()
   local copy = {}
-  for i = 1, #playing do
-    local state = playing[i]
-    playing[i] = nil
+  for i = 1, #tweens do
+    local state = tweens[i]
+    tweens[i] = nil
     if state.status == "stopped" then
       state.status = nil
     else
       copy[#copy + 1] = state
-      playing[#copy] = state
+      tweens[#copy] = state
     end
   end
   return copy
@@ -62,7 +62,7 @@ local function add(state)
     current()
   end
   if not state.status then
-    playing[#playing + 1], state.status = state, "playing"
+    tweens[#tweens + 1], state.status = state, "playing"
   end
 end
 
@@ -315,7 +315,7 @@ end
 function api.update(seconds)
   if type(seconds) ~= "number" or seconds ~= seconds or seconds < 0 then
     error(format("tween.update: the time must be a number of seconds, not %s", tostring(seconds)), 2)
-  elseif #playing == 0 then
+  elseif #tweens == 0 then
     return
   end
   local states = current()

@@ -155,6 +155,27 @@ impl<'a> Contents<'a> {
         })
     }
 
+    /// The families of the closures that a table has.
+    fn methods(&self, node: usize) -> FxHashSet<Word> {
+        let nodes = &self.graph.nodes;
+        let held = nodes[node].slots.iter().filter_map(|slot| slot.value.node().filter(|_| slot.key.text().is_some()));
+        held.filter(|held| matches!(nodes[*held].sort, Sort::Closure(_))).map(|held| self.families[held]).collect()
+    }
+
+    /// If a table is not made as the `other` side's `class` is and has none of its methods, the one that it holds that is
+    /// most like that.
+    fn wraps_class(&self, node: usize, other: &Contents, class: usize) -> Option<usize> {
+        let is_made_alike = |node: &usize| self.graph.nodes[*node].makers() == other.graph.nodes[class].makers();
+        let methods = (!is_made_alike(&node)).then(|| other.methods(class))?;
+        if methods.is_empty() || !self.methods(node).is_disjoint(&methods) {
+            return None;
+        }
+        let slots = self.graph.nodes[node].slots.iter().filter(|slot| slot.key.text().is_some());
+        let held = slots.filter_map(|slot| slot.value.node()).filter(is_made_alike);
+        let alike = held.map(|held| (held, self.methods(held))).filter(|(_, own)| !own.is_disjoint(&methods));
+        alike.min_by_key(|(_, own)| own.symmetric_difference(&methods).count()).map(|(held, _)| held)
+    }
+
     fn likeness(&self, value: Value) -> Features {
         let Value::Node(node) = value else { return Features::default() };
         let Node { slots, sort, .. } = &self.graph.nodes[node];
@@ -226,9 +247,9 @@ impl Pairer<'_> {
         let (before, after) = (self.old.digests[old], self.new.digests[new]);
         if before == after {
             self.pair(old, new);
-        } else if let Some(inner) = self.new.wraps(new, before) {
+        } else if let Some(inner) = self.new.wraps(new, before).or_else(|| self.new.wraps_class(new, &self.old, old)) {
             self.pair(old, inner);
-        } else if let Some(inner) = self.old.wraps(old, after) {
+        } else if let Some(inner) = self.old.wraps(old, after).or_else(|| self.old.wraps_class(old, &self.new, new)) {
             self.pair(inner, new);
         } else {
             let is_twinned = self.new.present.contains(&before) || self.old.present.contains(&after);
@@ -260,6 +281,10 @@ impl Pairer<'_> {
         if let (Sort::Thread(before), Sort::Thread(after)) = (&before.sort, &after.sort) {
             before.values.iter().zip(&after.values).take(2).for_each(|(old, new)| self.suggest(*old, *new));
         }
+        if self.is_same_series(&before.list, &after.list) {
+            let entries = before.list.iter().zip(&after.list).filter_map(|(old, new)| old.node().zip(new.node()));
+            entries.for_each(|(old, new)| _ = self.pair(old, new));
+        }
         // An entry that is alike and in the same place, in a list of the same length, has not moved.
         let mut is_settled = !after.slots.iter().any(|slot| slot.key.node().is_some());
         for (index, entry) in after.list.iter().enumerate() {
@@ -273,6 +298,29 @@ impl Pairer<'_> {
         if !is_settled {
             self.doubts[Doubt::List as usize].push_back((old, new));
         }
+    }
+
+    /// Whether two lists are the turns of one loop, which differ in their numbers alone, and not just in their order.
+    /// Then a number that has gone from one entry to another does so by chance.
+    fn is_same_series(&self, old: &[Value], new: &[Value]) -> bool {
+        let kind = |contents: &Contents, entry: &Value| {
+            let makers = contents.graph.nodes[entry.node()?].makers();
+            let ids = makers.iter().map(|id| u64::from(*id));
+            makers.iter().any(|id| *id != 0).then(|| entry.node().map(|it| chain(ids.chain([contents.titles[it]]))))?
+        };
+        let digests = |contents: &Contents, list: &[Value]| -> Vec<Word> {
+            list.iter().filter_map(|entry| Some(contents.digests[entry.node()?])).collect()
+        };
+        let Some(first) = old.first().and_then(|first| kind(&self.old, first)) else { return false };
+        let is_uniform = |contents, list: &[Value]| list.iter().all(|entry| kind(contents, entry) == Some(first));
+        if old.len() != new.len() || !is_uniform(&self.old, old) || !is_uniform(&self.new, new) {
+            return false;
+        }
+        let [mut before, mut after] = [digests(&self.old, old), digests(&self.new, new)];
+        let kept = before.iter().zip(&after).filter(|(before, after)| before == after).count();
+        before.sort_unstable();
+        after.sort_unstable();
+        kept <= 1 && before != after
     }
 
     /// Pairs the entries of two tables, and the objects that they have as keys.

@@ -21,7 +21,11 @@ pub fn check_edit(old: &[u8], new: &[u8], compiles: &dyn Fn(&[u8]) -> bool) {
                 [children, calls, tables].iter().all(|pairs| pairs.iter().zip(0..).all(|(old, new)| *old == Some(new)))
             );
             for table in (0..function.tables.len()).map(Some).chain([None]) {
-                outline.fields(index, table).1.iter().for_each(|field| _ = outline.shape(index, &field.value));
+                outline
+                    .fields(index, table)
+                    .1
+                    .iter()
+                    .for_each(|field| _ = outline.shape(index, &outline.sources(index, &field.value, None)));
             }
         }
     }

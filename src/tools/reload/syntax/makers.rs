@@ -1,6 +1,6 @@
 //! Which fields a constructor gives its table, and a function the object that it sets up.
 
-use super::words::{Word, plain_word};
+use super::words::{Word, chain, plain_word};
 use super::{Expression, FILE, Form, Outline, Span};
 use crate::engine::lexer::Kind;
 
@@ -17,6 +17,7 @@ pub enum Subject {
 }
 
 /// Something that is done to a new object.
+#[derive(Clone)]
 pub struct Field {
     /// The tokens of the names that lead to it. What is no field, such as a list or a call, has none.
     pub keys: Vec<usize>,
@@ -97,13 +98,39 @@ impl Outline {
         (2 * keys.len() + 1 == target.len()).then_some(keys)
     }
 
-    /// One word for a value, less the tables and functions in it, which are followed by themselves.
-    pub fn shape(&self, function: usize, value: &Expression) -> Word {
+    /// A value, and those of its function's locals that it is worked out from, but for the `subject`.
+    pub fn sources<'a>(&'a self, function: usize, value: &'a Expression, subject: Option<usize>) -> Vec<&'a Span> {
+        let (mut spans, mut seen, mut at) = (vec![&value.span], Vec::from_iter(subject), 0);
+        while let Some(span) = spans.get(at).copied() {
+            for index in span.clone().filter_map(|token| self.local_of(token)) {
+                let local = &self.locals[index];
+                if local.function == function && local.block != FILE && !seen.contains(&index) {
+                    seen.push(index);
+                    spans.extend(local.value.as_ref().map(|value| &value.span));
+                }
+            }
+            at += 1;
+        }
+        spans
+    }
+
+    /// Whether a function is what a class library calls on each new object.
+    pub fn is_initialiser(&self, function: usize) -> bool {
+        let is_named = matches!(self.short_name(function), b"init" | b"__init" | b"initialize" | b"new" | b"ctor");
+        is_named && self.functions[function].returns.is_empty() && self.functions[function].parameters > 0
+    }
+
+    /// One word for some values, less the tables and functions in them, which are followed by themselves.
+    pub fn shape(&self, function: usize, values: &[&Span]) -> Word {
+        chain(values.iter().map(|value| self.shape_of_one(function, value)))
+    }
+
+    fn shape_of_one(&self, function: usize, value: &Span) -> Word {
         let tables = self.functions[function].tables.iter().map(|table| &table.span);
-        let functions = self.functions[self.functions_in(&value.span)].iter().map(|function| &function.span);
-        let mut holes: Vec<&Span> = tables.filter(|table| value.span.contains(&table.start)).chain(functions).collect();
+        let functions = self.functions[self.functions_in(value)].iter().map(|function| &function.span);
+        let mut holes: Vec<&Span> = tables.filter(|table| value.contains(&table.start)).chain(functions).collect();
         holes.sort_by_key(|hole| hole.start);
-        self.digest(&value.span, holes)
+        self.digest(value, holes)
     }
 
     fn is_setmetatable(&self, token: usize) -> bool {

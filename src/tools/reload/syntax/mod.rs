@@ -61,6 +61,8 @@ pub struct Local {
     pub scope: Span,
     /// A parameter and a loop's variable have none.
     pub value: Option<Expression>,
+    /// For a loop's variable, what the loop goes over.
+    pub bounds: Option<Span>,
     /// Whether it is given another after that.
     pub is_assigned: bool,
 }

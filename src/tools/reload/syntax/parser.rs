@@ -89,8 +89,16 @@ impl Parser {
     fn declare(&mut self, name: String, value: Option<Expression>) {
         let (index, word, Parser { function, block, at, .. }) =
             (self.outline.locals.len(), plain_word(name.as_bytes()), &*self);
-        let local =
-            Local { name, word, function: *function, block: *block, scope: *at..usize::MAX, value, is_assigned: false };
+        let local = Local {
+            name,
+            word,
+            function: *function,
+            block: *block,
+            scope: *at..usize::MAX,
+            value,
+            bounds: None,
+            is_assigned: false,
+        };
         self.outline.locals.push(local);
         self.current().locals.push(index);
         self.visible.push(index);
@@ -171,8 +179,12 @@ impl Parser {
             names.push(self.name()?);
         }
         self.expect("=").or_else(|| self.expect("in"))?;
+        let (start, count) = (self.at, names.len());
         self.values(&[])?;
-        self.loop_body(names)
+        let (bounds, first) = (start..self.at, self.outline.locals.len());
+        self.loop_body(names)?;
+        self.outline.locals[first..first + count].iter_mut().for_each(|local| local.bounds = Some(bounds.clone()));
+        Some(())
     }
 
     fn loop_body(&mut self, names: Vec<String>) -> Option<()> {

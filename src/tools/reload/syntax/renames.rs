@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::words::{Word, chain, tokenize};
+use super::words::{Word, chain, plain_word, tokenize};
 use super::{Outline, parser};
 use crate::engine::lexer::Kind;
 
@@ -45,7 +45,11 @@ impl Renames {
         let mut places: HashMap<Word, HashMap<Word, i64>> = HashMap::new();
         for (outline, step) in files.iter().flat_map(|(old, new)| [(old, -1), (new, 1)]) {
             for (at, token) in outline.tokens.iter().enumerate().filter(|(_, token)| has_changed(token.word)) {
-                let near = outline.words(&(at.saturating_sub(REACH)..outline.tokens.len().min(at + REACH + 1)));
+                // Names for two modules are two names.
+                let is_module = outline.tokens.get(at + 2).is_some_and(|token| token.word == plain_word(b"require"));
+                let is_called = is_module && outline.tokens.get(at + 3).is_some_and(|token| token.fixed() == "(");
+                let end = at + REACH + 1 + usize::from(is_module) + usize::from(is_called);
+                let near = outline.words(&(at.saturating_sub(REACH)..outline.tokens.len().min(end)));
                 let surroundings = chain(near.map(|word| if has_changed(word) { 0 } else { word }));
                 *places.entry(surroundings).or_default().entry(token.word).or_default() += step;
             }

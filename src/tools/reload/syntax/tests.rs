@@ -6,7 +6,7 @@ use super::check::check_edit;
 use super::renames::Renames;
 
 /// Each line is a file of its own, with syntax that is easy to get wrong.
-pub const AWKWARD: &str = r#"
+const AWKWARD: &str = r#"
 local a <const>, b <close> = 1, nil; return a;
 x = 0x1p-2 + 3e+2 - .5 // 0xA.8 .. 1 .. "\z   \u{7FFFFFFF}\x41\065\"" .. [==[]]]==] --[==[ ]] ]==]
 f{}{}"s"[[t]]:m{ [{}] = {}; function() end, }
