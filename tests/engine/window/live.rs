@@ -1,6 +1,6 @@
 //! Live coding in a real window.
 
-use super::desktop::{Desktop, Shot};
+use super::desktop::{Desktop, Shot, eventually};
 use super::{HERO, desktop_with, start_and_walk};
 use crate::support::Scratch;
 
@@ -66,12 +66,12 @@ fn a_game_that_cannot_load_starts_once_it_is_mended() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn an_error_is_reported_once_and_the_console_can_mend_it() {
-    let desktop = desktop_with("tries = 0 function draw() tries = tries + 1 background(shade.level) end");
+    let desktop =
+        desktop_with("tries = 0 function draw() tries = tries + 1 print('try ' .. tries) background(shade.level) end");
     let window = desktop.play();
     window.shows("the error screen", has_error_screen);
-    window.sees("tries", "1");
     window.xdotool("key F7");
-    window.sees("tries", "2");
+    eventually(|| if window.output().contains("try 2") { Ok(()) } else { Err(window.output()) });
     assert_eq!(window.errors().matches("attempt to index").count(), 1);
     window.ask("shade = {\nlevel = 9 }");
     window.xdotool("key F7");
