@@ -244,7 +244,7 @@ impl<'h> Heap<'h> {
     }
 
     pub fn set(&self, table: Raw<'h>, key: Raw<'h>, value: Raw<'h>) {
-        assert!(!key.is_nil() && !(key.kind == Kind::Float && f64::from_bits(key.bits).is_nan()));
+        assert!(!(key.is_nil() || key.kind == Kind::Float && f64::from_bits(key.bits).is_nan()));
         unsafe { sconce_raw_set(self.state, table.of(Kind::Table), key, value) }
     }
 

@@ -78,7 +78,7 @@ pub struct Revision {
 }
 
 /// The start-ups that a revision needs, each with whether it only takes in the files that play has loaded.
-pub type Rehearsed = Result<Vec<(StartUp, bool)>, ScriptError>;
+pub type Rehearsed = Result<Vec<(StartUp, bool)>, Box<ScriptError>>;
 
 impl Revision {
     /// Whether the game has loaded a file or restarted since this began, so that the reload must begin again.
@@ -89,7 +89,6 @@ impl Revision {
     pub fn finish(mut self, game: &mut Game, rehearsed: Rehearsed) -> Result<Reload, ReloadError> {
         game.undo_failed_frames();
         game.note_change();
-        let script_error = |error: ScriptError| Error::Script(error.into());
         let rehearsed = match rehearsed.and_then(|done| refuse_late_errors(game.runtime(), done)) {
             Ok(done) => done,
             Err(error) if self.changes_start_up => {
@@ -99,7 +98,7 @@ impl Revision {
                     .iter()
                     .filter_map(|file| game_path(game.runtime(), file))
                     .for_each(|path| drop(game.runtime().files.read(&path)));
-                return Err(ReloadError::NotApplied(script_error(error)));
+                return Err(ReloadError::NotApplied(Error::Script(error)));
             }
             Err(error) => {
                 self.report.notes.push(format!("{} (start-up does not follow until this is mended)", error.headline()));
@@ -186,7 +185,7 @@ fn refuse_late_errors(runtime: &Runtime, done: Vec<(StartUp, bool)>) -> Rehearse
     if let Some(((last, _), earlier)) = done.split_last() {
         let before = earlier.last().map_or(&*baseline, |(start_up, _)| start_up);
         let mut errors = last.late.iter().filter(|(chunk, _)| before.late.get(*chunk) == Some(&None));
-        errors.find_map(|(_, error)| error.clone()).map_or(Ok(()), Err)?;
+        errors.find_map(|(_, error)| error.clone()).map_or(Ok(()), |error| Err(Box::new(error)))?;
     }
     Ok(done)
 }

@@ -308,7 +308,7 @@ impl Parser {
                     self.at += 1;
                     self.function(0..0, false)?;
                 }
-                _ => drop(self.nested(Self::suffixed)?),
+                _ => _ = self.nested(Self::suffixed)?,
             }
             if !BINARY.contains(&self.peek(0).fixed()) {
                 return Some(start..self.at);
