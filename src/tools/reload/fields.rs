@@ -147,7 +147,7 @@ impl Survey<'_> {
             }
             let earlier: Vec<Word> = key.iter().map(|word| self.renames.earlier(*word)).collect();
             let old = old.remove(&key).or_else(|| old.remove(&earlier).filter(|_| !kept.contains(&earlier)));
-            let may_differ = new.words().any(|word| self.changed.contains(&word) || differing.contains(&word));
+            let may_differ = new.inputs().any(|word| self.changed.contains(&word) || differing.contains(&word));
             if old.as_ref().is_none_or(|old| old.keys() != new.keys() || old.shape() != new.shape() || may_differ) {
                 differing.extend(key.last().filter(|_| new.is_plain()).copied());
                 differences.push((old, Some(new)));
@@ -184,7 +184,7 @@ impl Survey<'_> {
             }
             (new, None) => {
                 let is_retuned = |new: &Given| {
-                    new.is_plain() && new.reads_settings() && new.words().any(|word| self.changed.contains(&word))
+                    new.is_plain() && new.reads_settings() && new.inputs().any(|word| self.changed.contains(&word))
                 };
                 new.filter(|new| is_edited || is_retuned(new)).map(Change::Unfollowed)
             }

@@ -45,8 +45,20 @@ impl Given {
         self.sources().into_iter().flat_map(|span| self.place.outline().words(span))
     }
 
+    /// Its words but for the maker's own locals, whose names mean nothing elsewhere.
+    pub fn inputs(&self) -> impl Iterator<Item = Word> {
+        let outline = self.place.outline();
+        let is_own = |token: usize| outline.local_of(token).is_some_and(|local| outline.locals[local].block != FILE);
+        self.tokens().filter(move |token| !is_own(*token)).map(|token| outline.tokens[token].word)
+    }
+
     pub fn shape(&self) -> Word {
-        self.place.outline().shape(self.place.index, &self.sources())
+        let (outline, span) = (self.place.outline(), &self.field.value.span);
+        if span.start == self.field.span.start {
+            // It is a call, which may have used up the tables that it was given.
+            return outline.digest(span, outline.functions[outline.functions_in(span)].iter().map(|it| &it.span));
+        }
+        outline.shape(self.place.index, &self.sources())
     }
 
     /// Whether every object gets it, and it gives the same again for as long as what it reads is the same.
@@ -64,10 +76,11 @@ impl Given {
         self.tokens().any(|token| self.place.outline().local_of(token) == Some(local))
     }
 
-    /// Whether it reads a global or a file-level local.
+    /// Whether it reads a global or a file-level local, other than to call a built-in function.
     pub fn reads_settings(&self) -> bool {
         let outline = self.place.outline();
-        self.tokens().any(|token| match outline.tokens[token].usage {
+        let is_callee = |token: &usize| self.place.function().calls.iter().any(|call| call.span.start == *token);
+        self.tokens().filter(|token| !is_callee(token)).any(|token| match outline.tokens[token].usage {
             Usage::Local(local) => outline.locals[local as usize].block == FILE,
             usage => matches!(usage, Usage::Global(_)),
         })
