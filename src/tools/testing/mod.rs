@@ -81,6 +81,7 @@ pub fn run(project: &Project, options: &Options, host: Host, mut finished: impl 
     let mut results = Results::default();
 
     std::thread::scope(|scope| {
+        let mut workers = Vec::new();
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from).min(units.len()) {
             let (sender, next, units) = (sender.clone(), &next, &units);
             let work = move || {
@@ -94,7 +95,8 @@ pub fn run(project: &Project, options: &Options, host: Host, mut finished: impl 
                 work();
                 break;
             }
-            std::thread::Builder::new().stack_size(GAME_STACK).spawn_scoped(scope, work).expect("a thread can start");
+            let worker = std::thread::Builder::new().stack_size(GAME_STACK).spawn_scoped(scope, work);
+            workers.push(worker.expect("a thread can start"));
         }
         drop(sender);
 
@@ -111,6 +113,10 @@ pub fn run(project: &Project, options: &Options, host: Host, mut finished: impl 
                 results.suites.push(unit.suite);
                 results.coverage.merge(unit.coverage);
             }
+        }
+        // A scope waits only for its threads' work. Under Wine, a process that exits while a thread is ending can crash.
+        for worker in workers {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
     });
     results
