@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::builders::Outdated;
 use super::closures::{Closures, Code};
 use super::fields::{Fields, Survey};
 use super::fragment::Initials;
 use super::merge::pairs::Pairs;
+use super::merge::rebuilt::Watched;
 use super::merge::{Hints, Links, Merge, Merged, Remains};
 use super::notes::{Finder, Notes};
 use super::program::{Index, Place, Program};
@@ -25,17 +27,31 @@ use crate::tools::heap::{self, Heap};
 
 /// The start-up that the running game is a continuation of.
 #[derive(Clone)]
-pub struct Baseline(pub Rc<StartUp>);
+pub struct Baseline {
+    start_up: Rc<StartUp>,
+    watched: Watched,
+}
 
 impl Baseline {
+    /// Its objects must have been linked.
+    pub fn new(runtime: &Runtime, start_up: StartUp) -> Baseline {
+        let start_up = Rc::new(start_up);
+        Baseline { watched: Watched::new(runtime, start_up.clone()), start_up }
+    }
+
     pub fn of(runtime: &Runtime) -> Rc<StartUp> {
-        runtime.tool::<Baseline>().expect("the game has started").borrow().0.clone()
+        runtime.tool::<Baseline>().expect("the game has started").borrow().start_up.clone()
+    }
+
+    pub fn find_rebuilt(runtime: &Runtime) -> Result<()> {
+        runtime.tool::<Baseline>().iter().for_each(|baseline| baseline.borrow_mut().watched.look(runtime));
+        Ok(())
     }
 
     fn replace(runtime: &Runtime, mut new: StartUp, remains: Remains) {
         remains.add_to(&mut new.graph, &Baseline::of(runtime).graph);
         runtime.files.follow_too(&new.reading);
-        runtime.tool::<Baseline>().expect("the game has started").replace(Baseline(Rc::new(new)));
+        runtime.tool::<Baseline>().expect("the game has started").replace(Baseline::new(runtime, new));
     }
 
     /// Takes in the files that play has loaded since, which a rehearsal of the same program has run too.
@@ -82,6 +98,8 @@ pub fn apply(
     // A reload draws none of the game's random numbers, though it may run some of its code.
     let chance = runtime.state::<Chance>().clone();
     let fields = edit.survey(pairs.as_ref())?;
+    let touched = pairs.as_ref().map(Pairs::touched_names).unwrap_or_default();
+    let outdated = Outdated::find(&edit.index, &edit.functions, renames, &touched);
 
     let (remains, (initials, in_use), has_run) = Heap::still(runtime, |heap| {
         let code = Code::new(heap, &old, &program, &edit.index, renames);
@@ -109,6 +127,7 @@ pub fn apply(
             notes.add(new.first_difference(old), "play has run this file again, and what that built does not follow");
         }
     }
+    Heap::still(runtime, |heap| outdated.note(heap, || Links::load(heap, &baseline.graph).objects, notes));
     initials.run(runtime, notes);
     fields.apply(runtime, notes)?;
     *runtime.state::<Chance>() = chance;
@@ -156,7 +175,9 @@ impl Edit<'_> {
                 tokens.filter(|token| matches!(token.usage, Usage::Global(_))).map(|token| token.word).collect()
             });
         let (localised, globalised, followed) = (&before - &after, &after - &before, &fields.followed());
-        let hints = Hints { old_world: &self.baseline.world, localised, globalised, followed };
+        let ran = new.ran.iter().filter_map(|id| self.index.get(id)).filter(|(place, _)| place.index != FILE);
+        let counters = ran.flat_map(|(place, _)| place.outline().counters(place.index)).collect();
+        let hints = Hints { old_world: &self.baseline.world, localised, globalised, followed, counters };
         let (mut merged, remains) = Merge::new(code.heap, pairs, code, &new.world).apply(&hints);
         self.finder(new).describe(code.heap, std::mem::take(&mut merged.troubles), notes);
         (merged, remains)

@@ -57,10 +57,6 @@ impl<'a, 'h> Code<'a, 'h> {
         self.index.get(&id).map(|(place, _)| self.of(place))
     }
 
-    pub fn id_of(&self, code: Raw<'h>) -> Option<Id> {
-        Some(self.program.place(self.heap.about(code).serial)?.ids().own)
-    }
-
     /// The function's code, unless that is what a closure has.
     pub fn newer(&self, id: Id, code: Raw<'h>) -> Option<Raw<'h>> {
         let (place, _) = self.index.get(&id)?;
@@ -251,7 +247,7 @@ fn make_plan<'h>(code: &Code<'_, 'h>, old_code: Raw<'h>, old: &Place, new: Place
             return Source::Own(index);
         }
         let maker = Place { index: declared.function, ..new.clone() };
-        let fragment = |value| Fragment::new(heap, &maker, value, None, &|local| own.contains_key(&local)).ok();
+        let fragment = |value| Fragment::new(heap, &maker, value, None, &|local| own.contains_key(&local), &[]).ok();
         Source::Initial { local, own: index, fragment: declared.value.as_ref().and_then(fragment) }
     };
     let upvalues = heap.upvalues(new_code).into_iter().enumerate();

@@ -209,7 +209,7 @@ fn plan<'h>(
         }
         let local = local.ok_or("it waits in a new loop")?;
         let value = local.value.as_ref().ok_or_else(|| format!("it has no '{}'", local.name))?;
-        let fragment = Fragment::new(heap, new.0, value, None, &|local| locals.contains(&Some(local)));
+        let fragment = Fragment::new(heap, new.0, value, None, &|local| locals.contains(&Some(local)), &[]);
         initials.push((register, fragment.map_err(|name| format!("'{}' needs '{name}'", local.name))?));
     }
 

@@ -163,7 +163,9 @@ impl Survey<'_> {
         let Some(old) = old else {
             let new = new?;
             let maker = self.old.get(&new.place.ids().own);
-            let arguments = maker.map(|(old, _)| new.new_arguments(old)).unwrap_or_default();
+            let mut arguments = maker.map(|(old, _)| new.new_arguments(old)).unwrap_or_default();
+            let kept = new.kept_arguments().into_iter().filter(|kept| arguments.iter().all(|new| new.0 != kept.0));
+            arguments.extend(kept.collect::<Vec<_>>());
             let is_sure = new.field.is_sure && !new.field.keys.is_empty();
             return Some(if is_sure { Change::Gained(new, arguments) } else { Change::Unfollowed(new) });
         };
@@ -285,7 +287,10 @@ impl Fields {
                 let (name, locals) = (given.name(), &given.place.outline().locals);
                 let text = match (give(runtime, objects(), &given, &was, &arguments), arguments.first()) {
                     (Err(why), _) => format!("do not get this '{name}': {why}"),
-                    (Ok(()), Some((local, _))) => format!("get this '{name}' as if '{}' were nil", locals[*local].name),
+                    (Ok(()), Some((local, None))) => {
+                        format!("get this '{name}' as if '{}' were nil", locals[*local].name)
+                    }
+                    (Ok(()), Some((_, Some(field)))) => format!("get this '{name}' from their '{field}' as it is now"),
                     (Ok(()), None) => continue,
                 };
                 notes.add(given.place.line(&given.field.span), format!("objects that play has made already {text}"));

@@ -23,19 +23,9 @@ pub struct Fragment<'h> {
 
 impl<'h> Fragment<'h> {
     /// `subject` becomes its parameter. It can use file-level locals, those that are `given`, and those whose first values
-    /// can be worked out again. The error is the name of one that it needs besides.
+    /// can be worked out again. Each of `arguments` is a parameter that is the subject's field of a name, or with no name
+    /// nil. The error is the name of a local that it needs besides.
     pub fn new(
-        heap: &Heap<'h>,
-        place: &Place,
-        value: &Expression,
-        subject: Option<usize>,
-        given: &dyn Fn(usize) -> bool,
-    ) -> Result<Self, String> {
-        Fragment::with_arguments(heap, place, value, subject, given, &[])
-    }
-
-    /// As [`new`](Self::new), with some parameters that are the subject's field of a name, or with no name nil.
-    pub fn with_arguments(
         heap: &Heap<'h>,
         place: &Place,
         value: &Expression,

@@ -76,7 +76,7 @@ impl Given {
         self.tokens().any(|token| self.place.outline().local_of(token) == Some(local))
     }
 
-    /// Whether it reads a global or a file-level local, other than to call a built-in function.
+    /// Whether it reads a global or a file-level local, other than to call it.
     pub fn reads_settings(&self) -> bool {
         let outline = self.place.outline();
         let is_callee = |token: &usize| self.place.function().calls.iter().any(|call| call.span.start == *token);
@@ -115,7 +115,7 @@ impl Given {
     pub fn function(&self, runtime: &Runtime, arguments: &[(usize, Option<String>)]) -> Result<Value, String> {
         Heap::still(runtime, |heap| {
             let (place, value) = (&self.place, &self.field.value);
-            let fragment = Fragment::with_arguments(heap, place, value, self.subject, &|_| false, arguments)?;
+            let fragment = Fragment::new(heap, place, value, self.subject, &|_| false, arguments)?;
             Ok(heap.value(fragment.bind(heap, Raw::NIL, &|_| Raw::NIL)?))
         })
     }

@@ -6,10 +6,11 @@
 //!
 //! The rest is for what play has made. Each function, call and constructor keeps an id through edits (`syntax`,
 //! `program`). By those, closures get their new code (`closures`), suspended calls go on in it (`coroutines`), and objects
-//! get what their makers now give them (`fields`, `variables`). A reload is planned (`plan`), rehearsed, and applied
-//! (`revision`, `apply`).
+//! get what their makers now give them (`fields`, `variables`). What cannot follow is named (`builders`, `notes`). A reload
+//! is planned (`plan`), rehearsed, and applied (`revision`, `apply`).
 
 mod apply;
+mod builders;
 mod closures;
 mod coroutines;
 mod fields;
@@ -25,8 +26,6 @@ mod startup;
 mod syntax;
 mod variables;
 mod watcher;
-
-use std::rc::Rc;
 
 pub use watcher::Watcher;
 
@@ -51,13 +50,16 @@ pub fn install(api: &Api) -> Result<()> {
         api.runtime.add_tool(Pending::default());
         api.on(Hook::Started, |runtime| {
             Reloads::finish_start(runtime);
-            Heap::still(runtime, |heap| {
+            let start_up = Heap::still(runtime, |heap| {
                 let (start_up, objects) = StartUp::capture(heap);
                 Links::store(heap, &objects, &[]);
-                runtime.add_tool(Baseline(Rc::new(start_up)));
+                start_up
             });
+            runtime.add_tool(Baseline::new(runtime, start_up));
             Ok(())
         });
+        api.on(Hook::FrameEnd, Baseline::find_rebuilt);
+        api.on(Hook::Reload, Baseline::find_rebuilt);
     }
     Ok(())
 }

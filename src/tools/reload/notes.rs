@@ -49,6 +49,14 @@ impl Notes {
         heap.set(heap.raw(&mlua::Value::Table(self.witnesses.clone())), Raw::integer(self.numbers.len()), witness);
     }
 
+    /// The objects that have a note.
+    pub fn witnesses<'h>(&self, heap: &Heap<'h>) -> FxHashSet<Raw<'h>> {
+        heap.pairs(heap.raw(&mlua::Value::Table(self.witnesses.clone())))
+            .into_iter()
+            .map(|(_, object)| object)
+            .collect()
+    }
+
     pub fn finish(mut self, runtime: &Runtime) -> Result<Vec<String>> {
         if !self.doubtful.is_empty() {
             heap::collect_garbage(runtime)?;
@@ -114,6 +122,8 @@ impl Finder<'_> {
             let lost = format!("play has replaced or dropped {path}, which start-up now builds differently");
             match why {
                 Why::Played => notes.add(line, format!("{path} keeps what play made of it")),
+                Why::Renumbered => notes
+                    .add(line, format!("start-up takes other ids from {path}, so one that play has kept may be wrong")),
                 Why::Lost(other) if other.is_nil() => notes.add(line, lost),
                 Why::Lost(other) => notes.add_about(heap, other, line, lost),
                 Why::Stranded(what) => notes.add(line, format!("{path} is nil: a reload cannot make {what}")),

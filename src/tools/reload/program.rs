@@ -125,6 +125,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// The constructors that are outside any function.
+    pub fn file_tables(&self) -> FxHashSet<Id> {
+        self.current.values().flat_map(|edition| &edition.ids[FILE].tables).copied().collect()
+    }
+
     /// The edition of a source, which becomes the current one only if the chunk has none.
     pub fn admit(&mut self, source: &Source) -> Arc<Edition> {
         let edition = self.edit(source, Outline::parse(&source.text), &Renames::default());

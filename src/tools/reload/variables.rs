@@ -74,7 +74,7 @@ pub fn initialise(runtime: &Runtime, old: &Place, new: &Place, is_merged: impl f
             vacancy(heap, new, &key, &keys).filter(|holder| !is_merged(heap, *holder))?;
             Some(
                 heap.value(
-                    Fragment::new(heap, new, &set.value, None, &|_| false)
+                    Fragment::new(heap, new, &set.value, None, &|_| false, &[])
                         .ok()?
                         .bind(heap, Raw::NIL, &|_| Raw::NIL)
                         .ok()?,

@@ -100,6 +100,11 @@ fn what_is_renamed_or_moved_keeps_its_state() {
 }
 
 #[test]
+fn what_play_has_rebuilt_follows_or_is_named() {
+    run_file("rebuilding.txt");
+}
+
+#[test]
 fn chance_stays_put() {
     run_file("chance.txt");
 }

@@ -12,7 +12,7 @@ impl<'h> Merge<'_, 'h> {
     pub(super) fn find_losses(&mut self, changes: &[Vec<Change>], followed: &FxHashSet<Word>) {
         let (heap, pairs, nodes) = (self.heap, self.pairs, &self.pairs.new.nodes);
         let is_news = |change: &Change| {
-            let is_old = change.new.key == Value::NIL && matches!(change.old.mark, Mark::Removed { .. });
+            let is_old = change.new.key == Value::NIL && change.old.is_removed();
             !is_old && !change.new.key.text().or(change.old.key.text()).is_some_and(|name| followed.contains(&name))
         };
         // Whether each node, or one that it owns, has been edited; and whether that goes for a live entry of its list.

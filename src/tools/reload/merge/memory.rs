@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Merge;
+use super::slots::could_be;
 use crate::tools::heap::{Heap, Kind, Raw};
 use crate::tools::reload::startup::graph::{Graph, Mark, Node, ROOT, Slot, Sort, Value};
 
@@ -23,8 +24,13 @@ pub struct Links<'h> {
 
 impl<'h> Links<'h> {
     pub fn load(heap: &Heap<'h>, graph: &Graph) -> Self {
-        let table = heap.field(heap.registry(), OBJECTS);
+        let table = Links::table(heap);
         Links { objects: (1..=graph.nodes.len()).map(|index| heap.get(table, Raw::integer(index))).collect() }
+    }
+
+    /// It has each node's object under the node's number plus one.
+    pub(super) fn table(heap: &Heap<'h>) -> Raw<'h> {
+        heap.field(heap.registry(), OBJECTS)
     }
 
     pub fn store(heap: &Heap<'h>, objects: &[Raw<'h>], kept: &[Raw<'h>]) {
@@ -96,7 +102,7 @@ impl<'h> Merge<'_, 'h> {
                     continue;
                 };
                 let live = self.get(self.now[holder], key);
-                if self.could_be(&pairs.new.nodes[node], live) && self.built.insert(live) {
+                if could_be(heap, self.code.program, pairs.new, node, live) && self.built.insert(live) {
                     self.now[node] = live;
                     pending.push(node);
                 }
@@ -110,23 +116,6 @@ impl<'h> Merge<'_, 'h> {
             }
         }
         self.remember()
-    }
-
-    fn could_be(&self, node: &Node, live: Raw<'h>) -> bool {
-        let heap = self.heap;
-        match (&node.sort, live.kind()) {
-            (Sort::Table(makers), Kind::Table) => heap.makers(live)[0] == makers[0],
-            (Sort::Closure(id), Kind::Closure) => self.code.id_of(heap.code(live)) == Some(*id),
-            (Sort::Foreign(dump), Kind::Closure) => heap.dump(heap.code(live)) == self.text(*dump),
-            (Sort::Native(function), Kind::CClosure) => heap.c_function(live).bits() == *function,
-            (Sort::Packed(tag), Kind::Userdata) => heap.packed(live).is_some_and(|words| words[0] == *tag),
-            (Sort::Object(object, _), Kind::Userdata) => {
-                self.object(live).is_some_and(|it| it.class() == object.class())
-            }
-            (Sort::Thread(_), Kind::Thread) => heap.is_coroutine(live),
-            (Sort::Cell { .. }, Kind::Cell) => true,
-            _ => false,
-        }
     }
 
     /// Stores the links of the new graph.
@@ -145,7 +134,7 @@ impl<'h> Merge<'_, 'h> {
         let value = |value: Value| value.node().map_or(Some(value), |node| places[node].map(Value::Node));
         let mut remains = Remains::default();
         for node in remembered.into_iter().map(|old| &pairs.old.nodes[old]) {
-            let slots = node.slots.iter().filter(|slot| !matches!(slot.mark, Mark::Removed { .. }));
+            let slots = node.slots.iter().filter(|slot| !slot.is_removed());
             let mut slots: Vec<Slot> =
                 slots.filter_map(|it| Some(Slot { key: value(it.key)?, value: value(it.value)?, ..*it })).collect();
             slots.sort_unstable_by_key(|slot| slot.key);

@@ -6,6 +6,7 @@ mod losses;
 mod memory;
 mod moves;
 pub mod pairs;
+pub mod rebuilt;
 mod slots;
 
 use std::cell::OnceCell;
@@ -16,6 +17,7 @@ pub use self::memory::{Links, Remains};
 use self::pairs::{Change, Pairs};
 use super::closures::{Changes, Code};
 use super::startup::graph::{Mark, Slot, Sort, Value};
+use super::syntax::Counter;
 use super::syntax::words::Word;
 use crate::engine::api::World;
 use crate::engine::api::carry::{Carrier, Digest};
@@ -33,6 +35,8 @@ pub enum Why<'h> {
     Played,
     /// Play has dropped the object that the slot had, or put this one in its place.
     Lost(Raw<'h>),
+    /// It hands out ids, and start-up now takes more or fewer of them.
+    Renumbered,
     /// Such a thing cannot be carried from one Lua state to another.
     Stranded(String),
 }
@@ -66,6 +70,8 @@ pub struct Merge<'a, 'h> {
     removed: Vec<(usize, Slot, Raw<'h>)>,
     /// The classes that play has made, by their bases.
     subclasses: OnceCell<FxHashMap<Raw<'h>, Vec<Raw<'h>>>>,
+    /// [`Hints::counters`].
+    counters: FxHashMap<Word, Counter>,
     merged: Merged<'h>,
 }
 
@@ -77,6 +83,8 @@ pub struct Hints<'a> {
     pub globalised: FxHashSet<Word>,
     /// The fields that follow the edit in the objects that play has made.
     pub followed: &'a FxHashSet<Word>,
+    /// The names that start-up counts up. What play has counted and what the edit has are added together.
+    pub counters: FxHashMap<Word, Counter>,
 }
 
 impl<'a, 'h> Merge<'a, 'h> {
@@ -84,7 +92,7 @@ impl<'a, 'h> Merge<'a, 'h> {
         let links = Links::load(heap, pairs.old);
         let now = pairs.old_of.iter().map(|old| old.map_or(Raw::NIL, |old| links.objects[old])).collect();
         let (built, merged) = (links.objects.iter().copied().collect(), Merged::default());
-        let (unfilled, metatables, moved, removed, subclasses) = Default::default();
+        let (unfilled, metatables, moved, removed, subclasses, counters) = Default::default();
         let carrier = Carrier::new(heap.runtime, new_world);
         Merge {
             heap,
@@ -99,6 +107,7 @@ impl<'a, 'h> Merge<'a, 'h> {
             moved,
             removed,
             subclasses,
+            counters,
             merged,
         }
     }
@@ -106,6 +115,7 @@ impl<'a, 'h> Merge<'a, 'h> {
     pub fn apply(mut self, hints: &Hints) -> (Merged<'h>, Remains) {
         let Pairs { new, old_of, .. } = self.pairs;
         let changes: Vec<Vec<Change>> = (0..new.nodes.len()).map(|node| self.pairs.changes(node)).collect();
+        self.counters.clone_from(&hints.counters);
         self.find_losses(&changes, hints.followed);
         self.find_moves(&changes, hints);
         // Objects made from here on are filled as they are, and not merged.
@@ -153,6 +163,16 @@ impl<'a, 'h> Merge<'a, 'h> {
 
     /// What a slot is to hold, which start-up gave `old` and which play has left with `live`.
     fn settle(&mut self, node: usize, new: &Slot, old: Value, live: Raw<'h>) -> Raw<'h> {
+        if let (Value::Plain(Kind::Integer, before), Value::Plain(Kind::Integer, after)) = (old, new.value)
+            && let Some(counter) = self.pairs.new.name(node, new.key).and_then(|name| self.counters.get(&name))
+            && before != after
+            && live.kind() == Kind::Integer
+        {
+            if *counter == Counter::ReturnedIds || *counter == Counter::StoredIds && live.bits() != before {
+                self.merged.troubles.push(Trouble { node, key: new.key, why: Why::Renumbered });
+            }
+            return Raw::plain(Kind::Integer, live.bits().wrapping_add(after).wrapping_sub(before));
+        }
         let is_there =
             new.value.node().map_or_else(|| Value::of(self.heap, live) == Some(new.value), |it| self.now[it] == live);
         if self.pairs.is_same(old, new.value) || is_there && !live.is_nil() {

@@ -38,7 +38,7 @@ impl<'h> Merge<'_, 'h> {
                 slots(pairs.new, node).into_iter().for_each(|slot| add(&mut come, pairs.new, node, slot));
                 continue;
             };
-            for change in changes.iter().filter(|change| !matches!(change.old.mark, Mark::Removed { .. })) {
+            for change in changes.iter().filter(|change| !change.old.is_removed()) {
                 match (change.old.key, change.new.key) {
                     _ if matches!(pairs.new.nodes[node].sort, Sort::Cell { .. }) => {}
                     (Value::NIL, _) => add(&mut come, pairs.new, node, change.new),

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::tools::reload::startup::graph::{Graph, Mark, Node, ROOT, Slot, Sort, Value};
+use crate::tools::reload::startup::graph::{Graph, Node, ROOT, Slot, Sort, Value};
 use crate::tools::reload::syntax::align::{Features, Item, Side, align};
 use crate::tools::reload::syntax::renames::Renames;
 use crate::tools::reload::syntax::words::{Word, chain, plain_word};
@@ -70,9 +70,7 @@ impl<'a> Pairs<'a> {
             let was = self.earlier_slot(old, new, slot.key);
             kept.extend(was.map(|was| was.key));
             let is_same = |was: &Slot| {
-                self.is_same(was.key, slot.key)
-                    && self.is_same(was.value, slot.value)
-                    && !matches!(was.mark, Mark::Removed { .. })
+                self.is_same(was.key, slot.key) && self.is_same(was.value, slot.value) && !was.is_removed()
             };
             if !was.is_some_and(is_same) {
                 changes.push(Change { old: was.copied().unwrap_or(blank(slot)), new: *slot });
@@ -94,6 +92,33 @@ impl<'a> Pairs<'a> {
         };
         let each = |node| self.changes(node).into_iter().filter_map(move |change| name(node, change.new.key));
         (0..self.new.nodes.len()).flat_map(each).collect()
+    }
+
+    /// The names on the way to each piece of data that has another value.
+    pub fn touched_names(&self) -> FxHashSet<Word> {
+        let (nodes, mut names) = (&self.new.nodes, FxHashSet::default());
+        let is_data = |change: &Change| {
+            let is_code = |graph: &Graph, slot: Slot| {
+                slot.value
+                    .node()
+                    .is_some_and(|held| matches!(graph.nodes[held].sort, Sort::Closure(_) | Sort::Cell { .. }))
+            };
+            !change.old.is_removed() && !is_code(self.old, change.old) && !is_code(self.new, change.new)
+        };
+        let mut is_touched = vec![false; nodes.len()];
+        for (node, old) in self.old_of.iter().enumerate().rev().filter_map(|(node, old)| Some((node, (*old)?))) {
+            for change in self.changes(node).into_iter().filter(is_data) {
+                names.extend(self.new.name(node, change.new.key).or(self.old.name(old, change.old.key)));
+                is_touched[node] = true;
+            }
+            is_touched[node] |= !self.has_same_list(old, node);
+            let (owner, key) = nodes[node].owner;
+            if is_touched[node] && !self.new.holds_variables(node) {
+                names.extend(self.new.name(owner, key));
+                is_touched[owner] = true;
+            }
+        }
+        names
     }
 
     pub fn has_same_list(&self, old: usize, new: usize) -> bool {
@@ -139,8 +164,7 @@ impl<'a> Contents<'a> {
             plain => plain.word(),
         };
         let Node { slots, list, .. } = &self.graph.nodes[node];
-        let slots =
-            slots.iter().filter(|slot| !matches!(slot.mark, Mark::Removed { .. })).map(|slot| (slot.key, slot.value));
+        let slots = slots.iter().filter(|slot| !slot.is_removed()).map(|slot| (slot.key, slot.value));
         let all = slots.chain((1..).map(Value::integer).zip(list.iter().copied()));
         all.map(move |(key, value)| chain([word(Value::NIL, key), word(key, value)]))
     }

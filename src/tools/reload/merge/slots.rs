@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::Merge;
 use crate::engine::api::carry::AnyObject;
-use crate::tools::heap::{Kind, Raw};
-use crate::tools::reload::startup::graph::{self, Value};
+use crate::tools::heap::{Heap, Kind, Raw};
+use crate::tools::reload::program::Program;
+use crate::tools::reload::startup::graph::{self, Graph, Sort, Value};
 use crate::tools::reload::syntax::words::Word;
 
 impl<'a, 'h> Merge<'a, 'h> {
@@ -20,25 +21,14 @@ impl<'a, 'h> Merge<'a, 'h> {
 
     /// Nil for a node.
     pub(super) fn old_scalar(&self, value: Value) -> Raw<'h> {
-        match value {
-            Value::Plain(kind, bits) => Raw::plain(kind, bits),
-            Value::Text(word) => self.heap.string(self.text(word)),
-            Value::Node(_) => Raw::NIL,
-        }
+        scalar(self.heap, value, &|word| self.text(word))
     }
 
     /// What a live object has in a slot. A node as the key is a new one.
     pub(super) fn get(&self, holder: Raw<'h>, key: Value) -> Raw<'h> {
-        let heap = self.heap;
-        match (holder.kind(), key) {
-            (_, Value::METATABLE) => heap.metatable(holder),
-            (Kind::Table, _) => {
-                heap.get(holder, key.node().map_or_else(|| self.old_scalar(key), |node| self.now[node]))
-            }
-            (Kind::Userdata, Value::Plain(_, index)) if let Some(words) = heap.packed(holder) => {
-                words.get(index as usize).map_or(Raw::NIL, |bits| Raw::plain(Kind::Float, *bits))
-            }
-            _ => self.place(holder, key).map_or(Raw::NIL, |place| heap.part(holder, place)),
+        match key {
+            Value::Node(node) => self.heap.get(holder, self.now[node]),
+            _ => get(self.heap, holder, key, &|word| self.text(word)),
         }
     }
 
@@ -53,7 +43,10 @@ impl<'a, 'h> Merge<'a, 'h> {
             }
             (Kind::Userdata, Value::Plain(_, index @ 1..)) => heap.set_component(holder, index as usize, value.bits()),
             (Kind::CClosure, _) if value.kind() != Kind::Thread => {}
-            _ => self.place(holder, key).into_iter().for_each(|place| heap.set_part(holder, place, value)),
+            _ => {
+                let place = place(heap, holder, key, &|word| self.text(word));
+                place.into_iter().for_each(|place| heap.set_part(holder, place, value));
+            }
         }
     }
 
@@ -85,20 +78,61 @@ impl<'a, 'h> Merge<'a, 'h> {
             }
         }
     }
+}
 
-    /// Which of an object's parts a slot is.
-    fn place(&self, holder: Raw<'h>, key: Value) -> Option<usize> {
-        let heap = self.heap;
-        match (holder.kind(), key) {
-            (Kind::Thread, Value::Text(name)) => {
-                let (stack, is_alive) = heap.stack(holder);
-                graph::locals(heap, &stack).get(self.text(name)).copied().filter(|_| is_alive)
-            }
-            (Kind::Closure, Value::Text(name)) => {
-                heap.upvalues(heap.code(holder)).iter().position(|(upvalue, _)| *upvalue == self.text(name))
-            }
-            (Kind::Cell | Kind::CClosure | Kind::Userdata, Value::Plain(Kind::Integer, index)) => Some(index as usize),
-            _ => None,
+/// Gives the bytes of a string.
+type Texts<'a, 't> = &'a dyn Fn(Word) -> &'t [u8];
+
+fn scalar<'h>(heap: &Heap<'h>, value: Value, text: Texts) -> Raw<'h> {
+    match value {
+        Value::Plain(kind, bits) => Raw::plain(kind, bits),
+        Value::Text(word) => heap.string(text(word)),
+        Value::Node(_) => Raw::NIL,
+    }
+}
+
+/// What a live object has in a slot, or nil if the key is a node.
+pub fn get<'h>(heap: &Heap<'h>, holder: Raw<'h>, key: Value, text: Texts) -> Raw<'h> {
+    match (holder.kind(), key) {
+        (_, Value::METATABLE) => heap.metatable(holder),
+        (Kind::Table, _) => heap.get(holder, scalar(heap, key, text)),
+        (Kind::Userdata, Value::Plain(_, index)) if let Some(words) = heap.packed(holder) => {
+            words.get(index as usize).map_or(Raw::NIL, |bits| Raw::plain(Kind::Float, *bits))
         }
+        _ => place(heap, holder, key, text).map_or(Raw::NIL, |place| heap.part(holder, place)),
+    }
+}
+
+/// Which of an object's parts a slot is.
+fn place<'h>(heap: &Heap<'h>, holder: Raw<'h>, key: Value, text: Texts) -> Option<usize> {
+    match (holder.kind(), key) {
+        (Kind::Thread, Value::Text(name)) => {
+            let (stack, is_alive) = heap.stack(holder);
+            graph::locals(heap, &stack).get(text(name)).copied().filter(|_| is_alive)
+        }
+        (Kind::Closure, Value::Text(name)) => {
+            heap.upvalues(heap.code(holder)).iter().position(|(upvalue, _)| *upvalue == text(name))
+        }
+        (Kind::Cell | Kind::CClosure | Kind::Userdata, Value::Plain(Kind::Integer, index)) => Some(index as usize),
+        _ => None,
+    }
+}
+
+/// Whether a live object was made as a node was.
+pub fn could_be<'h>(heap: &Heap<'h>, program: &Program, graph: &Graph, node: usize, live: Raw<'h>) -> bool {
+    match (&graph.nodes[node].sort, live.kind()) {
+        (Sort::Table(makers), Kind::Table) => heap.makers(live)[0] == makers[0],
+        (Sort::Closure(id), Kind::Closure) => {
+            program.place(heap.about(heap.code(live)).serial).is_some_and(|place| place.ids().own == *id)
+        }
+        (Sort::Foreign(dump), Kind::Closure) => heap.dump(heap.code(live)) == *graph.texts[dump],
+        (Sort::Native(function), Kind::CClosure) => heap.c_function(live).bits() == *function,
+        (Sort::Packed(tag), Kind::Userdata) => heap.packed(live).is_some_and(|words| words[0] == *tag),
+        (Sort::Object(object, _), Kind::Userdata) => {
+            AnyObject::of(heap.runtime, &heap.value(live)).is_some_and(|it| it.class() == object.class())
+        }
+        (Sort::Thread(_), Kind::Thread) => heap.is_coroutine(live),
+        (Sort::Cell { .. }, Kind::Cell) => true,
+        _ => false,
     }
 }

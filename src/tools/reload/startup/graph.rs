@@ -101,6 +101,12 @@ pub struct Slot {
     pub mark: Mark,
 }
 
+impl Slot {
+    pub fn is_removed(&self) -> bool {
+        matches!(self.mark, Mark::Removed { .. })
+    }
+}
+
 #[derive(Clone)]
 pub struct Node {
     pub sort: Sort,
@@ -164,8 +170,7 @@ impl Graph {
 
     /// Marks what is not as it was before `setup`, but for what a file that was loaded since has built.
     pub fn mark_setup(&mut self, objects: &[Raw], before: &FxHashSet<Word>, program: &Program) {
-        let file_tables: FxHashSet<&Id> =
-            program.current.values().flat_map(|edition| &edition.ids[FILE].tables).collect();
+        let file_tables = program.file_tables();
         for (index, node) in self.nodes.iter_mut().enumerate() {
             let is_file_level = matches!(node.sort, Sort::Cell { is_file_level: true })
                 || node.makers().first().is_some_and(|constructor| file_tables.contains(constructor));

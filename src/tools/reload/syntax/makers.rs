@@ -138,7 +138,7 @@ impl Outline {
     }
 
     /// The constructor whose table a value is.
-    fn table_of(&self, function: usize, value: &Expression) -> Option<usize> {
+    pub fn table_of(&self, function: usize, value: &Expression) -> Option<usize> {
         let start = value.span.start + if self.is_setmetatable(value.span.start) { 2 } else { 0 };
         let tables = &self.functions[function].tables;
         tables.binary_search_by_key(&start, |table| table.span.start).ok().filter(|_| !value.span.is_empty())

@@ -108,6 +108,14 @@ pub struct Assignment {
     pub block: usize,
 }
 
+/// What a function counts something up for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Counter {
+    Total,
+    StoredIds,
+    ReturnedIds,
+}
+
 impl Outline {
     /// Text that is not Lua has no function but the file.
     pub fn parse(text: &[u8]) -> Self {
@@ -182,6 +190,33 @@ impl Outline {
         (*block == FILE).then(|| match namesakes.count() {
             0 => name.clone(),
             count => format!("{name}#{}", count + 1),
+        })
+    }
+
+    /// The last name of each target to which a function adds 1.
+    pub fn counters(&self, function: usize) -> impl Iterator<Item = (Word, Counter)> {
+        let this = &self.functions[function];
+        let counts = |set: &&Assignment| {
+            let Span { start, end } = set.value.span;
+            end == start + set.target.len() + 2
+                && self.words(&(start..end - 2)).eq(self.words(&set.target))
+                && self.tokens[end - 2].fixed() == "+"
+                && self.source(&(end - 1..end)) == b"1"
+        };
+        this.assignments.iter().filter(counts).map(move |set| {
+            let is_it = |value: &Span| self.words(value).eq(self.words(&set.target));
+            let fields = this.tables.iter().flat_map(|table| &table.fields).map(|(key, value)| (*key, value));
+            let mut stored = fields.chain(this.assignments.iter().map(|set| (set.target.end - 1, &set.value.span)));
+            let counter = if this.returns.iter().any(is_it) {
+                Counter::ReturnedIds
+            } else if stored
+                .any(|(key, value)| self.source(&(key..key + 1)).eq_ignore_ascii_case(b"id") && is_it(value))
+            {
+                Counter::StoredIds
+            } else {
+                Counter::Total
+            };
+            (self.tokens[set.target.end - 1].word, counter)
         })
     }
 
