@@ -11,6 +11,8 @@ use crate::engine::{recording, text};
 
 /// The PNG text chunk that tells a screenshot from a game's art.
 const SCREENSHOT_MARK: &str = "sconce:screenshot";
+/// And the comment that does so for a GIF.
+pub const ANIMATION_MARK: &[u8] = b"sconce:animation";
 /// Enough of a file to tell its kind.
 const HEAD: u64 = 64 << 10;
 /// Names for the streams that the user has given the command, wherever those lead.
@@ -22,6 +24,8 @@ pub enum Kind {
     Recording,
     JUnit,
     Coverage,
+    Profile,
+    Animation,
 }
 
 impl Kind {
@@ -34,11 +38,15 @@ impl Kind {
         if head.starts_with(render::PNG_SIGNATURE) {
             return render::png_text(head, SCREENSHOT_MARK).map(|_| Kind::Screenshot);
         }
+        if head.starts_with(b"GIF8") {
+            return head.windows(ANIMATION_MARK.len()).any(|it| it == ANIMATION_MARK).then_some(Kind::Animation);
+        }
         let text = text::lossy_lines(head);
         let first_element = || text.split('<').skip(1).find(|tag| !tag.starts_with(['?', '!']));
         match text.trim_start() {
             _ if recording::version_of(&text).is_some() => Some(Kind::Recording),
             start if start.starts_with("TN:") || start.starts_with("SF:") => Some(Kind::Coverage),
+            start if start.starts_with("{\"$schema\":\"https://www.speedscope.app") => Some(Kind::Profile),
             start if start.starts_with('<') && first_element()?.starts_with("testsuite") => Some(Kind::JUnit),
             _ => None,
         }
@@ -83,6 +91,8 @@ impl Kind {
             Kind::Recording => "recording",
             Kind::JUnit => "JUnit report",
             Kind::Coverage => "coverage report",
+            Kind::Profile => "profile",
+            Kind::Animation => "GIF of a run",
         }
     }
 }

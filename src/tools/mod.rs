@@ -6,11 +6,17 @@
 pub mod cli;
 #[cfg(feature = "tools")]
 mod console;
+#[cfg(feature = "tools")]
+mod debug;
+#[cfg(feature = "tools")]
+mod explore;
 pub mod heap;
 #[cfg(feature = "tools")]
 mod live;
 #[cfg(feature = "tools")]
 mod overlay;
+#[cfg(feature = "tools")]
+mod profile;
 #[cfg(all(test, feature = "tools"))]
 mod reference;
 #[cfg(feature = "tools")]
@@ -21,6 +27,8 @@ pub mod stamp;
 #[cfg(feature = "tools")]
 pub mod starter;
 pub mod testing;
+#[cfg(feature = "tools")]
+mod timeline;
 #[cfg(feature = "web")]
 pub mod web;
 
@@ -34,5 +42,7 @@ pub fn areas() -> Vec<ExtraArea> {
         Rc::new(testing::api::install),
         #[cfg(feature = "tools")]
         Rc::new(reload::install),
+        #[cfg(feature = "tools")]
+        Rc::new(console::install),
     ]
 }

@@ -185,6 +185,10 @@ impl Repl {
         answer.trim_end().trim_end_matches("<<done>>").trim().into()
     }
 
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Ends the input, and waits until the game has written its saves.
     pub fn finish(mut self) {
         drop(self.child.stdin.take());

@@ -7,7 +7,7 @@ world! {
     /// Every area's state and every native object. Cloning it is half of a snapshot.
     World {
         areas {
-            clock_reads: base::ClockReads,
+            clock: base::Clock,
             chance: base::Chance,
             members: assets::Members,
             graphics: graphics::Graphics,

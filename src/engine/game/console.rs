@@ -1,5 +1,7 @@
 //! Evaluating a line of Lua in a running game.
 
+use std::rc::Rc;
+
 use mlua::chunk::ChunkMode;
 use mlua::{Function, MultiValue};
 
@@ -11,20 +13,21 @@ use crate::engine::script::Result;
 impl Game {
     /// Runs statements, or evaluates expressions and gives their values, in the game's globals.
     pub fn eval(&mut self, code: &str) -> Result<Vec<Value>, Error> {
-        self.evaluate(code, |runtime, value| Value::from_lua(&runtime.lua, value))
+        let line = code.to_owned();
+        self.note_line(Rc::new(move |game, _| drop(game.eval(&line))));
+        self.evaluate(|| Ok(self.compile(code)?), |runtime, value| Value::from_lua(&runtime.lua, value))
     }
 
-    /// As [`Game::eval`], with each value turned into a `T` by `convert`, which may call Lua.
+    /// Runs the function that `compile` gives, and turns each of its values into a `T` by `convert`, which may call Lua.
     pub fn evaluate<T>(
-        &mut self,
-        code: &str,
+        &self,
+        compile: impl FnOnce() -> Result<Function>,
         convert: impl Fn(&Runtime, &mlua::Value) -> Result<T>,
     ) -> Result<Vec<T>, Error> {
-        self.note_line(code);
         self.guarded("this line", |runtime| {
             // The console must work in a game that has run out of memory, so that it can free some.
             runtime.with_headroom(|| {
-                let values: MultiValue = runtime.call(self.compile(code)?, ())?;
+                let values: MultiValue = runtime.call(compile()?, ())?;
                 values.iter().map(|value| convert(runtime, value)).collect()
             })
         })

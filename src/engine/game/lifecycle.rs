@@ -44,7 +44,7 @@ impl Beginning {
             settings: Settings { seed, date, size, ..settings },
             saves: Store::in_memory(saves.clone()),
             time_zone: TimeZone::replaying(recording.zones.clone()),
-            feed: Feed::replaying(Some(Arc::new(recording))),
+            feed: Feed::replaying(Arc::new(recording)),
         }
     }
 

@@ -4,11 +4,12 @@ mod console;
 mod frame;
 pub mod lifecycle;
 mod options;
+mod past;
 mod remote;
 mod saves;
 mod snapshot;
-mod undo;
 mod value;
+mod visit;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -16,6 +17,7 @@ use std::time::SystemTime;
 
 pub use frame::Frame;
 pub use options::Options;
+pub use past::Checkpoint;
 pub use remote::{Remote, TIME_TO_CLOSE};
 pub use snapshot::Snapshot;
 pub use value::Value;
@@ -33,6 +35,7 @@ use crate::engine::project::{Files, Project};
 use crate::engine::recording::{Recorder, Recording, Start};
 use crate::engine::render::{self, Picture};
 use crate::engine::script::{self, FRAME_LIMIT, Fault, Hook, Mode, Output, Settings};
+use crate::engine::stopwatch::Readings;
 use crate::engine::storage::Store;
 
 /// A game that runs one frame at a time, at its caller's pace. Dropping it writes any saves that are still waiting.
@@ -47,7 +50,10 @@ pub struct Game {
     speakers: Option<Speakers>,
     run: Run,
     recorder: Option<Recorder>,
-    past: undo::Past,
+    past: past::Past,
+    progress: past::Progress,
+    /// The saves that stand in for the run's while it visits earlier moments.
+    visit: Option<Store>,
     /// What the saves have had to say, for [`Game::take_notices`].
     notices: Vec<String>,
 }
@@ -80,8 +86,12 @@ impl Game {
         let files = Files::new(project.clone(), Store::in_memory(Default::default()));
         let settings = settings(&options, &Start::default());
         let runtime = Runtime::new(files, settings, output.clone(), remote.watchdog.clone(), areas);
-        let (runtime, (run, recorder, past, notices)) = (runtime.map_err(script_error)?, Default::default());
-        let mut game = Game { project, runtime, options, host, output, remote, speakers, run, recorder, past, notices };
+        let (runtime, (run, recorder, past, progress, visit, notices)) =
+            (runtime.map_err(script_error)?, Default::default());
+        #[rustfmt::skip]
+        let mut game = Game {
+            project, runtime, options, host, output, remote, speakers, run, recorder, past, progress, visit, notices,
+        };
         game.begin_run(game.options.replay.clone(), false)?;
         Ok(game)
     }
@@ -89,6 +99,7 @@ impl Game {
     /// Runs the top-level code and `setup`.
     pub fn start(&mut self) -> Result<(), Error> {
         let result = lifecycle::start(&self.runtime);
+        self.record_readings();
         self.settle(result)
     }
 
@@ -102,10 +113,11 @@ impl Game {
         if let Some(error) = self.error().filter(|_| !self.has_started()) {
             return Err(Error::Script(error.clone().into()));
         }
-        self.before_frame();
-        let result = lifecycle::step(self);
-        self.after_frame(result.is_ok());
-        self.settle(result)
+        self.progress.checkpoints.clear();
+        self.checkpoint_if_due();
+        let result = self.run_frame();
+        self.checkpoint_if_due();
+        result
     }
 
     /// Starts the game again from its files as they are now. Its saves stay.
@@ -225,9 +237,16 @@ impl Game {
         self.run.error.clone().map_or(Ok(()), |error| Err(Error::Script(error.into())))
     }
 
+    fn run_frame(&mut self) -> Result<(), Error> {
+        let result = lifecycle::step(self);
+        self.progress.turn.readings = self.record_readings();
+        self.add_to_past(result.is_ok());
+        self.settle(result)
+    }
+
     fn begin_run(&mut self, replay: Option<Recording>, resumes_saves: bool) -> Result<(), Error> {
-        let Options { mode, has_window, .. } = self.options;
-        let recorded = has_window || self.options.record.is_some() || mode == Mode::Shipped;
+        let Options { mode, has_window, reloadable, .. } = self.options;
+        let recorded = has_window || reloadable || self.options.record.is_some() || mode == Mode::Shipped;
         if replay.is_none() && mode == Mode::Develop {
             // Before the recording takes its copy of the saves.
             Files::new(self.project.clone(), self.remote.saves.clone()).yield_to_edits();
@@ -238,6 +257,7 @@ impl Game {
         let start = replay.as_ref().map_or_else(|| self.fresh_start(recorded), |replay| replay.start.clone());
         let recorder = recorded.then(|| Recorder::new(&start, self.options.record.as_deref()));
         self.recorder = recorder.transpose().map_err(Error::Project)?;
+        self.visit = None;
         self.run = Run { error: None, is_on_copy: replay.is_some(), resumes_saves };
         let settings = settings(&self.options, &start);
         let beginning = match replay {
@@ -245,6 +265,8 @@ impl Game {
             None => Beginning::new(settings, self.remote.saves.clone()),
         };
         lifecycle::prepare(self, beginning).map_err(script_error)?;
+        let is_timed = self.options.seed.is_none() && mode != Mode::Test;
+        self.runtime.state::<Feed>().stopwatch.now = is_timed.then_some(self.host.now);
         let files = &self.runtime.files;
         if self.run.is_on_copy && !resumes_saves {
             // Only an edit from now on counts against these: a recording must play with the saves that it holds.
@@ -266,6 +288,14 @@ impl Game {
             shipped: self.options.mode == Mode::Shipped,
             saves: if is_recorded { self.remote.saves.snapshot() } else { Default::default() },
         }
+    }
+
+    /// What a console reads of the clock from here on belongs to no frame.
+    fn record_readings(&mut self) -> Readings {
+        let readings = self.runtime.state::<Feed>().stopwatch.readings();
+        self.runtime.state::<Feed>().stopwatch.begin_frame(None);
+        self.record(|recorder| recorder.add_readings(&readings));
+        readings
     }
 
     fn record_zones(&mut self) {
@@ -301,7 +331,7 @@ impl Stage for Game {
     }
 
     fn hear(&mut self, events: &[Event]) {
-        self.past.hear(events);
+        events.clone_into(&mut self.progress.turn.events);
         self.record(|recorder| recorder.add_frame(events));
     }
 }

@@ -29,13 +29,13 @@ impl Game {
 
     pub fn follow_saves(&mut self) {
         let real = self.remote.saves.clone();
-        if self.run.resumes_saves && self.has_started() && !self.is_replaying() {
+        if self.run.resumes_saves && self.has_started() && !self.is_replaying() && self.visit.is_none() {
             self.run.resumes_saves = false;
             let mut saved = self.runtime.files.saved_mut();
             match real.restore(saved.store().snapshot()) {
                 Ok(kept) => {
                     let kept =
-                        kept.map(|kept| format!("the saves from before the replay are kept in {}", kept.display()));
+                        kept.map(|kept| format!("the saves from before going back are kept in {}", kept.display()));
                     kept.into_iter().for_each(|notice| real.notice(notice));
                     saved.move_to(real.clone());
                     self.run.is_on_copy = false;

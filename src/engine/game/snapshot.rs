@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::undo::Past;
+use super::past::Past;
 use super::{Game, Run};
+use crate::engine::api::input::Feed;
 use crate::engine::api::{Runtime, World};
 use crate::engine::error::Error;
+use crate::engine::payload::Payload;
 use crate::engine::project::Project;
 use crate::engine::recording::Tape;
-use crate::engine::script::{self, Warned};
+use crate::engine::script::{self, Warned, World as _};
 
 /// A game as it was at one moment, from `Game::snapshot`. It shares with other snapshots what did not change between
 /// them, and can be restored any number of times.
@@ -27,6 +29,16 @@ impl Snapshot {
     /// The bytes of Lua's heap that this snapshot alone holds.
     pub fn unshared_bytes(&self) -> usize {
         self.state.unshared_bytes()
+    }
+
+    /// How many frames the run had had.
+    pub(crate) fn position(&self) -> u64 {
+        self.state.world().read::<Feed>().frames()
+    }
+
+    /// All the memory that it holds, roughly, but for what the tools have put in it.
+    pub(crate) fn payloads(&self) -> Vec<Payload> {
+        self.state.payloads()
     }
 }
 
@@ -50,7 +62,10 @@ impl Game {
         self.past = snapshot.past.clone();
         self.runtime = snapshot.runtime.clone();
         self.runtime.take_watchdog();
-        self.runtime.restore(&snapshot.state);
+        // It may have been taken during a visit, on a copy of the saves that are real.
+        let real = (!snapshot.run.is_on_copy).then_some(&self.remote.saves);
+        self.runtime.restore_onto(&snapshot.state, self.visit.as_ref().or(real));
+        self.hear_on(self.speakers.clone());
         (self.project, self.run) = (snapshot.project.clone(), snapshot.run.clone());
         self.output.set_warned(snapshot.warned.clone());
         self.silence();

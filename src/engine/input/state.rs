@@ -1,6 +1,6 @@
 //! What is held, and what changed, on the current frame.
 
-use super::{Button, Event};
+use super::{Button, Event, Stick};
 
 /// Gamepads beyond this number are ignored.
 const MAX_GAMEPADS: usize = 8;
@@ -131,6 +131,18 @@ impl InputState {
         let devices = self.devices.iter().enumerate().filter(|(index, _)| pad.is_none_or(|pad| pad == *index));
         let reach = |(x, y): &(f64, f64)| x * x + y * y;
         devices.map(|(_, device)| device.sticks[stick]).max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or_default()
+    }
+
+    /// The events that let go of every button, stick and finger.
+    pub fn releases(&self) -> Vec<Event> {
+        let mut events: Vec<Event> = self.fingers.iter().map(|finger| Event::Lift(*finger)).collect();
+        for (pad, device) in (0..).zip(&self.devices) {
+            let pushed = [Stick::Left, Stick::Right].into_iter().filter(|it| device.sticks[*it as usize] != (0.0, 0.0));
+            events.extend(pushed.map(|stick| Event::Stick(pad, stick, 0.0, 0.0)));
+            let held = Button::all().filter(|button| device.buttons[button.index()].down);
+            events.extend(held.map(|it| if pad == 0 { Event::Up(it) } else { Event::GamepadButton(pad, it, false) }));
+        }
+        events
     }
 
     /// The numbers of the gamepads that are plugged in.

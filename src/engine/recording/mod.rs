@@ -2,11 +2,14 @@
 
 mod recorder;
 
+use std::collections::BTreeMap;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 pub use self::recorder::{Recorder, Tape};
 use crate::engine::input::{Button, Event, ParameterValue, Stick};
 use crate::engine::project::parse_size;
+use crate::engine::stopwatch::Readings;
 use crate::engine::storage::Snapshot;
 use crate::engine::time_zone::{Zone, Zones};
 
@@ -31,6 +34,8 @@ pub struct Recording {
     events: Vec<(u64, Event)>,
     pub frames: u64,
     pub zones: Zones,
+    /// By frame, with 0 for start-up.
+    readings: BTreeMap<u64, Readings>,
 }
 
 /// The lines that count, with their numbers.
@@ -44,6 +49,11 @@ pub fn version_of(text: &str) -> Option<u32> {
 }
 
 impl Recording {
+    /// One of no frames.
+    pub fn starting(start: Start) -> Recording {
+        Recording { start, ..Recording::default() }
+    }
+
     /// `name` is what errors call the file.
     pub fn parse(name: &str, text: &str) -> Result<Recording, String> {
         match version_of(text) {
@@ -76,6 +86,11 @@ impl Recording {
         self.events[start..].iter().take_while(move |(at, _)| *at <= frame).map(|(_, event)| event)
     }
 
+    pub fn readings_of(&self, frame: u64) -> &Readings {
+        static NONE: Readings = Readings::new();
+        self.readings.get(&frame).unwrap_or(&NONE)
+    }
+
     fn read_line(&mut self, first: &str, words: &mut Words) -> Option<()> {
         match first {
             "seed" => self.start.seed = words.parsed()?,
@@ -87,6 +102,13 @@ impl Recording {
                 let start = words.parsed()?;
                 self.zones
                     .insert(start, Zone { offset: words.parsed()?, is_summer: words.parsed()?, name: words.text()? });
+            }
+            "clock" => {
+                let readings = self.readings.entry(words.parsed()?).or_default();
+                while let Some(word) = words.word() {
+                    let (call, passed) = word.split_once(':')?;
+                    readings.push((call.parse().ok()?, passed.parse().ok()?));
+                }
             }
             "save" => drop(
                 self.start.saves.insert(words.text()?, BASE64_STANDARD.decode(words.word().unwrap_or_default()).ok()?),

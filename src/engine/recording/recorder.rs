@@ -10,6 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::{SIGNATURE, Start, VERSION, event_text, quoted};
 use crate::engine::input::Event;
+use crate::engine::stopwatch::Readings;
 use crate::engine::time_zone::{Zone, Zones};
 
 /// Past this, the copy in memory is given up. That is days of play.
@@ -48,6 +49,8 @@ pub struct Recorder {
     tape: Tape,
     /// With where its closing line starts.
     file: Option<(PathBuf, File, u64)>,
+    /// While it is, the file is left as it is.
+    pub is_held: bool,
 }
 
 impl Recorder {
@@ -61,7 +64,7 @@ impl Recorder {
         let create = |path: &Path| {
             File::create(path).map(|file| (path.into(), file, 0)).map_err(|error| cannot_write(path, &error))
         };
-        let mut recorder = Recorder { tape: Tape::default(), file: path.map(create).transpose()? };
+        let mut recorder = Recorder { tape: Tape::default(), file: path.map(create).transpose()?, is_held: false };
         recorder.append(header)?;
         Ok(recorder)
     }
@@ -70,6 +73,12 @@ impl Recorder {
     pub fn add_frame(&mut self, events: &[Event]) -> Result<(), String> {
         self.tape.frames += 1;
         self.append(events.iter().map(|event| format!("{} {}\n", self.tape.frames, event_text(event))).collect())
+    }
+
+    /// Of the last frame, or before any of start-up.
+    pub fn add_readings(&mut self, readings: &Readings) -> Result<(), String> {
+        let words: String = readings.iter().map(|(call, passed)| format!(" {call}:{passed}")).collect();
+        if words.is_empty() { Ok(()) } else { self.append(format!("clock {}{words}\n", self.tape.frames)) }
     }
 
     pub fn add_zones(&mut self, zones: &Zones) -> Result<(), String> {
@@ -81,8 +90,9 @@ impl Recorder {
 
     /// Makes way for a new recording: `bug.txt`, if it has any frames, becomes `bug.1.txt` or the next that is free.
     pub fn move_aside(&mut self) -> Result<(), String> {
-        let Some((path, ..)) =
-            self.file.take_if(|(path, ..)| self.tape.frames > 0 && path.is_file() && !path.is_symlink())
+        let Some((path, ..)) = self
+            .file
+            .take_if(|(path, ..)| (self.tape.frames > 0 || self.is_held) && path.is_file() && !path.is_symlink())
         else {
             return Ok(());
         };
@@ -106,8 +116,15 @@ impl Recorder {
     /// Goes on from an earlier or a later moment, and makes the file say the same.
     pub fn wind_to(&mut self, tape: &Tape) -> Result<(), String> {
         self.tape.clone_from(tape);
+        if self.is_held { Ok(()) } else { self.release() }
+    }
+
+    /// Makes the file say what the tape does, and follow it from now on.
+    pub fn release(&mut self) -> Result<(), String> {
+        self.is_held = false;
         let Some((path, file, _)) = self.file.take() else { return Ok(()) };
-        let text = tape.text().ok_or_else(|| format!("the recording {} ends here: it is too long", path.display()))?;
+        let text =
+            self.tape.text().ok_or_else(|| format!("the recording {} ends here: it is too long", path.display()))?;
         file.set_len(0).map_err(|error| cannot_write(&path, &error))?;
         self.file = Some((path, file, 0));
         self.write(&text)
@@ -120,7 +137,7 @@ impl Recorder {
 
     /// One write replaces the file's closing line with the new lines and a new closing line, so it is always whole.
     fn write(&mut self, lines: &str) -> Result<(), String> {
-        let Some((path, mut file, end)) = self.file.take() else { return Ok(()) };
+        let Some((path, mut file, end)) = self.file.take_if(|_| !self.is_held) else { return Ok(()) };
         let tail = format!("{lines}frames {}\n", self.tape.frames);
         file.seek(SeekFrom::Start(end))
             .and_then(|_| file.write_all(tail.as_bytes()))

@@ -6,6 +6,7 @@ use super::geometry::{Bounds, snap};
 use super::list::{Command, Cost, Kind, List};
 use super::picture::{Backdrop, Extent};
 use super::{Affine, Blend, Color, Image, ImageError, Pen, Picture, Rect};
+use crate::engine::payload::Payload;
 
 /// Past this, drawing is rasterised at once. It bounds memory, and how long any one call can take.
 const LIMIT: Cost = Cost { bytes: 24 << 20, work: 1 << 29 };
@@ -57,6 +58,16 @@ impl Canvas {
     /// Pixels to the point.
     pub fn scale(&self) -> u32 {
         self.extent.scale
+    }
+
+    /// The memory that a copy of it holds.
+    pub fn payload(&self) -> Payload {
+        let pixels = self.width() as usize * self.height() as usize * size_of::<Color>();
+        match &self.backdrop {
+            Backdrop::Image(image) if self.list.commands.is_empty() => Payload::at(image.identity(), pixels),
+            Backdrop::Solid(_) => Payload::own(self.pending_bytes()),
+            _ => Payload::own(pixels + self.pending_bytes()),
+        }
     }
 
     /// The memory held by drawing that is not yet rasterised.

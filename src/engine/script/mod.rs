@@ -32,3 +32,9 @@ pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};
 pub use watchdog::{FRAME_LIMIT, START_LIMIT, Watchdog, Watched};
 pub(crate) use world::world;
 pub use world::{Area, Detached, Held, Id, Links, Object, Part, Pool, Pooled, State, World};
+#[cfg(feature = "tools")]
+pub use {
+    raw::{RawFrame, Stack, probe},
+    report::describe as describe_frame,
+    runtime::BUILTINS,
+};

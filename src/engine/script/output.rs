@@ -9,6 +9,7 @@ use std::io::Write;
 const MAX_CAPTURED: usize = 64 << 10;
 const MAX_WARNINGS: usize = 200;
 
+type Sink = Box<dyn Fn(Written)>;
 type Listener = Box<dyn FnMut(Option<Written>)>;
 
 /// Something that the game has printed, or a warning of the engine's.
@@ -25,6 +26,8 @@ pub type Warned = HashSet<u64>;
 pub struct Output {
     captured: RefCell<Option<Vec<u8>>>,
     listener: RefCell<Option<Listener>>,
+    /// Takes the place of standard output and standard error.
+    sink: RefCell<Option<Sink>>,
     warned: RefCell<Warned>,
     /// Set while frames that have been seen are played again.
     pub is_muted: Cell<bool>,
@@ -44,6 +47,10 @@ impl Output {
     /// Gives `listener` a copy of everything printed and of each warning, and `None` for [`Output::clear`].
     pub fn listen(&self, listener: impl FnMut(Option<Written>) + 'static) {
         self.listener.replace(Some(Box::new(listener)));
+    }
+
+    pub fn redirect(&self, sink: impl Fn(Written) + 'static) {
+        self.sink.replace(Some(Box::new(sink)));
     }
 
     /// Asks the listener to forget what it has been given.
@@ -79,7 +86,9 @@ impl Output {
         if let Some(listener) = self.listener.borrow_mut().as_mut() {
             listener(Some(Written { text: &String::from_utf8_lossy(bytes), is_warning }));
         }
-        if let Some(captured) = self.captured.borrow_mut().as_mut() {
+        if let Some(sink) = &*self.sink.borrow() {
+            sink(Written { text: &String::from_utf8_lossy(bytes), is_warning });
+        } else if let Some(captured) = self.captured.borrow_mut().as_mut() {
             captured.extend_from_slice(bytes);
             if captured.len() > 2 * MAX_CAPTURED {
                 captured.splice(..captured.len() - MAX_CAPTURED, "(earlier output left out)\n".bytes());

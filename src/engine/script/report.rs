@@ -68,6 +68,8 @@ pub fn of_fault(runtime: &Runtime<impl World>, fault: Fault) -> ScriptError {
 
 /// The report for the message `text`, with the traceback and locals of `stack`.
 pub fn capture(lua: &Lua, stack: Stack, text: &str) -> ScriptError {
+    #[cfg(feature = "tools")]
+    raw::probe::failed(lua, stack, text);
     let mut traceback: Vec<StackFrame> = Vec::new();
     let mut locals = None;
     for mut frame in stack.frames() {
@@ -120,7 +122,8 @@ fn visible_locals(lua: &Lua, frame: &RawFrame) -> Vec<(String, String)> {
     named.map(|(name, value)| (name, inspect::brief(lua, &value))).collect()
 }
 
-fn describe(lua: &Lua, frame: &mut RawFrame) -> String {
+/// Such as `function 'draw'`.
+pub fn describe(lua: &Lua, frame: &mut RawFrame) -> String {
     if frame.line_defined() == 0 {
         return "main chunk".into();
     }

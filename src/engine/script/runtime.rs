@@ -19,7 +19,7 @@ use crate::engine::project::{Config, Files, GamePath, Project};
 use crate::engine::time_zone::TimeZone;
 
 /// The registry's name for [`Runtime::builtins`].
-const BUILTINS: &str = "sconce.builtins";
+pub const BUILTINS: &str = "sconce.builtins";
 
 /// The stack for a thread that runs a game. Lua's C calls nest 200 deep, more than some main threads have room for.
 pub const GAME_STACK: usize = 64 << 20;

@@ -7,8 +7,13 @@ use super::runtime::{Hooks, Tool, Tuning};
 use super::strict::Strict;
 use super::{Runtime, Settings, World, heap, loader, raw};
 use crate::engine::error::ScriptError;
+use crate::engine::payload::Payload;
 use crate::engine::project::FilesCopy;
+use crate::engine::storage::Store;
 use crate::engine::time_zone::TimeZone;
+
+/// What a snapshot takes besides its heap, its world and its files, roughly.
+const SMALL_PARTS: usize = 64 << 10;
 
 /// Everything that a game's future depends on, but for its files on disk and its input.
 pub struct Snapshot<W: World> {
@@ -34,6 +39,18 @@ impl<W: World> Snapshot<W> {
     /// The bytes of Lua's heap that it shares with no other snapshot.
     pub fn unshared_bytes(&self) -> usize {
         self.heap.unshared_bytes()
+    }
+
+    pub fn world(&self) -> &W {
+        &self.world
+    }
+
+    pub fn payloads(&self) -> Vec<Payload> {
+        let mut payloads = vec![Payload::own(SMALL_PARTS)];
+        self.heap.payloads(&mut payloads);
+        self.world.payloads(&mut payloads);
+        self.files.payloads(&mut payloads);
+        payloads
     }
 }
 
@@ -70,9 +87,14 @@ impl<W: World> Runtime<W> {
     /// # Panics
     /// As [`Runtime::snapshot`], and if the snapshot is of another runtime.
     pub fn restore(&self, snapshot: &Snapshot<W>) {
+        self.restore_onto(snapshot, None);
+    }
+
+    /// As [`Runtime::restore`], with the saves going into `store` and not into the one that they were in.
+    pub fn restore_onto(&self, snapshot: &Snapshot<W>, store: Option<&Store>) {
         self.watchdog.hold(|| self.heap.put_back(&snapshot.heap));
         self.world.replace(snapshot.world.clone());
-        self.files.put_back(&snapshot.files);
+        self.files.put_back(&snapshot.files, store);
         self.loader.replace(snapshot.loader.clone());
         self.time_zone.replace(snapshot.time_zone.clone());
         self.settings.set(snapshot.settings);

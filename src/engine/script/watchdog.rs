@@ -1,11 +1,12 @@
-//! Stops a script that runs for too long. It has no clock: a host tells it how much time has passed.
+//! Stops a script that runs for too long, and has it attend to a tool. It has no clock: a host tells it how much time has passed.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use mlua::Lua;
 
-use super::vm::InterruptFlag;
+use super::vm::{InterruptFlag, ROUND_SHIFT, SAMPLE_ENGINE, SAMPLE_LUA, STOP};
 
 /// The longest that a frame, a reload or a line of the console may run.
 pub const FRAME_LIMIT: Duration = Duration::from_secs(5);
@@ -36,6 +37,12 @@ struct State {
     /// Odd while the script waits on something outside it, such as a full pipe.
     waits: u64,
     on_stuck: Option<StuckHandler>,
+    has_overrun: bool,
+    /// The time in Lua and in bindings that no sample has been taken for, and up to when that has been counted.
+    unsampled: [Duration; 2],
+    sampled_until: Duration,
+    /// The last round of watching lines, and whether it is under way.
+    round: (i32, bool),
 }
 
 impl State {
@@ -45,7 +52,13 @@ impl State {
 
     fn update_flag(&self) {
         if let Some(flag) = &self.flag {
-            flag.set(self.stopped || self.overrun().is_some());
+            let bits = [
+                (self.stopped || self.overrun().is_some(), STOP),
+                (!self.unsampled[0].is_zero(), SAMPLE_LUA),
+                (!self.unsampled[1].is_zero(), SAMPLE_ENGINE),
+                (self.round.1, self.round.0 << ROUND_SHIFT),
+            ];
+            flag.set(bits.into_iter().filter(|(is_set, _)| *is_set).map(|(_, bits)| bits).sum());
         }
     }
 
@@ -78,6 +91,7 @@ impl Watchdog {
         let result = work();
         let mut state = self.state();
         let has_overrun = state.limits.pop().is_some_and(|limit| limit.used > limit.allowed);
+        state.has_overrun |= has_overrun;
         state.cut_short.iter_mut().for_each(|cut_short| *cut_short |= has_overrun);
         state.update_flag();
         result
@@ -154,7 +168,7 @@ impl Watchdog {
         // SAFETY: the flag does not outlive this call.
         let flag = unsafe { InterruptFlag::of(lua) };
         self.state().flag.take_if(|attached| *attached == flag);
-        flag.set(true);
+        flag.set(STOP);
     }
 
     /// Keeps other threads from the flag while `work` reads or replaces the heap that holds it.
@@ -167,6 +181,41 @@ impl Watchdog {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What the tools ask of a script.
+impl Watchdog {
+    /// If a script is running, asks for a sample to charge this stretch of time to, less any that has been asked about.
+    pub fn ask_for_sample(&self, time: Range<Duration>) {
+        let mut state = self.state();
+        let length = time.end.saturating_sub(time.start.max(state.sampled_until));
+        state.sampled_until = state.sampled_until.max(time.end);
+        if !state.limits.is_empty() && state.waits.is_multiple_of(2) {
+            let is_in_binding = state.flag.as_ref().is_some_and(InterruptFlag::is_in_binding);
+            state.unsampled[usize::from(is_in_binding)] += length;
+            state.update_flag();
+        }
+    }
+
+    /// The time that a sample stands for. Lua's takes whatever a binding has left.
+    pub fn take_sample(&self, is_in_binding: bool) -> Duration {
+        let mut state = self.state();
+        let time = state.unsampled[usize::from(is_in_binding)..].iter_mut().map(std::mem::take).sum();
+        state.update_flag();
+        time
+    }
+
+    /// Begins a new round, in which the probes are asked afresh whose lines they watch; or else ends the watching.
+    pub fn watch_lines(&self, is_watching: bool) {
+        let mut state = self.state();
+        state.round = (state.round.0 % (i32::MAX >> ROUND_SHIFT) + 1, is_watching);
+        state.update_flag();
+    }
+
+    /// Whether a limit has been met since the last call.
+    pub fn take_has_overrun(&self) -> bool {
+        std::mem::take(&mut self.state().has_overrun)
     }
 }
 

@@ -15,6 +15,7 @@ use mlua::Value;
 use slab::Slab;
 
 use super::{Result, Runtime, raw};
+use crate::engine::payload::Payload;
 
 /// What an object takes besides itself and its payload, roughly.
 const OVERHEAD: usize = 48;
@@ -23,6 +24,9 @@ const OVERHEAD: usize = 48;
 pub trait World: Clone + Default + 'static {
     /// The memory that counts against `memory_mb`.
     fn bytes(&self) -> usize;
+
+    /// Adds the memory that this copy of it holds.
+    fn payloads(&self, payloads: &mut Vec<Payload>);
 
     /// Whether an area's state is in use, so that the world cannot be weighed.
     fn is_borrowed(&self) -> bool;
@@ -60,6 +64,11 @@ pub trait Part<W: World>: Clone + Send + 'static {
     /// The memory that it holds, which must have been reserved.
     fn bytes(&self) -> usize {
         0
+    }
+
+    /// The memory that a copy of it holds.
+    fn payload(&self) -> Payload {
+        Payload::own(self.bytes())
     }
 
     /// Names each object that it keeps alive. Once it is in the world, a change to these must be told to
@@ -104,6 +113,11 @@ macro_rules! world {
         impl $crate::engine::script::World for $name {
             fn bytes(&self) -> usize {
                 0 $(+ self.$area.bytes::<Self>())+ $(+ self.$pool.bytes::<Self>())+
+            }
+
+            fn payloads(&self, payloads: &mut Vec<$crate::engine::payload::Payload>) {
+                $(self.$area.payloads::<Self>(payloads);)+
+                $(self.$pool.payloads::<Self>(payloads);)+
             }
 
             fn is_borrowed(&self) -> bool {
@@ -151,6 +165,13 @@ impl<T> Area<T> {
         self.0.borrow().as_ref().map_or(0, T::bytes)
     }
 
+    pub fn payloads<W: World>(&self, payloads: &mut Vec<Payload>)
+    where
+        T: Part<W>,
+    {
+        payloads.extend(self.0.borrow().as_ref().map(T::payload));
+    }
+
     pub fn is_borrowed(&self) -> bool {
         self.0.try_borrow().is_err()
     }
@@ -191,6 +212,15 @@ impl<T> Pool<T> {
         T: Part<W>,
     {
         self.0.borrow().iter().map(|(_, slot)| weight(&slot.0.object)).sum()
+    }
+
+    pub fn payloads<W: World>(&self, payloads: &mut Vec<Payload>)
+    where
+        T: Part<W>,
+    {
+        let pool = self.0.borrow();
+        payloads.push(Payload::own(pool.len() * (OVERHEAD + size_of::<T>())));
+        payloads.extend(pool.iter().map(|(_, slot)| slot.0.object.payload()).filter(|payload| payload.bytes > 0));
     }
 
     pub fn replace(&self, other: Self) {

@@ -8,10 +8,17 @@ use super::Store;
 use super::contents::{Contents, File, Shelf};
 use super::format::Entries;
 use super::writer::Pending;
+use crate::engine::payload::Payload;
 
 pub struct Checkpoint {
     contents: Contents,
     drafts: BTreeMap<String, Option<File>>,
+}
+
+impl Checkpoint {
+    pub fn payloads(&self, payloads: &mut Vec<Payload>) {
+        self.contents.payloads(payloads);
+    }
 }
 
 impl Store {

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::format::Entries;
 use super::{Value, names};
+use crate::engine::payload::Payload;
 
 /// The most that one saved file or value may take.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -98,6 +99,19 @@ pub struct Contents {
 }
 
 impl Contents {
+    pub fn payloads(&self, payloads: &mut Vec<Payload>) {
+        const BYTES_PER_NAME: usize = 96;
+        let values = || self.shelves.values().flat_map(Entries::values);
+        let in_shelves = self.total - self.files.values().map(File::size).sum::<u64>();
+        payloads.push(Payload::of(values(), in_shelves as usize));
+        payloads.push(Payload::own(BYTES_PER_NAME * (values().count() + 2 * self.files.len())));
+        payloads.extend(self.files.values().filter_map(|file| match file {
+            File::OnDisk { .. } => None,
+            File::InMemory(bytes) => Some(Payload::of([bytes], bytes.len())),
+            File::Later { bytes, size } => Some(Payload::of([bytes], *size)),
+        }));
+    }
+
     /// `None` until something has been saved on the shelf, which differs from its being emptied.
     pub fn shelf(&self, shelf: Shelf) -> Option<&Entries> {
         self.shelves.get(&shelf)

@@ -57,6 +57,8 @@ pub enum Happening {
         repeated: bool,
     },
     ReplayEnded,
+    /// The host is about to finish the game.
+    Ending,
 }
 
 /// A picture of the game, and the memory that it took to make.

@@ -13,10 +13,9 @@ use std::time::Duration;
 
 pub use self::messages::{Command, Frame, Happening, Looks, News, Next, Parcel};
 use self::pacing::Pacer;
-use crate::engine::api::input::Input;
 use crate::engine::error::Error;
 use crate::engine::game::Game;
-use crate::engine::input::{Button, Event};
+use crate::engine::input::Event;
 
 /// How often a replay that is catching up shows where it is.
 const GLIMPSE: Duration = Duration::from_millis(33);
@@ -71,6 +70,8 @@ pub struct Session {
     /// A restarted game is told where the mouse is without waiting for it to move.
     mouse: Option<Event>,
     focused: bool,
+    /// Whether the game has been told of the gamepads as they are.
+    is_taken_up: bool,
     quitting: bool,
 }
 
@@ -97,6 +98,7 @@ impl Session {
             last_shown: Duration::ZERO,
             mouse: None,
             focused: true,
+            is_taken_up: true,
             quitting: false,
         }
     }
@@ -148,6 +150,11 @@ impl Session {
                 self.game.set_paused(true);
                 self.forget_lost_time();
                 Next::Command
+            }
+            Next::Over => {
+                self.happenings.push(Happening::Ending);
+                self.brief_tool();
+                Next::Over
             }
             next => next,
         }
@@ -206,11 +213,16 @@ impl Session {
         if self.was_stopped() {
             return self.quit();
         }
-        (self.failed, self.catching_up, self.steps) = (true, false, 0);
+        self.hold_on_error();
         let text = Some(error.to_string());
         let repeated = std::mem::replace(&mut self.last_error, text) == self.last_error;
         self.happenings.push(Happening::Failed { error: error.clone(), repeated });
         self.news.push(News::Failed { error, repeated });
+    }
+
+    /// Stops the game on an error that has been reported already.
+    pub fn hold_on_error(&mut self) {
+        (self.failed, self.catching_up, self.steps) = (true, false, 0);
     }
 
     /// For a game whose `fps` has changed.
@@ -222,6 +234,19 @@ impl Session {
     pub fn recover(&mut self) {
         self.failed = false;
         self.resend_mouse();
+    }
+
+    /// Gives the game to the player, who is not holding what it has last heard of.
+    pub fn hand_back(&mut self) {
+        self.game.let_go();
+        self.game.send(Event::Focus(self.focused));
+        self.resend_mouse();
+        self.is_taken_up = false;
+    }
+
+    /// Has the host show the game's picture, though no frame has run.
+    pub fn show(&mut self) {
+        self.news.push(News::Frame(Frame::of(&self.game)));
     }
 
     /// Has a command obeyed before those that are waiting.
@@ -288,7 +313,7 @@ impl Session {
     }
 
     fn read_devices(&mut self) {
-        let game_is_new = self.game.runtime().frame() == 0;
+        let game_is_new = !std::mem::replace(&mut self.is_taken_up, true) || self.game.runtime().frame() == 0;
         if game_is_new {
             self.resend_mouse();
         }
@@ -297,13 +322,9 @@ impl Session {
         }
     }
 
-    /// Hands the game back to the player, who is not holding what the recording was.
     fn end_replay(&mut self) {
         self.catching_up = false;
-        Button::all().filter(|button| !button.is_on_gamepad()).for_each(|button| self.game.send(Event::Up(button)));
-        let fingers = self.game.runtime().state::<Input>().fingers();
-        fingers.into_iter().for_each(|finger| self.game.send(Event::Lift(finger)));
-        self.game.send(Event::Focus(self.focused));
+        self.hand_back();
         self.happenings.push(Happening::ReplayEnded);
     }
 

@@ -106,7 +106,7 @@ impl Controls {
         }
         let text = event.text.as_deref();
         let stroke = keys::stroke(&event.logical_key, text, self.modifiers);
-        if stroke == Stroke::Function(FULLSCREEN_KEY) {
+        if matches!(stroke, Stroke::Function(FULLSCREEN_KEY) | Stroke::ShiftFunction(FULLSCREEN_KEY)) {
             self.fullscreen_key = !event.repeat;
             return;
         }

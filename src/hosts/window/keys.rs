@@ -107,7 +107,10 @@ fn named_stroke(key: NamedKey, modifiers: ModifiersState) -> Stroke {
         NamedKey::PageDown => Stroke::PageDown,
         // With Alt an F-key is the desktop's, as in Alt+F4.
         _ if modifiers.alt_key() => Stroke::Other,
-        _ => FUNCTION_KEYS.iter().position(|f| *f == key).map_or(Stroke::Other, |at| Stroke::Function(at as u8 + 1)),
+        _ => {
+            let stroke = if modifiers.shift_key() { Stroke::ShiftFunction } else { Stroke::Function };
+            FUNCTION_KEYS.iter().position(|f| *f == key).map_or(Stroke::Other, |at| stroke(at as u8 + 1))
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The commands: flags in, library calls out.
 
+mod debug;
+mod explore;
 mod new;
 mod packing_list;
 mod player;
@@ -52,6 +54,8 @@ enum Command {
     Test(test::Flags),
     /// Load a game with no display, and evaluate lines of Lua in it
     Repl(GameFlags),
+    /// Debug a game or a spec from an editor, by the Debug Adapter Protocol on standard input and output
+    Debug(GameFlags),
     /// Make a small working game, with a passing spec and settings for your editor
     New(new::Flags),
     /// Check a game, and make a folder that runs alone, in a browser or on a desktop
@@ -60,7 +64,7 @@ enum Command {
     Serve(serve::Flags),
 }
 
-/// The flags that `run`, `test` and `repl` share.
+/// The flags that `run`, `test`, `repl` and `debug` share.
 #[derive(Args, Clone, Default)]
 struct GameFlags {
     /// The game's folder, or its one .lua file [default: this folder]
@@ -152,6 +156,7 @@ fn obey(command: Option<Command>, dungeon: &'static Dir) -> Result<(), Stop> {
         Some(Command::Run(flags)) => run::run(flags, dungeon),
         Some(Command::Test(flags)) => test::test(&flags),
         Some(Command::Repl(flags)) => on_game_thread(|| repl::repl(&flags, dungeon)),
+        Some(Command::Debug(flags)) => debug::debug(&flags),
         Some(Command::New(flags)) => new::new(&flags),
         Some(Command::Ship(flags)) => ship::ship(&flags),
         Some(Command::Serve(flags)) => serve::serve(&flags),

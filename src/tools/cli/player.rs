@@ -48,12 +48,12 @@ pub fn play() -> Result<(), Stop> {
         ..Options::default()
     };
     match own_game() {
-        Ok(project) => run::play(project, Options { seed, save_dir, ..options }, &playback, false),
+        Ok(project) => run::play(project, Options { seed, save_dir, ..options }, &playback, Default::default()),
         Err(problem) => {
             let stop = Stop::CouldNotStart(problem.clone());
             // Someone who started the game from its icon sees nothing that is printed.
             if std::env::args_os().len() == 1 && !std::io::stderr().is_terminal() {
-                let _ = notice(&problem).map(|notice| run::play(notice, options, &playback, false));
+                let _ = notice(&problem).map(|notice| run::play(notice, options, &playback, Default::default()));
             }
             Err(stop)
         }

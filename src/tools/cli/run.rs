@@ -13,6 +13,7 @@ use crate::engine::project::Project;
 use crate::engine::recording::Recording;
 use crate::engine::text;
 use crate::hosts::crash_report;
+use crate::tools::profile::Profiler;
 
 #[derive(Args, Default)]
 pub struct Flags {
@@ -20,15 +21,25 @@ pub struct Flags {
     game: GameFlags,
     #[command(flatten)]
     playback: Playback,
-    /// Rasterise every frame, and show it if there is a window, as fast as possible
-    #[arg(long)]
-    uncapped: bool,
+    #[command(flatten)]
+    extras: Extras,
     /// Write the seed, saves and input to this file, for --replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// Play a recording, on a copy of the saves that it began with
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "size"])]
     replay: Option<PathBuf>,
+}
+
+/// The flags for measuring a game.
+#[derive(Args, Default)]
+pub struct Extras {
+    /// Rasterise every frame, and show it if there is a window, as fast as possible
+    #[arg(long)]
+    pub uncapped: bool,
+    /// Write the whole run's profile to this file, in speedscope's format
+    #[arg(long, value_name = "FILE")]
+    pub profile: Option<PathBuf>,
 }
 
 /// The flags that a shipped game has too.
@@ -56,49 +67,53 @@ pub fn run(flags: Flags, dungeon: &'static Dir) -> Result<(), Stop> {
     let has_window = !flags.playback.headless;
     let reloadable = has_window && project.source.location().is_some();
     let options = Options { reloadable, has_window, record: flags.record, replay, ..flags.game.options() };
-    play(project, options, &flags.playback, flags.uncapped)
+    play(project, options, &flags.playback, flags.extras)
 }
 
 /// Plays a game to its end, with or without a window.
-pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
-    let folder = playback.screenshot.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
-    if let Some(folder) = folder.filter(|folder| !folder.is_dir()) {
-        return Err(Stop::CouldNotStart(format!("--screenshot: there is no folder {}", folder.display())));
+pub fn play(project: Project, options: Options, playback: &Playback, extras: Extras) -> Result<(), Stop> {
+    let outputs =
+        [("--screenshot", Kind::Screenshot, &playback.screenshot), ("--profile", Kind::Profile, &extras.profile)];
+    for (flag, kind, file) in outputs.into_iter().filter_map(|(flag, kind, file)| Some((flag, kind, file.as_ref()?))) {
+        if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+            return Err(Stop::CouldNotStart(format!("{flag}: there is no folder {}", folder.display())));
+        }
+        kind.check(file, &project).map_err(Stop::CouldNotStart)?;
     }
-    playback
-        .screenshot
-        .iter()
-        .try_for_each(|file| Kind::Screenshot.check(file, &project))
-        .map_err(Stop::CouldNotStart)?;
     if playback.headless {
-        on_game_thread(|| headless(project, options, playback, uncapped))
+        on_game_thread(|| headless(project, options, playback, extras))
     } else {
-        super::window::play(project, options, playback, uncapped)
+        super::window::play(project, options, playback, extras)
     }
 }
 
-fn headless(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
+fn headless(project: Project, options: Options, playback: &Playback, extras: Extras) -> Result<(), Stop> {
     let frames = playback.frames.or(options.replay.as_ref().map(|replay| replay.frames)).unwrap_or(u64::MAX);
     let mut game = new_game(project, options)?;
     close_on_interrupt(&game);
 
+    let profiler = extras.profile.map(|file| (Profiler::start(&game), file));
     let mut result = game.start();
     for _ in 0..frames {
         if result.is_err() || game.wants_to_close() {
             break;
         }
         result = game.step();
-        if uncapped {
-            game.picture().image();
+        match &profiler {
+            Some((profiler, _)) => profiler.rasterise_frame(&game),
+            None if extras.uncapped => _ = game.picture().image(),
+            None => {}
         }
     }
     // The picture of a failed frame helps to find the fault.
-    let saved = playback.screenshot.as_ref().map_or(Ok(()), |file| game.screenshot(file));
+    let saved =
+        playback.screenshot.as_ref().map_or(Ok(()), |file| game.screenshot(file).map_err(|error| error.to_string()));
+    let saved = saved.and(profiler.map_or(Ok(()), |(profiler, file)| profiler.write(&file, &game)));
     let result = result.and_then(|()| game.finish()).map_err(|error| match crash_report::leave(&game, &error) {
         Some(advice) => crash_report::apology(&error, &advice),
         None => error.to_string(),
     });
-    result.and(saved.map_err(|error| error.to_string())).map_err(Stop::Failed)?;
+    result.and(saved).map_err(Stop::Failed)?;
     if game.remote().is_closing() {
         std::process::exit(INTERRUPTED);
     }
@@ -121,7 +136,7 @@ fn close_on_interrupt(game: &Game) {
     });
 }
 
-fn read_recording(file: &Path) -> Result<Recording, Stop> {
+pub fn read_recording(file: &Path) -> Result<Recording, Stop> {
     let name = file.display().to_string();
     let bytes = std::fs::read(file).map_err(|error| format!("cannot read the recording {name}: {error}"));
     let text =

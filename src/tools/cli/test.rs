@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::{GameFlags, Stop};
+use super::{GameFlags, Stop, explore, on_game_thread};
 use crate::engine::outputs::Kind;
 use crate::engine::project::{Project, Volume};
 use crate::hosts::desktop::DESKTOP;
@@ -39,6 +39,9 @@ pub struct Flags {
     /// Make each snapshot's PNG the picture that the game draws now
     #[arg(long)]
     update_snapshots: bool,
+    /// In place of the tests, play this many frames at random in search of errors
+    #[arg(long, value_name = "FRAMES", conflicts_with_all = ["filter", "watch", "junit", "coverage", "update_snapshots"])]
+    explore: Option<u64>,
 }
 
 fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
@@ -48,6 +51,9 @@ fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn test(flags: &Flags) -> Result<(), Stop> {
+    if let Some(frames) = flags.explore {
+        return on_game_thread(|| explore::explore(&flags.game, frames));
+    }
     if !flags.watch {
         return test_once(flags);
     }

@@ -1,41 +1,49 @@
 //! Playing a game in a window.
 
-use super::run::Playback;
+use std::sync::mpsc::Sender;
+
+use super::run::{Extras, Playback};
 use super::{INTERRUPTED, Stop, new_game};
 use crate::engine::game::Options;
 use crate::engine::project::Project;
 use crate::engine::script::Mode;
-use crate::hosts::session::Plan;
-use crate::hosts::window::{self, Outcome, Settings, Tools};
+use crate::hosts::session::{Command, Plan, Session};
+use crate::hosts::window::{self, Outcome, PlugIn, Settings, Tools};
 use crate::tools::live::{self, Live};
 use crate::tools::overlay::ToolOverlay;
 
-pub fn play(project: Project, options: Options, playback: &Playback, uncapped: bool) -> Result<(), Stop> {
+pub fn play(project: Project, options: Options, playback: &Playback, extras: Extras) -> Result<(), Stop> {
+    // A run with a frame count is a script's, whose standard input is not meant for the game.
+    let has_terminal = playback.frames.is_none();
+    let plug_in = move |session: &mut Session, commands: Sender<Command>| {
+        if has_terminal {
+            live::listen_to_terminal(commands.clone());
+        }
+        session.tool = Some(Box::new(Live::new(session, commands, extras.profile)));
+    };
+    play_with(project, options, playback, extras.uncapped, Box::new(plug_in))
+}
+
+/// `plug_in` gives the session its tools, unless the game is a shipped one.
+pub fn play_with(
+    project: Project,
+    options: Options,
+    playback: &Playback,
+    uncapped: bool,
+    plug_in: PlugIn,
+) -> Result<(), Stop> {
     let settings = Settings {
         icon: project.icon().map_err(Stop::CouldNotStart)?,
         plan: Plan { uncapped, frames: playback.frames },
         screenshot: playback.screenshot.clone(),
         headless_command: headless_command(playback, &options),
     };
-    let tools = (options.mode != Mode::Shipped).then(|| tools(settings.plan));
+    let tools = (options.mode != Mode::Shipped).then(|| Tools { plug_in, overlay: Box::new(ToolOverlay::default()) });
     match window::run(settings, tools, move || new_game(project, options)) {
         Outcome::Finished => Ok(()),
         Outcome::Interrupted => std::process::exit(INTERRUPTED),
         Outcome::Failed(message) => Err(Stop::Failed(message)),
         Outcome::CouldNotStart(message) => Err(Stop::CouldNotStart(message)),
-    }
-}
-
-fn tools(plan: Plan) -> Tools {
-    Tools {
-        plug_in: Box::new(move |session, commands| {
-            // A run with a frame count is a script's, whose standard input is not meant for the game.
-            if plan.frames.is_none() {
-                live::listen_to_terminal(commands.clone());
-            }
-            Live::plug_in(session, commands);
-        }),
-        overlay: Box::new(ToolOverlay::default()),
     }
 }
 
@@ -66,7 +74,7 @@ mod tests {
 
     use super::*;
     use crate::engine::game::Value;
-    use crate::hosts::session::{Command, News, Next, Session};
+    use crate::hosts::session::{News, Next};
     use crate::tools::live::messages::{Origin, Report, Request};
 
     /// A session with the tools, on a game of one file, and the commands that their other threads send it.
@@ -75,7 +83,7 @@ mod tests {
         let options = Options { has_window: true, save_dir: Some(folder.join(".saves")), ..Options::default() };
         let mut session = Session::new(new_game(Project::open(folder).unwrap(), options).unwrap(), Plan::default());
         let (sender, commands) = channel();
-        Live::plug_in(&mut session, sender);
+        session.tool = Some(Box::new(Live::new(&mut session, sender, None)));
         let started = session.game.start();
         session.begin(started);
         (session, commands)

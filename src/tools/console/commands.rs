@@ -12,7 +12,13 @@ pub enum Command {
     Reload,
     Restart,
     Replay,
+    Rewind(u64),
+    Forward(u64),
+    Keep(Option<String>),
+    Profile(u64),
+    File(Option<String>),
     Screenshot(Option<PathBuf>),
+    Gif(Option<PathBuf>),
     Help,
     Quit,
 }
@@ -35,8 +41,9 @@ struct Entry {
 /// What follows a command's name, and how that makes the command.
 enum Takes {
     Nothing(Command),
-    /// A number of frames, which is 1 if left out.
-    Frames(fn(u64) -> Command),
+    /// A number of frames, and what that is if it is left out.
+    Frames(fn(u64) -> Command, u64),
+    Name(fn(Option<String>) -> Command),
     File(fn(Option<PathBuf>) -> Command),
 }
 
@@ -49,13 +56,19 @@ const fn in_window(name: &'static str, takes: Takes, does: &'static str) -> Entr
 }
 
 static COMMANDS: &[Entry] = &[
-    anywhere(":step", Takes::Frames(Command::Step), "run N frames (1 if left out)"),
+    anywhere(":step", Takes::Frames(Command::Step, 1), "run N frames (1 if left out)"),
     in_window(":pause", Takes::Nothing(Command::Pause), "stop running frames"),
     in_window(":resume", Takes::Nothing(Command::Resume), "go on after a pause or an error"),
     anywhere(":reload", Takes::Nothing(Command::Reload), "apply the files that have changed"),
     anywhere(":restart", Takes::Nothing(Command::Restart), "start the game again"),
     in_window(":replay", Takes::Nothing(Command::Replay), "start again, and replay the input so far"),
+    anywhere(":rewind", Takes::Frames(Command::Rewind, 1), "go back N frames"),
+    anywhere(":forward", Takes::Frames(Command::Forward, 1), "play N frames of the input that followed"),
+    anywhere(":keep", Takes::Name(Command::Keep), "write the run so far as spec/NAME_spec.lua"),
+    anywhere(":profile", Takes::Frames(Command::Profile, 60), "run N frames, and list the costliest functions"),
+    anywhere(":file", Takes::Name(Command::File), "put this file's locals before other names"),
     anywhere(":screenshot", Takes::File(Command::Screenshot), "save the frame as a PNG"),
+    anywhere(":gif", Takes::File(Command::Gif), "save the last seconds as a GIF"),
     anywhere(":help", Takes::Nothing(Command::Help), "list these commands"),
     anywhere(":quit", Takes::Nothing(Command::Quit), "end the game"),
 ];
@@ -68,7 +81,8 @@ impl Entry {
     fn usage(&self) -> String {
         let argument = match self.takes {
             Takes::Nothing(_) => "",
-            Takes::Frames(_) => " N",
+            Takes::Frames(..) => " N",
+            Takes::Name(_) => " NAME",
             Takes::File(_) => " FILE",
         };
         format!("{}{argument}", self.name)
@@ -79,8 +93,9 @@ impl Entry {
         match (&self.takes, argument) {
             (Takes::Nothing(command), "") => Ok(command.clone()),
             (Takes::Nothing(_), _) => Err(refusal("takes no argument")),
-            (Takes::Frames(make), "") => Ok(make(1)),
-            (Takes::Frames(make), count) => count.parse().map(make).map_err(|_| refusal("needs a number of frames")),
+            (Takes::Name(make), name) => Ok(make((!name.is_empty()).then(|| name.into()))),
+            (Takes::Frames(make, default), "") => Ok(make(*default)),
+            (Takes::Frames(make, _), count) => count.parse().map(make).map_err(|_| refusal("needs a number of frames")),
             (Takes::File(make), file) => Ok(make((!file.is_empty()).then(|| file.into()))),
         }
     }
@@ -102,7 +117,7 @@ pub fn parse(line: &str, place: Place) -> Option<Result<Command, String>> {
 
 pub fn help(place: Place) -> String {
     let rows: String = offered(place).map(|entry| format!("\n  {:18} {}", entry.usage(), entry.does)).collect();
-    format!("Type Lua to run it in the game's globals, or:{rows}")
+    format!("Type Lua to run it in the game, or:{rows}")
 }
 
 fn offered(place: Place) -> impl Iterator<Item = &'static Entry> {

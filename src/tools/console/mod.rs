@@ -2,6 +2,8 @@
 
 mod commands;
 mod lua;
+mod scope;
 
 pub use self::commands::{Command, Place, help, parse};
-pub use self::lua::{completions, eval_to_text, is_unfinished};
+pub use self::lua::{Console, is_unfinished};
+pub use self::scope::install;

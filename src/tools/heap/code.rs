@@ -42,6 +42,7 @@ struct Traces {
     role: Role,
     subject: u8,
     ran: u8,
+    watched: [c_uint; 2],
 }
 
 #[repr(C)]
@@ -121,7 +122,13 @@ pub fn compile<'a>(
         let mut pending = vec![sconce_raw_code(closure)];
         while let Some(code) = pending.pop() {
             let Label { serial, role, stamp, subject, tables } = labels.next().unwrap_or_default();
-            sconce_raw_label(code, serial, Traces { stamp, role, subject, ran: 0 }, tables.as_ptr(), tables.len());
+            sconce_raw_label(
+                code,
+                serial,
+                Traces { stamp, role, subject, ran: 0, watched: [0; 2] },
+                tables.as_ptr(),
+                tables.len(),
+            );
             pending
                 .extend((0..sconce_raw_countparts(code)).rev().map(|inner| sconce_raw_part(lua.state(), code, inner)));
         }

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use super::messages::{Origin, Report, Tone};
-use super::{Live, log, report, screenshot};
+use super::messages::{Move, Origin, Report, Request, Tone};
+use super::{Live, log, report, saving};
 use crate::engine::error::Error;
 use crate::engine::game::Game;
 use crate::hosts::session::Session;
@@ -20,9 +20,14 @@ impl Live {
 
     pub(super) fn run_command(&mut self, session: &mut Session, command: Command, origin: Origin) {
         match command {
-            Command::Step(frames) => {
+            Command::Step(_) | Command::Profile(_) | Command::Resume
+                if !self.take_over(session, Request::Typed(command.clone(), origin)) => {}
+            Command::Step(frames) | Command::Profile(frames) => {
                 self.set_paused(session, true);
                 self.try_again(session);
+                if matches!(command, Command::Profile(_)) && !session.has_failed() {
+                    self.profiling.ask(&session.game, frames, origin);
+                }
                 session.step(frames);
             }
             Command::Pause => self.set_paused(session, true),
@@ -30,13 +35,22 @@ impl Live {
                 self.set_paused(session, false);
                 self.try_again(session);
             }
+            Command::Reload if self.save_during_visit(session) => {}
             Command::Reload => self.reload(session, true),
             Command::Restart => self.restart(session, Game::restart),
             Command::Replay => {
                 self.restart(session, Game::restart_and_replay);
                 session.catch_up();
             }
-            Command::Screenshot(file) => screenshot(session, file),
+            Command::Rewind(frames) => self.travel(session, Move::To(session.game.position().saturating_sub(frames))),
+            Command::Forward(frames) => self.travel(session, Move::Forward(frames)),
+            Command::Keep(name) => self.keep(session, name.as_deref()),
+            Command::File(name) => {
+                let chosen = self.console.choose_file(&session.game, name.as_deref());
+                chosen.unwrap_or_else(|problem| answer(session, Err(problem), origin));
+            }
+            Command::Screenshot(file) => saving::screenshot(session, file),
+            Command::Gif(file) => self.save_gif(session, file),
             Command::Help => answer(session, Ok(console::help(Place::Window)), origin),
             Command::Quit => session.quit(),
         }
@@ -52,21 +66,21 @@ impl Live {
                 return;
             }
         }
-        let result = console::eval_to_text(&mut session.game, &code, true);
+        let result = self.console.eval(&mut session.game, &code, true);
         self.mirror.update(session);
         if let Some(text) = result.map_err(describe).transpose() {
             answer(session, text, origin);
         }
     }
+
+    pub(super) fn complete(&self, session: &mut Session, name: String) {
+        let (start, members) = self.console.completions(&session.game, &name);
+        let names = members.iter().map(|member| format!("{}{member}", &name[..start])).collect();
+        report(session, Report::Completions(name, names));
+    }
 }
 
-pub fn complete(session: &mut Session, name: String) {
-    let (start, members) = console::completions(&session.game, &name);
-    let names = members.iter().map(|member| format!("{}{member}", &name[..start])).collect();
-    report(session, Report::Completions(name, names));
-}
-
-fn answer(session: &mut Session, answer: Result<String, String>, origin: Origin) {
+pub fn answer(session: &mut Session, answer: Result<String, String>, origin: Origin) {
     match (answer, origin) {
         (Ok(text), Origin::Window) => log(session, Tone::Good, &text),
         (Err(text), Origin::Window) => log(session, Tone::Error, &text),

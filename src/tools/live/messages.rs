@@ -1,6 +1,8 @@
 //! What the overlay, the terminal and the watcher ask of [`Live`](super::Live), and what it gives the overlay to show.
 
+use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::engine::api::parameter::Parameter;
 use crate::engine::error::StackFrame;
@@ -8,6 +10,8 @@ use crate::engine::input::Event;
 use crate::hosts::session::Command;
 use crate::hosts::window::overlay::sketch::bounded;
 use crate::tools::console;
+use crate::tools::profile::Summary;
+use crate::tools::timeline::Mark;
 
 /// How many messages the console keeps.
 pub const LOG_LINES: usize = 1000;
@@ -17,6 +21,8 @@ pub enum Request {
     /// Lua, or a `:` command.
     Line(String, Origin),
     Command(console::Command),
+    /// A command of a line, which has had to wait.
+    Typed(console::Command, Origin),
     /// Asks for the names that start with this dotted name.
     Complete(String),
     FilesChanged(Vec<PathBuf>),
@@ -25,6 +31,50 @@ pub enum Request {
     TogglePause,
     ShowParameters(bool),
     ChangeParameter(Event),
+    Move(Move),
+    ShowProfile(bool),
+    /// The window has spent this long on rasterising since it last said so.
+    Rasterised(Duration),
+    /// A GIF or a spec is done.
+    Written(Message),
+}
+
+/// Something asked of the timeline. A number is a position in it, in frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    Open,
+    To(u64),
+    PlayOrPause,
+    /// Plays the recorded input up to there.
+    Play(u64),
+    /// Plays this many frames of it at once.
+    Forward(u64),
+    MarkStart,
+    MarkEnd,
+    Loop(u64, u64),
+    Unmark,
+    TakeOver,
+    /// Goes back to the present.
+    Close,
+}
+
+impl From<Move> for Request {
+    fn from(step: Move) -> Request {
+        Request::Move(step)
+    }
+}
+
+/// What the timeline's bar shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Bar {
+    pub span: Range<u64>,
+    pub position: u64,
+    pub fps: u32,
+    pub marks: Vec<(u64, Mark)>,
+    /// The ends of the loop.
+    pub stretch: (Option<u64>, Option<u64>),
+    pub is_playing: bool,
+    pub megabytes: usize,
 }
 
 impl From<Request> for Command {
@@ -58,6 +108,8 @@ pub enum Report {
     Parameters(Vec<Parameter>),
     PanelShown(bool),
     Tests(Vec<Message>),
+    Bar(Option<Bar>),
+    Profile(Summary),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

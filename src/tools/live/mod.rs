@@ -6,22 +6,35 @@ mod console;
 mod failure;
 pub mod messages;
 mod mirror;
+mod profiling;
 mod reloading;
+mod saving;
 mod terminal;
+mod travel;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
+use std::thread::JoinHandle;
 
-use self::messages::{Message, Origin, Report, Request, Tone};
+use self::messages::{Message, Move, Origin, Report, Request, Tone};
 use self::mirror::Mirror;
+use self::profiling::Profiling;
 pub use self::terminal::listen as listen_to_terminal;
+use self::travel::Travel;
 use crate::engine::game::Game;
 use crate::hosts::session::{Command, Happening, Parcel, Session, Tool};
+use crate::tools::console::Console;
 use crate::tools::reload::Watcher;
+use crate::tools::timeline::Timeline;
 
 pub struct Live {
     mirror: Mirror,
+    console: Console,
+    travel: Travel,
+    profiling: Profiling,
+    /// The thread that is writing a GIF or a spec.
+    writing: Option<JoinHandle<()>>,
     /// Whether the last save was not applied.
     refused: bool,
     /// The start of a statement from the terminal that needs more lines.
@@ -37,7 +50,9 @@ impl Tool for Live {
     fn obey(&mut self, session: &mut Session, request: Parcel) {
         match *request.downcast().expect("a tool's command holds a request") {
             // What is typed after `:reload` must find it done.
-            line @ Request::Line(..) if self.reloading.as_ref().is_some_and(|waiting| waiting.was_asked_for) => {
+            line @ (Request::Line(..) | Request::Move(Move::Play(_) | Move::Forward(_)))
+                if self.reloading.as_ref().is_some_and(|waiting| waiting.was_asked_for) =>
+            {
                 self.queued.push_back(line)
             }
             request => self.take(session, request),
@@ -51,11 +66,14 @@ impl Tool for Live {
     fn hear(&mut self, session: &mut Session, happening: Happening) {
         match happening {
             Happening::Began => {
+                self.profiling.forget_names();
                 report(session, Report::Fps(session.game.fps()));
                 self.mirror.frame_ran();
                 self.mirror.update(session);
             }
             Happening::FrameRan => {
+                self.profiling.frame_ran(session);
+                self.follow_frame(session);
                 self.mirror.frame_ran();
                 if self.mirror.is_due() || !session.is_running() {
                     self.mirror.update(session);
@@ -66,6 +84,11 @@ impl Tool for Live {
                     log(session, Tone::Error, &error.headline());
                 }
                 report(session, Report::Failure(Some(failure::describe(&session.game, &error))));
+            }
+            Happening::Ending => {
+                self.travel.timeline.return_to_present(&mut session.game);
+                self.profiling.finish(&session.game);
+                self.writing.take().map(JoinHandle::join);
             }
             Happening::ReplayEnded if session.game.has_real_saves() => {
                 announce(session, Tone::Good, "the replay is over; play on");
@@ -80,19 +103,37 @@ impl Tool for Live {
 
 impl Live {
     /// Call it before any of the game's code runs. `commands` leads to the session, from any thread.
-    pub fn plug_in(session: &mut Session, commands: Sender<Command>) {
+    pub fn new(session: &mut Session, commands: Sender<Command>, profile: Option<PathBuf>) -> Live {
         let (mirror, _watcher) = (Mirror::new(&session.game), reloading::watch(session, commands.clone()));
-        let (refused, unfinished, reloading, queued) = Default::default();
-        session.tool = Some(Box::new(Live { mirror, refused, unfinished, reloading, queued, commands, _watcher }));
+        let (console, profiling) = (Console::new(&session.game), Profiling::new(&session.game, profile));
+        let (travel, writing, refused, unfinished, reloading, queued) = Default::default();
+        Live { mirror, console, travel, profiling, writing, refused, unfinished, reloading, queued, commands, _watcher }
+    }
+
+    pub fn console(&self) -> &Console {
+        &self.console
+    }
+
+    pub fn timeline(&mut self) -> &mut Timeline {
+        &mut self.travel.timeline
     }
 
     fn take(&mut self, session: &mut Session, request: Request) {
         match request {
             Request::Line(line, origin) => self.take_line(session, &line, origin),
             Request::Command(command) => self.run_command(session, command, Origin::Window),
-            Request::Complete(name) => console::complete(session, name),
+            Request::Typed(command, origin) => self.run_command(session, command, origin),
+            Request::Complete(name) => self.complete(session, name),
             Request::FilesChanged(paths) => self.files_changed(session, &paths),
             Request::Rehearsed => self.finish_reload(session),
+            Request::Move(step) => self.travel(session, step),
+            Request::ShowProfile(shown) => self.profiling.show(&session.game, shown),
+            Request::Rasterised(time) => self.profiling.rasterised(time),
+            Request::Written(message) => {
+                log(session, message.tone, &message.text);
+                report(session, Report::Notice(message));
+            }
+            Request::TogglePause if !self.take_over(session, Request::TogglePause) => {}
             Request::TogglePause if session.has_failed() => self.try_again(session),
             Request::TogglePause => self.set_paused(session, !session.is_paused()),
             Request::ShowParameters(shown) => self.mirror.show_parameters(session, shown),
@@ -123,23 +164,6 @@ impl Live {
 fn recover(session: &mut Session) {
     session.recover();
     report(session, Report::Failure(None));
-}
-
-/// Saves the frame to `file`, or else beside the saves, where it is neither watched nor shipped.
-fn screenshot(session: &mut Session, file: Option<PathBuf>) {
-    let file = file.unwrap_or_else(|| new_screenshot_path(&session.game));
-    match session.game.screenshot(&file) {
-        Ok(()) => announce(session, Tone::Good, &format!("saved {}", file.display())),
-        Err(error) => announce(session, Tone::Error, &error.to_string()),
-    }
-}
-
-fn new_screenshot_path(game: &Game) -> PathBuf {
-    let folder = game.save_folder().unwrap_or_default().join("screenshots");
-    // If the folder cannot be made, writing the file fails and says why.
-    let _ = std::fs::create_dir_all(&folder);
-    let mut names = (1u32..).map(|number| folder.join(format!("{number:03}.png")));
-    names.find(|path| !path.exists()).expect("the numbers do not run out")
 }
 
 /// Tells the author something on the terminal, in a notice and in the console.

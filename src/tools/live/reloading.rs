@@ -56,7 +56,10 @@ impl Live {
     pub(super) fn files_changed(&mut self, session: &mut Session, paths: &[PathBuf]) {
         let is_output = |path: &Path| path.extension().is_some_and(|end| end == "sav") || Kind::of(path).is_some();
         let is_save = |path: &PathBuf| session.game.runtime().files.would_notice(path) && !is_output(path);
-        if !(session.has_failed() || self.refused || self.reloading.is_some()) || paths.iter().any(is_save) {
+        let needs_a_save = session.has_failed() || self.refused || self.reloading.is_some();
+        if (!needs_a_save && !self.travel.timeline.is_visiting() || paths.iter().any(is_save))
+            && !self.save_during_visit(session)
+        {
             self.reload(session, false);
         }
     }
@@ -116,6 +119,11 @@ impl Live {
             Ok(done) => {
                 self.set_banner(session, None);
                 announce_reload(session, &done, was_rehearsed);
+                if !done.applied.is_empty() {
+                    self.travel.timeline.mark_reload(&session.game);
+                    self.profiling.forget_names();
+                }
+                self.show_bar(session);
                 // A file that the game never read, such as one that was missing, may be the fix too.
                 if session.has_failed() {
                     recover(session);
@@ -136,6 +144,7 @@ impl Live {
             return self.refuse(session, error);
         }
         self.reloading = None;
+        self.forget_past(session);
         self.set_banner(session, None);
         report(session, Report::Reloaded(None));
         report(session, Report::Tests(Vec::new()));

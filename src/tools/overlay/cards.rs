@@ -22,12 +22,13 @@ pub fn banner(sketch: &mut Sketch, window: Rect, problem: &str) -> Rect {
 }
 
 pub fn paused(sketch: &mut Sketch, area: Rect) {
-    let spans =
-        [("Paused", ink::TEXT), ("  F7 ", ink::AMBER), ("resume", ink::DIM), ("  F8 ", ink::AMBER), ("step", ink::DIM)];
+    let keys = [("F7", "resume"), ("F8", "step"), ("Shift+F7", "timeline")];
+    let keys = keys.into_iter().flat_map(|(key, does)| [(format!("  {key} "), ink::AMBER), (does.into(), ink::DIM)]);
+    let spans: Vec<_> = [("Paused".into(), ink::TEXT)].into_iter().chain(keys).collect();
     let width: f32 = spans.iter().map(|(text, _)| width_of(text)).sum();
     let card = Rect { y: area.y, ..area.centred(width + 2.0 * GAP, LINE + GAP) };
     sketch.card(card);
-    sketch.spans(card.centred(width, LINE), &spans.map(|(text, ink)| (text.to_owned(), ink)));
+    sketch.spans(card.centred(width, LINE), &spans);
 }
 
 /// Lists failed and ignored tests at the top right of `area`.
@@ -50,7 +51,7 @@ pub fn tests(sketch: &mut Sketch, area: Rect, results: &[Message]) {
 }
 
 pub fn help(sketch: &mut Sketch, window: Rect) {
-    const KEY_WIDTH: f32 = 5.0 * COLUMN;
+    const KEY_WIDTH: f32 = 11.0 * COLUMN;
     let row = ((window.height - 3.0 * GAP) / (KEYS.len() + 1) as f32).clamp(LINE - 4.0, LINE + 8.0);
     let text_width = KEYS.iter().map(|key| width_of(key.does)).fold(0.0, f32::max);
     let card = window.centred(KEY_WIDTH + text_width + 4.0 * GAP, (KEYS.len() + 1) as f32 * row + 2.5 * GAP);
@@ -61,7 +62,7 @@ pub fn help(sketch: &mut Sketch, window: Rect) {
     for (index, key) in KEYS.iter().enumerate() {
         let cap = Rect::new(inner.x, inner.y + (index + 1) as f32 * row - 2.0, KEY_WIDTH, LINE + 2.0);
         sketch.fill(cap, 4.0, ink::RAISED);
-        sketch.text_within(cap, &format!("F{}", key.number), ink::AMBER);
+        sketch.text_within(cap, &format!("{}F{}", if key.needs_shift { "Shift+" } else { "" }, key.number), ink::AMBER);
         sketch.text(cap.right() + GAP, cap.y + 1.0, key.does, ink::TEXT);
     }
 }

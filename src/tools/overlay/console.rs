@@ -53,7 +53,7 @@ impl Console {
             Stroke::PageDown => self.scroll_by(1 - self.rows as isize),
             Stroke::Clear => self.clear(),
             Stroke::Escape => self.open = false,
-            Stroke::Function(_) | Stroke::Other => {}
+            Stroke::Function(_) | Stroke::ShiftFunction(_) | Stroke::Other => {}
         }
         None
     }

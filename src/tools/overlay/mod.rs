@@ -11,6 +11,7 @@ mod sketch;
 mod stats;
 #[cfg(test)]
 mod tests;
+mod timeline;
 
 use std::time::Instant;
 
@@ -19,15 +20,17 @@ use self::error_page::ErrorPage;
 use self::panel::Panel;
 use self::sketch::{GAP, Ink, Rect, Sketch, Target, ink};
 use self::stats::Stats;
+use self::timeline::Scrubber;
 use crate::engine::input::Event;
 use crate::hosts::session;
 use crate::hosts::window::overlay::{self, FULLSCREEN_KEY, Gesture, Notices, Overlay, Stroke};
 use crate::tools::console::Command;
-use crate::tools::live::messages::{Message, Report, Request, Tone};
+use crate::tools::live::messages::{Message, Move, Report, Request, Tone};
 
 /// An F-key of the engine's.
 struct DeveloperKey {
     number: u8,
+    needs_shift: bool,
     does: &'static str,
     /// Whether holding it down does it again.
     repeats: bool,
@@ -35,13 +38,17 @@ struct DeveloperKey {
 }
 
 const fn key(number: u8, does: &'static str, act: fn(&mut ToolOverlay)) -> DeveloperKey {
-    DeveloperKey { number, does, repeats: false, act }
+    DeveloperKey { number, needs_shift: false, does, repeats: false, act }
+}
+
+const fn shifted(number: u8, does: &'static str, act: fn(&mut ToolOverlay)) -> DeveloperKey {
+    DeveloperKey { needs_shift: true, ..key(number, does, act) }
 }
 
 const KEYS: &[DeveloperKey] = &[
     key(1, "Show or hide this list", |overlay| overlay.help = !overlay.help),
     key(2, "Console", |overlay| overlay.console.open = !overlay.console.open),
-    key(3, "Frame times and memory", |overlay| overlay.stats.open = !overlay.stats.open),
+    key(3, "Frame times and the costliest functions", ToolOverlay::toggle_stats),
     key(4, "Parameter panel", ToolOverlay::toggle_panel),
     key(5, "Restart", |overlay| overlay.ask(Command::Restart)),
     key(6, "Restart and replay the input so far", |overlay| overlay.ask(Command::Replay)),
@@ -50,6 +57,9 @@ const KEYS: &[DeveloperKey] = &[
     // The window takes this one itself.
     key(FULLSCREEN_KEY, "Fullscreen", |_| {}),
     key(12, "Screenshot", |overlay| overlay.ask(Command::Screenshot(None))),
+    shifted(6, "Keep the run so far as a spec", |overlay| overlay.ask(Command::Keep(None))),
+    shifted(7, "Timeline: go back, loop and take over", ToolOverlay::toggle_timeline),
+    shifted(12, "Save the last seconds as a GIF", |overlay| overlay.ask(Command::Gif(None))),
 ];
 
 #[derive(Default)]
@@ -57,6 +67,7 @@ pub struct ToolOverlay {
     console: Console,
     panel: Panel,
     stats: Stats,
+    timeline: Option<Scrubber>,
     notices: Notices,
     error: Option<ErrorPage>,
     banner: Option<String>,
@@ -78,7 +89,7 @@ impl Overlay for ToolOverlay {
     fn report(&mut self, report: overlay::Report, now: Instant) {
         match report {
             overlay::Report::Notice(text) => self.notices.add(&text, ink_for(Tone::Warning), now),
-            overlay::Report::Shown(sample) => self.stats.record(sample),
+            overlay::Report::Shown(sample) => self.requests.extend(self.stats.record(sample).map(Request::Rasterised)),
             overlay::Report::Tool(report) => self.show(*report.downcast().expect("a tool's news is a report"), now),
             // The tool's own report of the error has more in it.
             overlay::Report::Failed { .. } => {}
@@ -91,7 +102,10 @@ impl Overlay for ToolOverlay {
             Gesture::Press { primary } => return self.press(primary),
             Gesture::Scroll(notches_up) => return self.scroll(notches_up),
             Gesture::Point(x, y) => self.point_at(x, y),
-            Gesture::Release => self.panel.release(),
+            Gesture::Release => {
+                self.panel.release();
+                self.requests.extend(self.timeline.as_mut().and_then(Scrubber::release));
+            }
         }
         false
     }
@@ -112,7 +126,7 @@ impl Overlay for ToolOverlay {
     }
 
     fn has_keyboard(&self) -> bool {
-        self.console.open || self.panel.is_editing() || self.error.is_some()
+        self.console.open || self.panel.is_editing() || self.error.is_some() || self.timeline.is_some()
     }
 
     fn needs_cursor(&self) -> bool {
@@ -145,6 +159,11 @@ impl ToolOverlay {
             Report::Completions(prefix, names) => self.console.complete(&prefix, &names),
             Report::Parameters(parameters) => self.panel.update(parameters),
             Report::Tests(results) => self.tests = results,
+            Report::Profile(summary) => self.stats.profile = summary,
+            Report::Bar(bar) => match (&mut self.timeline, bar) {
+                (Some(scrubber), Some(bar)) => self.requests.extend(scrubber.update(bar)),
+                (timeline, bar) => *timeline = bar.map(Scrubber::new),
+            },
         }
     }
 
@@ -153,7 +172,13 @@ impl ToolOverlay {
     }
 
     fn stroke(&mut self, stroke: &Stroke, repeat: bool) -> bool {
-        if let Some(key) = KEYS.iter().find(|key| *stroke == Stroke::Function(key.number)) {
+        // A game may have Shift held for a reason of its own, so a key that has no use for it does not mind it.
+        let is_it = |key: &&DeveloperKey| match *stroke {
+            Stroke::Function(number) => number == key.number && !key.needs_shift,
+            Stroke::ShiftFunction(number) => number == key.number,
+            _ => false,
+        };
+        if let Some(key) = KEYS.iter().rfind(is_it) {
             if key.repeats || !repeat {
                 self.panel.stop_editing();
                 (key.act)(self);
@@ -165,6 +190,8 @@ impl ToolOverlay {
             self.send(change);
         } else if self.console.open {
             self.requests.extend(self.console.stroke(stroke));
+        } else if let Some(timeline) = &mut self.timeline {
+            self.requests.extend(timeline.stroke(stroke, repeat));
         } else if let Some(page) = &mut self.error {
             match stroke {
                 Stroke::Up => page.scroll_by(1),
@@ -183,6 +210,7 @@ impl ToolOverlay {
         self.mouse = Some((x, y));
         let change = self.panel.drag_to(x);
         self.send(change);
+        self.requests.extend(self.timeline.as_mut().and_then(|timeline| timeline.drag_to(x)));
     }
 
     /// Only the primary button works a control.
@@ -193,6 +221,9 @@ impl ToolOverlay {
             Target::Panel(control) if primary => {
                 let change = self.panel.press(control, rect, x);
                 self.send(change);
+            }
+            Target::Timeline(part) => {
+                self.requests.extend(self.timeline.as_mut().and_then(|it| it.press(part, rect, x, primary)));
             }
             Target::Help => self.help = false,
             Target::Tests => self.tests.clear(),
@@ -209,6 +240,7 @@ impl ToolOverlay {
         match (target, &mut self.error) {
             (Target::Console, _) => self.console.scroll_by(rows),
             (Target::Panel(_), _) => self.panel.scroll_by(rows),
+            (Target::Timeline(_), _) => self.timeline.iter_mut().for_each(|timeline| timeline.zoom(notches_up)),
             (Target::ErrorPage, Some(page)) => page.scroll_by(rows),
             _ => {}
         }
@@ -220,6 +252,9 @@ impl ToolOverlay {
         if let Some(problem) = &self.banner {
             free = cards::banner(sketch, free, problem);
         }
+        if let Some(timeline) = &mut self.timeline {
+            free = timeline.sketch(sketch, free, self.mouse);
+        }
         if let Some(page) = &mut self.error {
             page.sketch(sketch, free);
         } else {
@@ -228,7 +263,7 @@ impl ToolOverlay {
             if !self.tests.is_empty() {
                 cards::tests(sketch, below_stats, &self.tests);
             }
-            if self.paused {
+            if self.paused && self.timeline.is_none() {
                 cards::paused(sketch, free.inset(GAP));
             }
         }
@@ -236,6 +271,15 @@ impl ToolOverlay {
         if self.help {
             cards::help(sketch, window);
         }
+    }
+
+    fn toggle_stats(&mut self) {
+        (self.stats.open, self.stats.profile) = (!self.stats.open, Default::default());
+        self.requests.push(Request::ShowProfile(self.stats.open));
+    }
+
+    fn toggle_timeline(&mut self) {
+        self.requests.push(if self.timeline.is_some() { Move::Close } else { Move::Open }.into());
     }
 
     fn toggle_panel(&mut self) {

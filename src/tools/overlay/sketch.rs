@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::panel::Control;
+use super::timeline::Part;
 use crate::hosts::window::overlay::sketch as plain;
 pub use crate::hosts::window::overlay::sketch::{COLUMN, GAP, Ink, LINE, Rect, at_most, shorten, width_of, wrap};
 
@@ -28,6 +29,7 @@ pub enum Target {
     Help,
     Tests,
     Panel(Control),
+    Timeline(Part),
 }
 
 /// Marks, and the regions in which the mouse belongs to a tool.

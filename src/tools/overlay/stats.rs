@@ -1,10 +1,11 @@
-//! The card of frame times and Lua's memory.
+//! The card of frame times, Lua's memory and the costliest functions.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::sketch::{GAP, Ink, LINE, Rect, Sketch, ink};
+use super::sketch::{GAP, Ink, LINE, Rect, Sketch, ink, shorten, width_of};
 use crate::hosts::window::overlay::Sample;
+use crate::tools::profile::Summary;
 
 const SAMPLES: usize = 100;
 const BAR_WIDTH: f32 = 2.0;
@@ -20,6 +21,9 @@ pub struct Stats {
     budget: f32,
     recent: VecDeque<Sample>,
     shown: Vec<Sample>,
+    /// Since the figures were last refreshed.
+    rasterising: Duration,
+    pub profile: Summary,
 }
 
 impl Stats {
@@ -27,14 +31,17 @@ impl Stats {
         self.budget = 1.0 / fps as f32;
     }
 
-    pub fn record(&mut self, sample: Sample) {
+    /// Now and then it gives the time spent on rasterising since it last did.
+    pub fn record(&mut self, sample: Sample) -> Option<Duration> {
         if self.recent.len() == SAMPLES {
             self.recent.pop_front();
         }
         self.recent.push_back(sample);
-        if self.shown.last().is_none_or(|last| sample.at - last.at >= REFRESH) {
+        self.rasterising += sample.stages[1];
+        self.shown.last().is_none_or(|last| sample.at - last.at >= REFRESH).then(|| {
             self.shown = self.recent.iter().copied().collect();
-        }
+            std::mem::take(&mut self.rasterising)
+        })
     }
 
     /// Draws at the top right of `area`, and returns the part of it below the card.
@@ -64,6 +71,35 @@ impl Stats {
             sketch.text_before(inner.right(), row(index), &value, ink::TEXT);
         }
         self.sketch_graph(sketch, Rect::new(inner.x, inner.bottom() - GRAPH_HEIGHT, inner.width, GRAPH_HEIGHT));
+        self.sketch_profile(sketch, Rect::new(area.x, card.bottom() + GAP, area.width, area.height - card.height - GAP))
+    }
+
+    fn sketch_profile(&self, sketch: &mut Sketch, area: Rect) -> Rect {
+        const COLUMNS: usize = 44;
+        let Summary { functions, engine_calls, in_lua, in_engine, .. } = &self.profile;
+        let room = area.inset(GAP).rows().saturating_sub(2);
+        let calls = engine_calls.len().min(room / 3).min(4);
+        let lists =
+            [("Lua", in_lua, functions, (room - calls).min(8)), ("engine calls", in_engine, engine_calls, calls)];
+        let mut rows = Vec::new();
+        for (title, total, list, most) in lists {
+            rows.push((*total, format!("ms in {title}"), String::new(), ink::AMBER));
+            let costly = list.iter().take(most).filter(|row| row.own >= 0.005);
+            rows.extend(costly.map(|row| (row.own, row.name.clone(), row.place.clone(), ink::TEXT)));
+        }
+        if functions.is_empty() || room == 0 {
+            return area;
+        }
+        let width = width_of(&" ".repeat(COLUMNS)) + 2.0 * GAP;
+        let card = Rect::new(area.right() - width, area.y, width, rows.len() as f32 * LINE + 1.5 * GAP);
+        sketch.card(card);
+        for (index, (time, name, place, ink)) in rows.into_iter().enumerate() {
+            let (y, place) = (card.y + 0.75 * GAP + index as f32 * LINE, place.rsplit('/').next().unwrap_or_default());
+            let place = shorten(place, COLUMNS / 2 - 3);
+            let text = shorten(&format!("{time:5.2} {name}"), COLUMNS - place.chars().count() - 1);
+            sketch.text(card.x + GAP, y, &text, ink);
+            sketch.text_before(card.right() - GAP, y, &place, ink::DIM);
+        }
         Rect::new(area.x, card.bottom() + GAP, area.width, area.height - card.height - GAP)
     }
 

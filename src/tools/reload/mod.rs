@@ -23,10 +23,13 @@ mod plan;
 mod program;
 mod revision;
 mod startup;
+mod state;
 mod syntax;
 mod variables;
 mod watcher;
 
+pub use startup::loading::file_locals;
+pub use state::{State, function_names, payload};
 pub use watcher::Watcher;
 
 use self::apply::Baseline;

@@ -109,7 +109,7 @@ impl Finder<'_> {
         for Trouble { node, key, why } in troubles {
             let (holder, name) = (&self.graph.nodes[node], self.graph.name(node, key));
             // Whatever the engine's own objects keep to themselves follows from what they show.
-            let is_private = self.steps(node, key).any(|(node, key)| {
+            let is_private = steps(self.graph, node, key).any(|(node, key)| {
                 let is_engines = self.graph.nodes[node].makers() == [0] && node != self.graph.globals;
                 is_engines && node != ROOT && key.text().is_some_and(|name| self.graph.texts[&name].starts_with(b"_"))
             });
@@ -118,7 +118,7 @@ impl Finder<'_> {
             if is_private || seen.len() > 10 * MAX_NOTES || !seen.insert((maker, name)) {
                 continue;
             }
-            let (line, path) = (self.line(node, key), self.path(node, key));
+            let (line, path) = (self.line(node, key), path_of(self.graph, node, key));
             let lost = format!("play has replaced or dropped {path}, which start-up now builds differently");
             match why {
                 Why::Played => notes.add(line, format!("{path} keeps what play made of it")),
@@ -131,37 +131,12 @@ impl Finder<'_> {
         }
     }
 
-    /// The slot, and those that lead to it.
-    fn steps(&self, node: usize, key: Value) -> impl Iterator<Item = (usize, Value)> {
-        std::iter::successors(Some((node, key)), |(node, _)| (*node != ROOT).then(|| self.graph.nodes[*node].owner))
-            .take(32)
-    }
-
-    /// Such as `level.doors[2].open`.
-    fn path(&self, node: usize, key: Value) -> String {
-        let mut path = String::new();
-        for (node, key) in self.steps(node, key).take_while(|(node, _)| *node != ROOT) {
-            let sort = &self.graph.nodes[node].sort;
-            let name = self.graph.name(node, key).map(|name| String::from_utf8_lossy(&self.graph.texts[&name]));
-            match (name, key, sort) {
-                (Some(name), ..) => path.insert_str(0, &format!(".{}", name.split('#').next().unwrap_or_default())),
-                (_, Value::Plain(Kind::Integer, index), Sort::Table(_)) => {
-                    path.insert_str(0, &format!("[{}]", index as i64))
-                }
-                _ => {}
-            }
-            if node == self.graph.globals || matches!(sort, Sort::Cell { .. } | Sort::Thread(_)) {
-                break;
-            }
-        }
-        path.trim_start_matches('.').into()
-    }
-
     fn line(&self, node: usize, key: Value) -> Line {
         let own = self.graph.nodes[node].slot(key).and_then(|slot| slot.value.node());
         // Whatever holds a variable has nothing to do with its value.
-        let variable = self.steps(node, key).position(|(it, _)| matches!(self.graph.nodes[it].sort, Sort::Cell { .. }));
-        let steps = self.steps(node, key).take(variable.map_or(usize::MAX, |at| at + 1));
+        let variable =
+            steps(self.graph, node, key).position(|(it, _)| matches!(self.graph.nodes[it].sort, Sort::Cell { .. }));
+        let steps = steps(self.graph, node, key).take(variable.map_or(usize::MAX, |at| at + 1));
         let line = steps.take_while(|(node, _)| *node != ROOT).find_map(|(node, key)| {
             let name = self.graph.name(node, key);
             let makers = self.graph.nodes[node].makers().iter().filter_map(|id| self.index.get(id));
@@ -200,4 +175,29 @@ impl Finder<'_> {
             || self.index.values().filter(|(_, table)| table.is_none()).filter_map(|(place, _)| find(place)).min();
         self.edited.iter().filter_map(|(_, place)| find(place)).min().or_else(others).map(|(_, line)| line)
     }
+}
+
+/// The slot, and those that lead to it.
+fn steps(graph: &Graph, node: usize, key: Value) -> impl Iterator<Item = (usize, Value)> {
+    std::iter::successors(Some((node, key)), |(node, _)| (*node != ROOT).then(|| graph.nodes[*node].owner)).take(32)
+}
+
+/// Such as `level.doors[2].open`.
+pub fn path_of(graph: &Graph, node: usize, key: Value) -> String {
+    let mut path = String::new();
+    for (node, key) in steps(graph, node, key).take_while(|(node, _)| *node != ROOT) {
+        let sort = &graph.nodes[node].sort;
+        let name = graph.name(node, key).map(|name| String::from_utf8_lossy(&graph.texts[&name]));
+        match (name, key, sort) {
+            (Some(name), ..) => path.insert_str(0, &format!(".{}", name.split('#').next().unwrap_or_default())),
+            (_, Value::Plain(Kind::Integer, index), Sort::Table(_)) => {
+                path.insert_str(0, &format!("[{}]", index as i64))
+            }
+            _ => {}
+        }
+        if node == graph.globals || matches!(sort, Sort::Cell { .. } | Sort::Thread(_)) {
+            break;
+        }
+    }
+    path.trim_start_matches('.').into()
 }

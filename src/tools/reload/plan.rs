@@ -14,11 +14,13 @@ use super::startup::loading::{Loading, game_path};
 use super::startup::log::Draws;
 use super::startup::{Rehearsal, StartUp};
 use super::syntax::FILE;
+use crate::engine::api::input::Feed;
 use crate::engine::api::{ExtraArea, Runtime};
 use crate::engine::game::Game;
 use crate::engine::project::Project;
 use crate::engine::script::loader::{self, Source};
 use crate::engine::script::{FRAME_LIMIT, Fault, Hook, Result, Settings, Watchdog};
+use crate::engine::stopwatch::Readings;
 use crate::engine::storage;
 use crate::tools::heap::{Heap, Kind};
 
@@ -30,12 +32,14 @@ pub struct Reloads {
     began: Instant,
     /// How long its start-up took.
     took: Duration,
+    /// What its start-up read of the clock.
+    readings: Readings,
 }
 
 impl Reloads {
     pub fn new(runtime: &Runtime) -> Reloads {
         let saves = Arc::new(runtime.files.store().snapshot());
-        Reloads { saves, began: Instant::now(), took: Duration::ZERO }
+        Reloads { saves, began: Instant::now(), took: Duration::ZERO, readings: Readings::new() }
     }
 
     fn of(runtime: &Runtime) -> Rc<RefCell<Reloads>> {
@@ -43,7 +47,8 @@ impl Reloads {
     }
 
     pub fn finish_start(runtime: &Runtime) {
-        Reloads::of(runtime).replace_with(|reloads| Reloads { took: reloads.began.elapsed(), ..reloads.clone() });
+        let readings = runtime.state::<Feed>().stopwatch.readings();
+        Reloads::of(runtime).replace_with(|it| Reloads { took: it.began.elapsed(), readings, ..it.clone() });
     }
 
     /// How long to wait for rehearsals, where nothing can go on meanwhile. A reload may need three.
@@ -117,6 +122,7 @@ pub fn plan(game: &Game, project: Project, mut report: Reload) -> Result<(Revisi
         project: game.project.clone(),
         settings: runtime.settings(),
         saves: Reloads::of(runtime).borrow().saves.clone(),
+        readings: Reloads::of(runtime).borrow().readings.clone(),
         time_zone: runtime.time_zone.borrow().clone(),
         program: base.clone(),
         late: rehearsed,

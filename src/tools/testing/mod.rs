@@ -20,6 +20,8 @@ pub use coverage::Coverage;
 pub use junit::junit_xml;
 pub use outcome::{Outcome, Problem, Totals, Verdict};
 pub use snapshots::Snapshots;
+#[cfg(feature = "tools")]
+pub use {snapshots::write_in_specs, unit::Bench};
 
 use crate::engine::api::Runtime;
 use crate::engine::game::lifecycle;
@@ -123,7 +125,7 @@ pub fn run(project: &Project, options: &Options, host: Host, mut finished: impl 
 }
 
 /// Those under `spec/`, and then any among the game's own files, which are run only if the game does not load them.
-fn spec_files(project: &Project) -> Vec<GamePath> {
+pub fn spec_files(project: &Project) -> Vec<GamePath> {
     let scripts = |volume: &Volume, root: Root, enter: &dyn Fn(&str) -> bool| -> Vec<GamePath> {
         let files = volume.walk(&|path, entry| !entry.name.starts_with('.') && (!entry.is_folder || enter(path)));
         files.iter().map(|file| GamePath::top(root).child(file)).filter(|file| file.extension() == "lua").collect()

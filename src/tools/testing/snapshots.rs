@@ -42,7 +42,7 @@ impl Snapshots {
 
         if self.update && self.updated.insert(stem) || same {
             if !same || self.update && stored.as_deref().and_then(revision_of) != Some(REVISION) {
-                write(&specs, &file, &with_png_text(actual.to_png(), KEYWORD, &REVISION.to_string()))?;
+                write_in_specs(&specs, &file, &with_png_text(actual.to_png(), KEYWORD, &REVISION.to_string()))?;
             }
             for stale in [actual_file, diff_file].iter().filter_map(|file| writable_path(&specs, file).ok()) {
                 let _ = fs::remove_file(stale);
@@ -63,8 +63,8 @@ impl Snapshots {
                 "\nIt was made by revision {revision} of Sconce's rasteriser, and this is revision {REVISION}."
             );
         }
-        write(&specs, &actual_file, &actual.to_png())?;
-        write(&specs, &diff_file, &picture.to_png())?;
+        write_in_specs(&specs, &actual_file, &actual.to_png())?;
+        write_in_specs(&specs, &diff_file, &picture.to_png())?;
         Err(format!(
             "{reason}\nExpected:   spec/{file}\nActual:     spec/{actual_file}\nDifference: spec/{diff_file}\n\
              If the new picture is right, run with --update-snapshots."
@@ -109,7 +109,8 @@ fn writable_path(specs: &Volume, file: &str) -> Result<PathBuf, String> {
     Ok(path)
 }
 
-fn write(specs: &Volume, file: &str, bytes: &[u8]) -> Result<(), String> {
+/// Makes any folders on the way.
+pub fn write_in_specs(specs: &Volume, file: &str, bytes: &[u8]) -> Result<(), String> {
     let path = writable_path(specs, file)?;
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes));
     written.map_err(|error| format!("cannot write spec/{file}: {error}"))

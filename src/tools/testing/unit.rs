@@ -51,13 +51,19 @@ impl<'a> Bench<'a> {
         Unit { suite: Suite { name, outcomes }, coverage: coverage::end(), loaded }
     }
 
-    fn fresh_runtime(&mut self, name: &str) -> Result<Rc<Runtime>> {
+    /// The one that the units run in, as they find it.
+    pub fn runtime(&mut self) -> Result<Rc<Runtime>> {
         let prepared = self.prepared.take().map_or_else(|| self.prepare(), Ok)?;
         let (runtime, snapshot) = self.prepared.insert(prepared);
         runtime.restore(snapshot);
+        Ok(runtime.clone())
+    }
+
+    fn fresh_runtime(&mut self, name: &str) -> Result<Rc<Runtime>> {
+        let runtime = self.runtime()?;
         runtime.output.set_warned(Default::default());
         runtime.add_tool(Snapshots::new(self.project, name, self.options.update_snapshots));
-        tests(runtime).borrow_mut().last_report = Instant::now();
+        tests(&runtime).borrow_mut().last_report = Instant::now();
         let stuck = name.to_string();
         runtime.watchdog.on_stuck(move |reason| {
             println!(
@@ -65,7 +71,7 @@ impl<'a> Bench<'a> {
             );
             std::process::exit(1);
         });
-        Ok(runtime.clone())
+        Ok(runtime)
     }
 
     fn prepare(&self) -> Result<(Rc<Runtime>, Snapshot<World>)> {

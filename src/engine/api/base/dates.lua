@@ -3,8 +3,8 @@
 ---Gives the zone's offset, whether it is summer time, and its name. It calls `ask` for those that the run does not know.
 ---@alias ZoneFinder fun(time: integer, ask: fun(time: integer): integer, boolean, string): integer, boolean, string
 
----@type ZoneFinder, integer
-local findZone, startDate = ...
+---@type ZoneFinder, integer, fun(): number
+local findZone, startDate, gameTime = ...
 
 local rawTime, rawDate = os.time, os.date
 
@@ -47,7 +47,7 @@ end
 
 ---@return integer
 local function now()
-  return startDate + math.floor(os.clock())
+  return startDate + math.floor(gameTime())
 end
 
 ---@param format? string

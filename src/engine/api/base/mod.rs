@@ -1,20 +1,13 @@
 //! The standard library's gaps, filled so that a run depends only on its seed and input: output, time and chance.
 
+mod clock;
 mod random;
 
+pub use self::clock::Clock;
 pub use self::random::{Chance, Stream};
-use crate::engine::api::{Api, Call, Runtime, World};
-use crate::engine::script::{Fault, Hook, Part, Result};
+use crate::engine::api::{Api, Call, Runtime};
+use crate::engine::script::{Fault, Hook, Result};
 use crate::engine::time_zone::Zone;
-
-/// What each call of `os.clock` adds, so that a loop that waits on it ends.
-const CLOCK_TICK: f64 = 1e-6;
-
-/// The calls of `os.clock` so far.
-#[derive(Clone, Default)]
-pub struct ClockReads(u64);
-
-impl Part<World> for ClockReads {}
 
 pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
@@ -24,18 +17,13 @@ pub fn install(api: &Api) -> Result<()> {
     set_time(api.runtime)?;
     api.on(Hook::FrameStart, set_time);
 
-    api.state(ClockReads::default());
-    api.function("os.clock", |call| {
-        let mut reads = call.state::<ClockReads>();
-        reads.0 += 1;
-        Ok(call.runtime.elapsed_time() + reads.0 as f64 * CLOCK_TICK)
-    })?;
+    let game_time = clock::install(api)?;
     let write = api.native("print", |call| call.bytes(1).map(|text| call.runtime.print(&text)))?;
     api.script("base.lua", include_str!("base.lua"), write)?;
     api.script(
         "dates.lua",
         include_str!("dates.lua"),
-        (api.native("os.date", find_zone)?, api.runtime.settings().date),
+        (api.native("os.date", find_zone)?, api.runtime.settings().date, game_time),
     )?;
     api.script("class.lua", include_str!("class.lua"), ())?;
     random::install(api)

@@ -10,6 +10,7 @@ use super::state::Graphics;
 use super::{channels, color_at};
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
+use crate::engine::payload::Payload;
 use crate::engine::render::{Canvas, Color, Image, Region};
 use crate::engine::script::{Fast, Fault, Id, Object, Part, Result};
 
@@ -32,6 +33,11 @@ impl Part<World> for Bitmap {
         let (canvas, planes) = (self.canvas.borrow(), 1 + usize::from(self.exact.borrow().is_some()));
         let plane = canvas.width() as usize * canvas.height() as usize * size_of::<Color>();
         if self.original.get().is_some() { 0 } else { OVERHEAD + planes * plane }
+    }
+
+    fn payload(&self) -> Payload {
+        let payload = self.canvas.borrow().payload();
+        Payload { bytes: payload.bytes << usize::from(self.exact.borrow().is_some()), ..payload }
     }
 
     fn links(&self, links: Links) {

@@ -5,6 +5,7 @@ use super::transform::Transform;
 use super::{Bitmap, Style};
 use crate::engine::api::{Links, Runtime, World};
 use crate::engine::follow::follow;
+use crate::engine::payload::Payload;
 use crate::engine::render::{Canvas, Color, Pen, Rect};
 use crate::engine::script::{Id, Part, Result, World as _};
 
@@ -69,6 +70,10 @@ pub struct Graphics {
 impl Part<World> for Graphics {
     fn bytes(&self) -> usize {
         self.list_bytes
+    }
+
+    fn payload(&self) -> Payload {
+        self.screen.payload()
     }
 
     fn links(&self, links: Links) {

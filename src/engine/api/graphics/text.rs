@@ -11,6 +11,7 @@ use super::style::{self, Got};
 use super::{Style, is_codea};
 use crate::engine::api::assets;
 use crate::engine::api::{Api, Call, Runtime, World};
+use crate::engine::payload::Payload;
 use crate::engine::project::GamePath;
 use crate::engine::render::{Align, Bounds, Font, TextStyle};
 use crate::engine::script::{Fault, Mode, Part, Result};
@@ -71,6 +72,11 @@ pub struct Fonts {
 impl Part<World> for Fonts {
     fn bytes(&self) -> usize {
         self.loaded.iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    fn payload(&self) -> Payload {
+        // A font never changes, so the copies that have as many bytes of them have the same ones.
+        Payload::at(self.bytes(), self.bytes())
     }
 }
 

@@ -11,6 +11,7 @@ use super::tiles::{cell_argument, cell_from};
 use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, World};
 use crate::engine::grid::{self, Cell, Distances, Moves, Regions};
+use crate::engine::payload::Payload;
 use crate::engine::script::{Fast, Fault, Object, Packed, Part, Result, Vec2, raw_length, vm};
 
 #[derive(Clone)]
@@ -19,6 +20,10 @@ pub struct DistanceField(Arc<Distances>);
 impl Part<World> for DistanceField {
     fn bytes(&self) -> usize {
         self.0.bytes()
+    }
+
+    fn payload(&self) -> Payload {
+        Payload::of([&self.0], self.bytes())
     }
 }
 
@@ -38,6 +43,10 @@ pub struct RegionField(Arc<Regions>);
 impl Part<World> for RegionField {
     fn bytes(&self) -> usize {
         self.0.bytes()
+    }
+
+    fn payload(&self) -> Payload {
+        Payload::of([&self.0], self.bytes())
     }
 }
 

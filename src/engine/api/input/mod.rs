@@ -6,7 +6,7 @@ mod touch;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-pub use self::feed::Feed;
+pub use self::feed::{Feed, Turn};
 pub use self::keyboard::Keyboard;
 pub use self::touch::{Touch, Touches};
 use crate::engine::api::{Api, Call, World};
@@ -59,9 +59,9 @@ impl Input {
         kept
     }
 
-    /// The numbers of those that are down.
-    pub fn fingers(&self) -> Vec<u32> {
-        self.state.fingers.clone()
+    /// The events that let go of every button, stick and finger.
+    pub fn releases(&self) -> Vec<Event> {
+        self.state.releases()
     }
 
     fn repeats(&self, state: ButtonState) -> bool {

@@ -7,6 +7,7 @@ use mlua::Value;
 use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Runtime, World};
 use crate::engine::audio::Clip;
+use crate::engine::payload::Payload;
 use crate::engine::script::{Fault, Object, Part, Result};
 
 /// Each format's name and number, which is OpenAL's, and whether it is 16-bit and stereo.
@@ -34,6 +35,10 @@ impl SoundBuffer {
 impl Part<World> for SoundBuffer {
     fn bytes(&self) -> usize {
         self.clip.bytes()
+    }
+
+    fn payload(&self) -> Payload {
+        Payload::of([&self.clip], self.bytes())
     }
 }
 

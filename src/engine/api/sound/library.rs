@@ -7,6 +7,7 @@ use super::{Player, Request, SoundBuffer, unplayable};
 use crate::engine::api::assets;
 use crate::engine::api::{Api, Call, Runtime, World};
 use crate::engine::audio::Clip;
+use crate::engine::payload::Payload;
 use crate::engine::project::{GamePath, Root};
 use crate::engine::script::{Part, Result};
 
@@ -19,6 +20,10 @@ pub struct Library(HashMap<GamePath, Arc<Clip>>);
 impl Part<World> for Library {
     fn bytes(&self) -> usize {
         self.0.values().map(|clip| clip.bytes()).sum()
+    }
+
+    fn payload(&self) -> Payload {
+        Payload::of(self.0.values(), self.bytes())
     }
 }
 

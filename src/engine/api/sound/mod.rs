@@ -91,9 +91,13 @@ pub fn played(runtime: &Runtime) -> Vec<String> {
     runtime.state::<Player>().played().to_vec()
 }
 
-/// What makes each game that starts heard on these speakers.
+/// What makes each game that starts heard on these speakers, unless it is running quietly.
 pub fn heard_on(speakers: Speakers) -> ExtraArea {
-    Rc::new(move |api| change_player(api.runtime, |player, _| player.speakers = Some(speakers.clone())))
+    Rc::new(move |api| {
+        change_player(api.runtime, |player, _| {
+            player.speakers = Some(speakers.clone()).filter(|_| !api.runtime.output.is_muted.get())
+        })
+    })
 }
 
 fn change_player(runtime: &Runtime, change: impl FnOnce(&mut Player, &Runtime)) -> Result<()> {

@@ -7,6 +7,7 @@ use super::loading::Origin;
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::graphics::Bitmap;
 use crate::engine::api::{Held, Links, Runtime, World};
+use crate::engine::payload::Payload;
 use crate::engine::script::{Id, Object, Part, Result};
 use crate::engine::tiles::Map;
 
@@ -21,6 +22,10 @@ pub struct Tilemap {
 impl Part<World> for Tilemap {
     fn bytes(&self) -> usize {
         self.map().bytes()
+    }
+
+    fn payload(&self) -> Payload {
+        Payload::of([&*self.map.borrow()], self.bytes())
     }
 
     fn links(&self, links: Links) {

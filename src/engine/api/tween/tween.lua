@@ -23,8 +23,8 @@ local BAD_EASING = "%s:%d: a tween's easing function must return a number, got %
 ---@field args table
 ---@field easing Easing
 ---@field loop string
----@field tracks Track[]
----@field isPath boolean
+---@field _tracks Track[]
+---@field _isPath boolean
 ---@field next TweenState? What follows it in a sequence.
 ---@field status "playing"|"stopped"? Set while it is in `tweens`.
 ---@field paused boolean?
@@ -144,8 +144,8 @@ local function create(name, time, subject, targets, options, callback, ...)
     args = pack(...),
     easing = easing,
     loop = loop,
-    tracks = list,
-    isPath = isPath,
+    _tracks = list,
+    _isPath = isPath,
   }, Handle)
 end
 
@@ -178,13 +178,13 @@ local function advance(state, seconds)
     at = at > time and 2 * time - at or at
   end
   local progress = hasExpired(state) and 1 or state.easing(at, 0, 1, time)
-  if not tonumber(progress) and state.tracks[1] then
+  if not tonumber(progress) and state._tracks[1] then
     -- It can never run, and would stop the game again after a fix.
     remove(state)
     local source = debug.getinfo(state.easing, "S")
     error(format(BAD_EASING, source.short_src, source.linedefined, tostring(progress)), 0)
   end
-  tracks.apply(state.tracks, progress)
+  tracks.apply(state._tracks, progress)
 end
 
 ---@param state TweenState
@@ -207,7 +207,7 @@ local function reset(state)
   for i = #chain, 1, -1 do
     local link = chain[i]
     if i == 1 or link.running > 0 then
-      tracks.apply(link.tracks, 0)
+      tracks.apply(link._tracks, 0)
     end
     link.running = 0
     remove(link)
@@ -247,7 +247,7 @@ function api.sequence(...)
   end
   local ends = {}
   for i, link in ipairs(links) do
-    tracks.chain(link.tracks, ends, link.isPath)
+    tracks.chain(link._tracks, ends, link._isPath)
     link.next = links[i + 1]
     if i > 1 then
       remove(link)

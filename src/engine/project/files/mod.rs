@@ -14,6 +14,7 @@ use super::open_file::{Access, OpenFile};
 use super::saved::{self, Saved};
 use super::volume::ReadError;
 use super::{Entry, FileError, GamePath, Project, Root, Volume, strip_extension, tabs};
+use crate::engine::payload::Payload;
 use crate::engine::storage::{Checkpoint, Store};
 use crate::engine::text;
 
@@ -53,6 +54,14 @@ pub struct Files {
 /// What a game had seen of its files, and what it had saved.
 pub struct FilesCopy(Files, Checkpoint);
 
+impl FilesCopy {
+    pub fn payloads(&self, payloads: &mut Vec<Payload>) {
+        const BYTES_PER_FILE: usize = 160;
+        payloads.push(Payload::own(BYTES_PER_FILE * self.0.count_read()));
+        self.1.payloads(payloads);
+    }
+}
+
 impl Files {
     pub fn new(project: Project, store: Store) -> Files {
         project.forget_listings();
@@ -89,13 +98,15 @@ impl Files {
         FilesCopy(self.clone(), self.store().checkpoint())
     }
 
-    pub fn put_back(&self, FilesCopy(files, checkpoint): &FilesCopy) {
+    /// With a `store`, the saves go on in that.
+    pub fn put_back(&self, FilesCopy(files, checkpoint): &FilesCopy, store: Option<&Store>) {
         let Files { saved, listings, last_listed, seen, folders, project: _, now: _, dependencies: _ } = files.clone();
         self.saved.swap(&saved);
         self.listings.swap(&listings);
         self.last_listed.swap(&last_listed);
         self.seen.swap(&seen);
         self.folders.swap(&folders);
+        store.into_iter().for_each(|store| self.saved_mut().move_to(store.clone()));
         self.store().go_back(checkpoint);
     }
 

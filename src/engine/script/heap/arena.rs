@@ -7,6 +7,7 @@ use std::ptr::{self, null_mut};
 use std::rc::Rc;
 
 use super::block::{Block, Contents};
+use crate::engine::payload::Payload;
 
 /// What Lua needs of any address, and the step between the smaller sizes.
 const ALIGN: usize = 16;
@@ -64,6 +65,10 @@ impl Copy {
     /// The memory that dropping it would free, roughly.
     pub fn unshared_bytes(&self) -> usize {
         self.blocks.iter().map(Contents::unshared_bytes).sum()
+    }
+
+    pub fn payloads(&self, payloads: &mut Vec<Payload>) {
+        payloads.extend(self.blocks.iter().flat_map(Contents::payloads));
     }
 }
 

@@ -6,6 +6,8 @@ use std::ptr::NonNull;
 use std::rc::{Rc, Weak};
 use std::slice;
 
+use crate::engine::payload::Payload;
+
 /// Copies share a page of this many bytes for as long as it stays the same.
 const PAGE: usize = 4096;
 
@@ -93,6 +95,12 @@ impl Contents {
     /// The bytes of the pages that no other copy has.
     pub fn unshared_bytes(&self) -> usize {
         self.pages.iter().filter(|page| Rc::strong_count(page) == 1).map(|page| page.len()).sum()
+    }
+
+    /// Its pages, and the block that it keeps.
+    pub fn payloads(&self) -> impl Iterator<Item = Payload> {
+        let pages = self.pages.iter().map(|page| Payload::at(Rc::as_ptr(page).addr(), page.len()));
+        pages.chain([Payload::at(Rc::as_ptr(&self.block).addr(), self.block.layout.size())])
     }
 
     fn become_last(&self) {

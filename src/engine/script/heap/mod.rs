@@ -17,6 +17,7 @@ use std::rc::Rc;
 use mlua::{Lua, ffi};
 
 use self::arena::Arena;
+use crate::engine::payload::Payload;
 
 unsafe extern "C" {
     fn sconce_adoptreferences(state: *mut ffi::lua_State) -> c_int;
@@ -44,6 +45,10 @@ impl Copy {
     /// The memory that dropping it would free, roughly.
     pub fn unshared_bytes(&self) -> usize {
         self.arena.unshared_bytes()
+    }
+
+    pub fn payloads(&self, payloads: &mut Vec<Payload>) {
+        self.arena.payloads(payloads);
     }
 }
 

@@ -32,8 +32,8 @@ pub struct Place {
 
 /// One call on a stack.
 pub struct RawFrame<'a> {
-    stack: Stack<'a>,
-    info: ffi::lua_Debug,
+    pub(super) stack: Stack<'a>,
+    pub(super) info: ffi::lua_Debug,
 }
 
 impl<'a> Stack<'a> {

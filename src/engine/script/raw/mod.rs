@@ -5,6 +5,8 @@
 
 mod callback;
 mod frames;
+#[cfg(feature = "tools")]
+pub mod probe;
 mod stack;
 mod trampoline;
 mod userdata;

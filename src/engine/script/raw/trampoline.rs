@@ -160,6 +160,10 @@ unsafe fn run<W: World>(state: *mut ffi::lua_State, finish: &mut Finish) {
         (binding.body)(&call, finish)
     }));
     runtime.caller.replace(outer);
+    #[cfg(feature = "tools")]
+    if runtime.caller.owes_sample() {
+        super::probe::sample(stack, super::probe::Leaf::Binding(&binding.name));
+    }
     if let Err(fault) = result.unwrap_or_else(|_| Err(Fault::from("this is a bug in Sconce: please report it"))) {
         MESSAGE.set(call.describe(fault));
     }

@@ -29,6 +29,9 @@ pub fn build_lua(out: &Path) {
         // Lua's errors and Rust's panics must unwind by the same means.
         build.flag("-sSUPPORT_LONGJMP=wasm").flag("-fwasm-exceptions");
     }
+    if cfg!(feature = "tools") {
+        build.define("SCONCE_PROBES", None).file(Path::new(OWN_FOLDER).join("probe.c"));
+    }
     build
         .define("LUA_COMPAT_5_3", None)
         .define("LUA_USER_H", "\"sconce.h\"")

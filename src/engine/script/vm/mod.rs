@@ -4,7 +4,7 @@ pub mod lines;
 
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::atomic::{AtomicI32, AtomicPtr, Ordering};
 
 use mlua::{Lua, Table, ffi};
 
@@ -12,7 +12,8 @@ use mlua::{Lua, Table, ffi};
 struct SconceState {
     interrupted: AtomicI32,
     serial: u32,
-    caller: *mut ffi::lua_State,
+    /// A profiler's thread reads whether it is null.
+    caller: AtomicPtr<ffi::lua_State>,
     runtime: *const c_void,
     references: *mut ffi::lua_State,
     cause: c_int,
@@ -104,8 +105,19 @@ impl Caller {
 
     #[inline]
     pub(super) fn replace(&self, thread: *mut ffi::lua_State) -> *mut ffi::lua_State {
-        // SAFETY: the state is open, by the promise made to `of`, and only Lua's own thread touches the field.
-        unsafe { std::ptr::replace(&raw mut (*self.0.as_ptr()).caller, thread) }
+        // SAFETY: the state is open, by the promise made to `of`, and only Lua's own thread writes the field.
+        let caller = unsafe { &(*self.0.as_ptr()).caller };
+        let outer = caller.load(Ordering::Relaxed);
+        caller.store(thread, Ordering::Relaxed);
+        outer
+    }
+
+    /// Whether a profiler has time to charge to the binding that is running.
+    #[cfg(feature = "tools")]
+    #[inline]
+    pub(super) fn owes_sample(&self) -> bool {
+        // SAFETY: the state is open, by the promise made to `of`.
+        unsafe { (*self.0.as_ptr()).interrupted.load(Ordering::Relaxed) & SAMPLE_ENGINE != 0 }
     }
 }
 
@@ -126,11 +138,17 @@ pub(super) unsafe fn runtime_of(state: *mut ffi::lua_State) -> *const c_void {
     unsafe { (*sconce_state(state).as_ptr()).runtime }
 }
 
-/// The flag that makes Lua code raise an error, for use from any thread.
+/// The bits of an [`InterruptFlag`], as in `sconce.h`.
+pub const STOP: i32 = 1;
+pub const SAMPLE_LUA: i32 = 2;
+pub const SAMPLE_ENGINE: i32 = 4;
+pub const ROUND_SHIFT: u32 = 3;
+
+/// The flag that makes Lua code raise an error, or attend to a tool, for use from any thread.
 #[derive(PartialEq)]
 pub struct InterruptFlag(NonNull<SconceState>);
 
-// SAFETY: only the atomic field is reached through the pointer.
+// SAFETY: only the atomic fields are reached through the pointer.
 unsafe impl Send for InterruptFlag {}
 
 impl InterruptFlag {
@@ -140,9 +158,14 @@ impl InterruptFlag {
         Self(state_of(lua))
     }
 
-    pub fn set(&self, interrupted: bool) {
+    pub fn set(&self, bits: i32) {
         // SAFETY: the state is open, by the promise made to `of`.
-        unsafe { (*self.0.as_ptr()).interrupted.store(interrupted.into(), Ordering::Relaxed) }
+        unsafe { (*self.0.as_ptr()).interrupted.store(bits, Ordering::Relaxed) }
+    }
+
+    pub fn is_in_binding(&self) -> bool {
+        // SAFETY: as in `set`.
+        !unsafe { (*self.0.as_ptr()).caller.load(Ordering::Relaxed) }.is_null()
     }
 }
 

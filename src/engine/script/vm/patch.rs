@@ -54,12 +54,19 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     (
         "ldebug.c",
         "  int counthook;\n",
-        "$0  if (G(L)->sconce.interrupted) {
+        "$0  if (G(L)->sconce.interrupted & SCONCE_STOP) {
     ci->u.l.savedpc = pc + 1;
     if (L->top.p < ci->top.p) L->top.p = ci->top.p;
     luaG_runerror(L, \"interrupted\");
   }\n",
     ),
+    // By the same flag a tool takes samples and watches lines. probe.c has the rest of this.
+    (
+        "ldebug.c",
+        "/* no hooks? */\n    ci->u.l.trap = 0;",
+        "\n    if (G(L)->sconce.interrupted && sconce_attend(L, pc)) return ci->u.l.trap = 1;\n    ci->u.l.trap = 0;",
+    ),
+    ("lvm.c", "       ret:  /* return from a Lua function */\n", "$0        sconce_return(L, cl, trap);\n"),
     ("lstrlib.c", "  if (l_unlikely(ms->matchdepth-- == 0))\n", "  sconce_poll(ms->L);\n$0"),
     ("ltablib.c", "static int tmove (", "#define lua_geti(L, t, i) (sconce_poll(L), lua_geti(L, t, i))\n$0"),
     // Lua calls no message handler when memory runs out, and none inside a coroutine, so note the place here.

@@ -89,7 +89,7 @@ void sconce_pushcells(lua_State *L, const int *pairs, int count) {
 
 /* For loops in C that a script can make endless. */
 void sconce_poll(lua_State *L) {
-  if (sconce_interrupted(L))
+  if (sconce_interrupted(L) & SCONCE_STOP)
     luaL_error(L, "interrupted");
 }
 

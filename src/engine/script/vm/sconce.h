@@ -16,7 +16,7 @@ enum { SCONCE_OTHER, SCONCE_TOODEEP, SCONCE_NILGLOBAL, SCONCE_MISUSEDLOCAL };
 
 /* Lives in global_State. vm/mod.rs has the same layout, as far as `functions`. */
 typedef struct SconceState {
-  volatile int interrupted; /* while set, Lua code raises an error at its next jump or call */
+  volatile int interrupted; /* what Lua code is to do at its next jump or call: see SCONCE_STOP */
   unsigned int serial;      /* the last number given to an object */
   lua_State *caller;        /* the thread whose call of the engine is running, or NULL while Lua code runs */
   const void *runtime;      /* the engine's Runtime, or NULL once that has gone */
@@ -37,6 +37,10 @@ typedef struct SconceState {
   int isfullcollection, holdsspares, sparesareweak;
 } SconceState;
 
+/* The bits of `interrupted`, as in watchdog.rs: raise an error; give a tool a sample; and a number that is not 0 while a
+** tool watches lines, and is another whenever it watches others. */
+enum { SCONCE_STOP = 1, SCONCE_SAMPLE = 2 | 4, SCONCE_ROUNDSHIFT = 3 };
+
 enum { SCONCE_RAN = 1, SCONCE_RANLOADING = 2 };
 
 /* What a function does to leave traces. tools/heap/code.rs has the same numbers. */
@@ -48,6 +52,7 @@ typedef struct SconceTraces {
   unsigned char role;
   unsigned char subject; /* the local that holds that table, if it returns it */
   unsigned char ran;
+  unsigned int round, tag; /* when a tool last said whether it watches the function's lines, and what it said */
 } SconceTraces;
 
 #if defined(__EMSCRIPTEN__)
@@ -69,6 +74,15 @@ int sconce_refuel(void);
   (lua_assert((cl)->nupvalues == (cl)->p->sizeupvalues), (cl)->p->traces.ran |= SCONCE_RAN | G(L)->sconce.mark, \
    (cl)->p->traces.role != SCONCE_PLAIN ? sconce_entered(L, func) : (void)0)
 #define sconce_leave(L, cl) ((cl)->p->traces.role >= SCONCE_RETURNSOBJECT ? sconce_leaving(L) : (void)0)
+
+#if defined(SCONCE_PROBES)
+/* Once a Lua function has returned: its caller may be watched. */
+#define sconce_return(L, cl, trap) \
+  (luai_unlikely(G(L)->sconce.interrupted) ? (sconce_returned(L, (cl)->p), (void)((trap) = 1)) : (void)0)
+#else
+#define sconce_return(L, cl, trap) ((void)0)
+#define sconce_attend(L, pc) 0
+#endif
 
 #define sconce_isweakspare(g, cl, i) \
   ((g)->sconce.sparesareweak && (cl)->p != NULL && (i) < (cl)->p->inherited && (cl)->p->upvalues[i].spare)
@@ -103,6 +117,12 @@ void sconce_leaving(lua_State *L);
 int sconce_countused(const struct Proto *p);
 void sconce_weighspares(struct global_State *g);
 void sconce_settlespares(struct global_State *g, void (*mark)(struct global_State *, struct GCObject *));
+
+#if defined(SCONCE_PROBES)
+/* probe.c */
+int sconce_attend(lua_State *L, const unsigned int *pc);
+void sconce_returned(lua_State *L, const struct Proto *p);
+#endif
 
 /* portable.c, in place of what C libraries do in different ways. */
 int sconce_formatfloat(char *buffer, size_t size, const char *format, double number);

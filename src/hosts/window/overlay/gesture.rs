@@ -22,6 +22,7 @@ pub enum Gesture {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stroke {
     Function(u8),
+    ShiftFunction(u8),
     Edit(Edit),
     Enter,
     Escape,

@@ -1,11 +1,12 @@
 //! Compiles a game's files so that they can be reloaded, and keeps track of which it has run.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Function, Table, Value};
+use rustc_hash::FxHashMap;
 
 use super::log::{Draws, Log, Recorder};
 use crate::engine::api::{Api, Runtime, modules};
@@ -86,6 +87,19 @@ impl Loading {
 /// The function of a chunk's latest run, or nil.
 pub fn latest_run<'h>(heap: &Heap<'h>, chunk: &str) -> Raw<'h> {
     heap.field(heap.field(heap.registry(), FILES), chunk)
+}
+
+/// Each chunk that has been run, with the cells of its locals by name. Of two with one name it has the later.
+pub fn file_locals<'h>(heap: &Heap<'h>) -> BTreeMap<String, FxHashMap<&'h [u8], Raw<'h>>> {
+    let runs = heap.field(heap.registry(), FILES).found().map(|files| heap.pairs(files)).unwrap_or_default();
+    let locals = |(chunk, run)| {
+        let mut cells = heap.pairs(heap.part(heap.part(run, 1), 0).found()?);
+        cells.sort_by_key(|(name, _)| (heap.bytes(*name).len(), heap.bytes(*name)));
+        let name = |key| heap.bytes(key).split(|byte| *byte == b'#').next().unwrap_or_default();
+        let cells = cells.into_iter().map(|(key, cell)| (name(key), cell)).filter(|(name, _)| *name != b"_ENV");
+        Some((String::from_utf8_lossy(heap.bytes(chunk)).into(), cells.collect()))
+    };
+    runs.into_iter().filter_map(locals).collect()
 }
 
 /// The file that a chunk's name stands for, if it still exists.

@@ -16,6 +16,7 @@ use self::graph::Graph;
 use self::loading::{Late, Loading};
 use self::log::{Draws, Log};
 use super::program::{Id, Program};
+use crate::engine::api::input::Feed;
 use crate::engine::api::sound::Player;
 use crate::engine::api::{ExtraArea, Runtime, World};
 use crate::engine::error::ScriptError;
@@ -24,6 +25,7 @@ use crate::engine::host::Host;
 use crate::engine::project::{Files, Project, Reading};
 use crate::engine::script::strict::{self, Strict};
 use crate::engine::script::{Detached, FRAME_LIMIT, Output, Result, Settings, Watchdog};
+use crate::engine::stopwatch::Readings;
 use crate::engine::storage::{self, Store};
 use crate::engine::time_zone::TimeZone;
 use crate::tools::heap::{Heap, Kind, Raw};
@@ -81,6 +83,7 @@ pub struct Rehearsal {
     pub project: Project,
     pub settings: Settings,
     pub saves: Arc<storage::Snapshot>,
+    pub readings: Readings,
     pub time_zone: TimeZone,
     pub program: Arc<Program>,
     pub late: Vec<Late>,
@@ -103,6 +106,7 @@ impl Rehearsal {
         runtime.add_tool(Loading::new(self.program.clone(), draws));
         lifecycle::install(&runtime)?;
         runtime.state::<Player>().speakers = None;
+        runtime.state::<Feed>().stopwatch.begin_frame(Some(&self.readings));
         runtime.files.yield_to_edits();
 
         lifecycle::load(&runtime)?;

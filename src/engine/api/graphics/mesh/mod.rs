@@ -10,6 +10,7 @@ use super::state::Graphics;
 use super::{Bitmap, library, numbers, shapes};
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, World};
+use crate::engine::payload::Payload;
 use crate::engine::render::{self, Color, Vertex};
 use crate::engine::script::{Fast, Fault, Id, Object, Part, Result, Vec2};
 
@@ -28,6 +29,10 @@ pub struct Mesh {
 impl Part<World> for Mesh {
     fn bytes(&self) -> usize {
         self.lists.iter().map(|list| list.borrow().bytes()).sum()
+    }
+
+    fn payload(&self) -> Payload {
+        Payload::of(&self.lists.each_ref().map(|list| list.borrow().elements.clone()), self.bytes())
     }
 
     fn links(&self, links: Links) {
