@@ -62,7 +62,7 @@ fn a_sound_game_passes_and_nothing_is_printed_or_saved() {
 #[test]
 fn typed_words_the_mouse_and_sticks_are_tried_where_a_game_reads_them() {
     let game = Scratch::main(
-        "function keyboard(key) typed = (typed or '') .. key assert(not typed:find('xyzzy'), 'magic') end
+        "showKeyboard() function keyboard(key) typed = (typed or '') .. key assert(not typed:find('xyzzy'), 'magic') end
         function draw()
           assert(input.mouse() > 100, 'left edge')
           assert(input.stick() < 0.9, 'full tilt')

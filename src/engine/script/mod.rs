@@ -25,16 +25,11 @@ pub use bind::{Api, Class, type_name};
 pub use call::Call;
 pub use fault::{Fault, Result};
 pub use output::{Output, Warned};
-pub use raw::{Place, Returns, is_packed_tag, raw_length};
-pub use runtime::{ExtraArea, GAME_STACK, Hook, Mode, Observer, Runtime, Settings};
+pub use raw::{Place, RawFrame, Returns, Stack, is_packed_tag, probe, raw_length};
+pub use report::describe as describe_frame;
+pub use runtime::{BUILTINS, ExtraArea, GAME_STACK, Hook, Mode, Observer, Runtime, Settings};
 pub use snapshot::Snapshot;
 pub use values::{Color, Fast, Kind, Matrix, Packed, Vec2, Vec3, Vec4};
 pub use watchdog::{FRAME_LIMIT, START_LIMIT, Watchdog, Watched};
 pub(crate) use world::world;
 pub use world::{Area, Detached, Held, Id, Links, Object, Part, Pool, Pooled, State, World};
-#[cfg(feature = "tools")]
-pub use {
-    raw::{RawFrame, Stack, probe},
-    report::describe as describe_frame,
-    runtime::BUILTINS,
-};

@@ -68,7 +68,6 @@ pub fn of_fault(runtime: &Runtime<impl World>, fault: Fault) -> ScriptError {
 
 /// The report for the message `text`, with the traceback and locals of `stack`.
 pub fn capture(lua: &Lua, stack: Stack, text: &str) -> ScriptError {
-    #[cfg(feature = "tools")]
     raw::probe::failed(lua, stack, text);
     let mut traceback: Vec<StackFrame> = Vec::new();
     let mut locals = None;

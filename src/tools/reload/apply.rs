@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::builders::Outdated;
+use super::classes::Conversions;
 use super::closures::{Closures, Code};
 use super::fields::{Fields, Survey};
 use super::fragment::Initials;
@@ -97,9 +98,9 @@ pub fn apply(
     let pairs = start_up.as_ref().map(|new| Pairs::new(&edit.baseline.graph, &new.graph, renames));
     // A reload draws none of the game's random numbers, though it may run some of its code.
     let chance = runtime.state::<Chance>().clone();
-    let fields = edit.survey(pairs.as_ref())?;
+    let (fields, conversions) = edit.survey(pairs.as_ref(), notes)?;
     let touched = pairs.as_ref().map(Pairs::touched_names).unwrap_or_default();
-    let outdated = Outdated::find(&edit.index, &edit.functions, renames, &touched);
+    let outdated = Outdated::find(&edit.index, &edit.functions, renames, (&touched, &edit.baseline.ran));
 
     let (remains, (initials, in_use), has_run) = Heap::still(runtime, |heap| {
         let code = Code::new(heap, &old, &program, &edit.index, renames);
@@ -110,6 +111,9 @@ pub fn apply(
         (remains, recoded, edit.functions.iter().map(|(_, new)| heap.about(code.of(new)).has_run()).collect::<Vec<_>>())
     });
     if let Some((new, remains)) = start_up.zip(remains) {
+        if !conversions.is_empty() {
+            Heap::still(runtime, |heap| conversions.apply(heap, &Links::load(heap, &new.graph).objects));
+        }
         edit.follow_effects(&new, notes)?;
         Baseline::replace(runtime, new, remains);
     }
@@ -151,14 +155,19 @@ fn recode<'h>(code: &Code<'_, 'h>, mut merged: Merged<'h>, notes: &mut Notes) ->
 
 impl Edit<'_> {
     /// Finds what the objects that play has made are to gain or lose.
-    fn survey(&self, pairs: Option<&Pairs>) -> Result<Fields> {
+    fn survey(&self, pairs: Option<&Pairs>, notes: &mut Notes) -> Result<(Fields, Conversions)> {
         if pairs.is_none() && !self.functions.iter().any(|(old, new)| Survey::concerns(old, new)) {
-            return Ok(Fields::default());
+            return Ok(Default::default());
         }
         heap::collect_garbage(self.runtime)?;
+        let (old, graph) = (&self.old.index(), &self.baseline.graph);
+        let mut conversions = Conversions::find(&self.functions, [old, &self.index], pairs.map(|pairs| pairs.new));
+        if !conversions.is_empty() {
+            Heap::still(self.runtime, |heap| conversions.claim(heap, &Links::load(heap, graph).objects, notes));
+        }
         let changed = pairs.map(Pairs::changed_names).unwrap_or_default();
-        let survey = Survey { old: &self.old.index(), new: &self.index, renames: self.renames, changed: &changed };
-        survey.run(self.runtime, pairs, |heap| Links::load(heap, &self.baseline.graph).objects)
+        let survey = Survey { old, new: &self.index, renames: self.renames, changed: &changed };
+        Ok((survey.run(self.runtime, pairs, |heap| Links::load(heap, graph).objects)?, conversions))
     }
 
     fn merge<'h>(

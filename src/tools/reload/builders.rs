@@ -16,8 +16,14 @@ const EVERY_FRAME: [&str; 5] = ["draw", "update", "render", "tick", "step"];
 pub struct Outdated(FxHashMap<Id, (Line, String)>);
 
 impl Outdated {
-    /// `touched` has each name on the way to any data that start-up has changed.
-    pub fn find(index: &Index, edited: &[(Place, Place)], renames: &Renames, touched: &FxHashSet<Word>) -> Outdated {
+    /// `touched` has each name on the way to any data that start-up has changed, and `ran` the functions that it
+    /// called.
+    pub fn find(
+        index: &Index,
+        edited: &[(Place, Place)],
+        renames: &Renames,
+        (touched, ran): (&FxHashSet<Word>, &FxHashSet<Id>),
+    ) -> Outdated {
         let functions = || index.values().filter(|(_, table)| table.is_none()).map(|(place, _)| place);
         let edits: FxHashMap<Id, Line> =
             edited.iter().filter_map(|(old, new)| Some((new.ids().own, first_edit(old, new, renames)?))).collect();
@@ -33,6 +39,11 @@ impl Outdated {
         for place in functions().filter(|place| !touched.is_empty() || edits.contains_key(&place.ids().own)) {
             let (outline, function, products) = (place.outline(), place.function(), products(place));
             if products.is_empty() {
+                continue;
+            }
+            // It did for play what it does for start-up, and so the merge has followed it or has said why not.
+            let has_choice = function.span.clone().any(|token| outline.tokens[token].fixed() == "if");
+            if ran.contains(&place.ids().own) && function.parameters == 0 && !has_choice && !has_loop(place) {
                 continue;
             }
             let line = edits.get(&place.ids().own).cloned();
@@ -63,6 +74,10 @@ impl Outdated {
     }
 }
 
+fn has_loop(place: &Place) -> bool {
+    place.function().locals.iter().any(|local| place.outline().locals[*local].bounds.is_some())
+}
+
 /// The constructors whose tables a function leaves in a variable, or fills in a loop and returns.
 fn products(place: &Place) -> Vec<Id> {
     let (outline, function) = (place.outline(), place.function());
@@ -77,8 +92,7 @@ fn products(place: &Place) -> Vec<Id> {
     let kept = function.assignments.iter().filter(|set| {
         set.block == function.block && is_variable(set.target.start) && outline.names_after(&set.target).is_some()
     });
-    let has_loop = function.locals.iter().any(|local| outline.locals[*local].bounds.is_some());
-    let returned = function.returns.last().filter(|values| has_loop && values.len() == 1);
+    let returned = function.returns.last().filter(|values| has_loop(place) && values.len() == 1);
     let returned = returned.and_then(|values| outline.locals[outline.local_of(values.start)?].value.as_ref());
     let values = kept.map(|set| &set.value).chain(returned);
     values.filter_map(|value| Some(place.ids().tables[outline.table_of(place.index, value)?])).collect()

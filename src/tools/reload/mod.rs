@@ -6,11 +6,12 @@
 //!
 //! The rest is for what play has made. Each function, call and constructor keeps an id through edits (`syntax`,
 //! `program`). By those, closures get their new code (`closures`), suspended calls go on in it (`coroutines`), and objects
-//! get what their makers now give them (`fields`, `variables`). What cannot follow is named (`builders`, `notes`). A reload
+//! get what their makers now give them (`fields`, `classes`, `variables`). What cannot follow is named (`builders`, `notes`). A reload
 //! is planned (`plan`), rehearsed, and applied (`revision`, `apply`).
 
 mod apply;
 mod builders;
+mod classes;
 mod closures;
 mod coroutines;
 mod fields;

@@ -5,7 +5,6 @@
 
 mod callback;
 mod frames;
-#[cfg(feature = "tools")]
 pub mod probe;
 mod stack;
 mod trampoline;

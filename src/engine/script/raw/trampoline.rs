@@ -160,7 +160,6 @@ unsafe fn run<W: World>(state: *mut ffi::lua_State, finish: &mut Finish) {
         (binding.body)(&call, finish)
     }));
     runtime.caller.replace(outer);
-    #[cfg(feature = "tools")]
     if runtime.caller.owes_sample() {
         super::probe::sample(stack, super::probe::Leaf::Binding(&binding.name));
     }

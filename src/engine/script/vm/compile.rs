@@ -29,9 +29,6 @@ pub fn build_lua(out: &Path) {
         // Lua's errors and Rust's panics must unwind by the same means.
         build.flag("-sSUPPORT_LONGJMP=wasm").flag("-fwasm-exceptions");
     }
-    if cfg!(feature = "tools") {
-        build.define("SCONCE_PROBES", None).file(Path::new(OWN_FOLDER).join("probe.c"));
-    }
     build
         .define("LUA_COMPAT_5_3", None)
         .define("LUA_USER_H", "\"sconce.h\"")
@@ -49,7 +46,7 @@ pub fn build_lua(out: &Path) {
     let recipe = format!("{inputs:?} {:?} {:?}", lua_sources(), build.get_compiler().args());
     crate::unless_made(&out.join("lua.recipe"), &recipe, || {
         build.files(copy_patched(&lua_sources(), &patched));
-        build.files(["sconce.c", "portable.c", "traces.c"].map(|name| Path::new(OWN_FOLDER).join(name)));
+        build.files(["sconce.c", "portable.c", "probe.c", "traces.c"].map(|name| Path::new(OWN_FOLDER).join(name)));
         build.files(cfg!(any(feature = "tools", feature = "web")).then(|| Path::new(TOOLS_FOLDER).join("heap.c")));
         build.files(cfg!(feature = "tools").then(|| Path::new(TOOLS_FOLDER).join("objects.c")));
         build.compile(LIBRARY);

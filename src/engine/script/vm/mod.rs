@@ -113,7 +113,6 @@ impl Caller {
     }
 
     /// Whether a profiler has time to charge to the binding that is running.
-    #[cfg(feature = "tools")]
     #[inline]
     pub(super) fn owes_sample(&self) -> bool {
         // SAFETY: the state is open, by the promise made to `of`.

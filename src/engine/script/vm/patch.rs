@@ -64,7 +64,7 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     (
         "ldebug.c",
         "/* no hooks? */\n    ci->u.l.trap = 0;",
-        "\n    if (G(L)->sconce.interrupted && sconce_attend(L, pc)) return ci->u.l.trap = 1;\n    ci->u.l.trap = 0;",
+        "\n    if (sconce_isattended(L, pc)) return ci->u.l.trap = 1;\n    ci->u.l.trap = 0;",
     ),
     ("lvm.c", "       ret:  /* return from a Lua function */\n", "$0        sconce_return(L, cl, trap);\n"),
     ("lstrlib.c", "  if (l_unlikely(ms->matchdepth-- == 0))\n", "  sconce_poll(ms->L);\n$0"),

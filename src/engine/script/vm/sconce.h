@@ -75,13 +75,15 @@ int sconce_refuel(void);
    (cl)->p->traces.role != SCONCE_PLAIN ? sconce_entered(L, func) : (void)0)
 #define sconce_leave(L, cl) ((cl)->p->traces.role >= SCONCE_RETURNSOBJECT ? sconce_leaving(L) : (void)0)
 
-#if defined(SCONCE_PROBES)
+#if defined(__EMSCRIPTEN__)
+/* No tool looks at a script in a browser. */
+#define sconce_return(L, cl, trap) ((void)0)
+#define sconce_isattended(L, pc) 0
+#else
 /* Once a Lua function has returned: its caller may be watched. */
 #define sconce_return(L, cl, trap) \
   (luai_unlikely(G(L)->sconce.interrupted) ? (sconce_returned(L, (cl)->p), (void)((trap) = 1)) : (void)0)
-#else
-#define sconce_return(L, cl, trap) ((void)0)
-#define sconce_attend(L, pc) 0
+#define sconce_isattended(L, pc) (G(L)->sconce.interrupted && sconce_attend(L, pc))
 #endif
 
 #define sconce_isweakspare(g, cl, i) \
@@ -118,11 +120,9 @@ int sconce_countused(const struct Proto *p);
 void sconce_weighspares(struct global_State *g);
 void sconce_settlespares(struct global_State *g, void (*mark)(struct global_State *, struct GCObject *));
 
-#if defined(SCONCE_PROBES)
 /* probe.c */
 int sconce_attend(lua_State *L, const unsigned int *pc);
 void sconce_returned(lua_State *L, const struct Proto *p);
-#endif
 
 /* portable.c, in place of what C libraries do in different ways. */
 int sconce_formatfloat(char *buffer, size_t size, const char *format, double number);

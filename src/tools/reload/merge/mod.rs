@@ -186,7 +186,14 @@ impl<'a, 'h> Merge<'a, 'h> {
     }
 
     fn is_unplayed(&self, old: Value, live: Raw<'h>) -> bool {
-        let Value::Node(node) = old else { return Value::of(self.heap, live) == Some(old) };
+        let node = match old {
+            Value::Node(node) => node,
+            // Adding `0 * DeltaTime` has only made a float of it.
+            Value::Plain(Kind::Integer, bits) if live.kind() == Kind::Float => {
+                return bits as i64 as f64 == f64::from_bits(live.bits());
+            }
+            _ => return Value::of(self.heap, live) == Some(old),
+        };
         let is_equal =
             |digest| self.object(live).is_some_and(|it| Digest::new(self.heap.runtime.world()).of(it) == digest);
         live.found() == Some(self.links.objects[node])
