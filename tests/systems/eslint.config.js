@@ -5,4 +5,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["src/tools/debug/vscode/**"], languageOptions: { sourceType: "commonjs" } },
 ];
