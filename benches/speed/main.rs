@@ -8,6 +8,7 @@ mod process;
 mod reloads;
 mod snapshots;
 mod stage;
+mod timeline;
 
 use std::process::{Command, ExitCode};
 
@@ -149,6 +150,9 @@ impl Bench {
         self.row("snapshots of the dungeon", |stage| {
             snapshots::measure(&stage.beside_dungeon(AUTOPLAY)?, &stage.saves())
         })?;
+        self.row("timeline: ten minutes of the dungeon", timeline::dungeon)?;
+        self.row("timeline: a heap of 100 MB", timeline::large_heap)?;
+        self.row("profiler: plain Lua, on against off", timeline::profiler)?;
         self.row("specs: 1 trivial file, then 500", |stage| {
             let [one, many] = medians([&|| stage.specs(1), &|| stage.specs(500)], 7, |trace| vec![trace.end])?;
             Ok(format!("{one:.1} ms, then {many:.1} ms   {:.1}x the time", many / one))

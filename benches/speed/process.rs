@@ -52,7 +52,7 @@ impl Trace {
     }
 }
 
-fn resident_megabytes(pid: u32) -> Option<f64> {
+pub fn resident_megabytes(pid: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?;
     Some(kilobytes.parse::<f64>().ok()? / 1024.0)

@@ -96,3 +96,16 @@ fn a_broken_file_that_is_then_deleted_holds_up_no_other_reload() {
     repl.ask(":reload");
     assert_eq!(repl.ask("n"), "2", "{}", repl.errors());
 }
+
+#[test]
+fn the_extension_for_vs_code_is_written_beside_the_authors_own_settings() {
+    let game = Scratch::main("");
+    let read = |file: &str| std::fs::read_to_string(game.game().join(".vscode").join(file)).unwrap();
+    game.sconce("debug game --vscode").ok();
+    assert!(
+        read("launch.json").contains("\"sconce\"") && read("extensions/sconce/package.json").contains("extension.js")
+    );
+    game.write(".vscode/launch.json", "mine");
+    game.sconce("debug game --vscode").ok();
+    assert_eq!(read("launch.json"), "mine");
+}

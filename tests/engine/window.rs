@@ -7,6 +7,7 @@ mod devices;
 mod input;
 mod live;
 mod saves;
+mod timeline;
 
 use self::desktop::{Desktop, Window, eventually};
 use crate::support::{Finished, Scratch};

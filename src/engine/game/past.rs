@@ -1,6 +1,6 @@
 //! A game's recent past, with which a frame that failed is taken back, so that a mended game has nothing half done.
 //!
-//! A game that can be reloaded keeps a recent snapshot and the input since. The moment before any frame is a restore and
+//! A game that an author is at work on keeps a recent snapshot and the input since. The moment before any frame is a restore and
 //! a short replay away. A tool that keeps all of these checkpoints and all of the input can go back to any frame.
 
 use std::rc::Rc;
@@ -8,7 +8,9 @@ use std::rc::Rc;
 use super::{Game, Snapshot};
 use crate::engine::api::input::{Feed, Turn};
 use crate::engine::api::sound::Player;
+use crate::engine::audio::Speakers;
 use crate::engine::error::Error;
+use crate::engine::script::Mode;
 
 /// Frames between snapshots, and how many more for each megabyte of heap, which makes one costlier.
 const INTERVAL: usize = 30;
@@ -56,7 +58,7 @@ impl Game {
         self.runtime.state::<Feed>().frames()
     }
 
-    /// It has none if it cannot be reloaded, or its heap is too large.
+    /// It has none unless an author is at work on it, or if its heap is too large.
     pub fn has_checkpoint(&self) -> bool {
         self.past.snapshot.is_some()
     }
@@ -129,7 +131,7 @@ impl Game {
     }
 
     /// A restored or restarted game has the speakers unless it is running quietly.
-    pub(super) fn hear_on(&self, speakers: Option<crate::engine::audio::Speakers>) {
+    pub(super) fn hear_on(&self, speakers: Option<Speakers>) {
         self.runtime.state::<Player>().speakers = speakers.filter(|_| !self.output.is_muted.get());
     }
 
@@ -154,7 +156,8 @@ impl Game {
             || past.is_stale
             || past.files_read != self.runtime.files.count_read()
             || past.frames.len() >= interval;
-        if self.options.reloadable && past.failures == 0 && is_due {
+        let is_authors = self.options.reloadable || self.options.has_window && self.options.mode != Mode::Shipped;
+        if is_authors && past.failures == 0 && is_due {
             let checkpoint = self.checkpoint();
             self.progress.checkpoints.extend(checkpoint);
         }

@@ -100,6 +100,7 @@ impl Watchdog {
     /// As [`Watchdog::limit`], but the time does not count against the limits already in force.
     pub fn limit_alone<T>(&self, what: &'static str, allowed: Duration, work: impl FnOnce() -> T) -> T {
         let outer = std::mem::take(&mut self.state().limits);
+        self.state().update_flag();
         let result = self.limit(what, allowed, work);
         let mut state = self.state();
         state.limits = outer;

@@ -236,12 +236,20 @@ impl Session {
         self.resend_mouse();
     }
 
-    /// Gives the game to the player, who is not holding what it has last heard of.
+    /// Gives the game to the player, who is not holding what it has last heard of. A replay keeps it.
     pub fn hand_back(&mut self) {
+        if self.game.is_replaying() {
+            return;
+        }
         self.game.let_go();
         self.game.send(Event::Focus(self.focused));
         self.resend_mouse();
         self.is_taken_up = false;
+    }
+
+    /// For frames that will be run again, and are to count only once towards the plan's.
+    pub fn take_back_frames(&mut self, frames: u64) {
+        self.frames = self.frames.saturating_sub(frames);
     }
 
     /// Has the host show the game's picture, though no frame has run.

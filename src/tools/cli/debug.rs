@@ -5,18 +5,28 @@ use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
+use clap::Args;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::run::{Playback, read_recording};
-use super::{GameFlags, Stop, new_game, on_game_thread, window};
+use super::{GameFlags, Stop, new_game, on_game_thread, say, window};
 use crate::engine::game::Options;
 use crate::engine::project::{GamePath, Project};
 use crate::hosts::desktop::DESKTOP;
 use crate::hosts::session::{Command, News, Next, Plan, Session};
-use crate::tools::debug::{Client, Debugged, Debugger, Setup};
+use crate::tools::debug::{Client, Debugged, Debugger, Setup, install_extension};
 use crate::tools::live::messages::{Report, Tone};
 use crate::tools::testing::{self, Bench, Totals, declarations};
+
+#[derive(Args)]
+pub struct Flags {
+    #[command(flatten)]
+    game: GameFlags,
+    /// Put the extension that VS Code needs in the game's .vscode folder, and stop
+    #[arg(long)]
+    vscode: bool,
+}
 
 /// The arguments of a launch request.
 #[derive(Deserialize)]
@@ -45,7 +55,20 @@ struct Target {
     launch: Launch,
 }
 
-pub fn debug(flags: &GameFlags) -> Result<(), Stop> {
+pub fn debug(Flags { game, vscode }: &Flags) -> Result<(), Stop> {
+    if !vscode {
+        return serve(game);
+    }
+    let folder = game.project()?.folder.ok_or(Stop::CouldNotStart("--vscode needs a game that is a folder".into()))?;
+    let extension = install_extension(&folder).map_err(Stop::CouldNotStart)?;
+    say(&format!(
+        "Wrote {}. In VS Code, search the Extensions view for @recommended, install it, and press F5.",
+        extension.display()
+    ));
+    Ok(())
+}
+
+fn serve(flags: &GameFlags) -> Result<(), Stop> {
     let (client, mut setup, mut target, mut is_configured) = (Client::listen(), Setup::default(), None, false);
     while !client.has_left() && (target.is_none() || !is_configured) {
         let Some(request) = client.next(Duration::MAX) else { return Ok(()) };
@@ -129,7 +152,11 @@ fn test(Target { project, options, spec, launch }: Target, client: &Arc<Client>,
         .for_each(|report| client.output("stderr", &(report + "\n")));
     let totals = Totals::of(&outcomes);
     client.output("console", &format!("{totals}\n"));
-    if totals.failed == 0 { Ok(()) } else { Err(Stop::Failed(String::new())) }
+    match (totals.count(), totals.failed) {
+        (0, _) => Err(Stop::CouldNotStart("no tests were run".into())),
+        (_, 0) => Ok(()),
+        _ => Err(Stop::Failed(String::new())),
+    }
 }
 
 fn play(Target { project, options, launch, .. }: Target, client: &Arc<Client>, setup: Setup) -> Result<(), Stop> {

@@ -20,7 +20,7 @@ pub fn explore(flags: &GameFlags, frames: u64) -> Result<(), Stop> {
     let replay = Some(Recording::starting(start.clone()));
     let mut game =
         new_game(project.clone(), Options { seed: Some(seed), replay, reloadable: false, ..Options::default() })?;
-    let lines = explore::explore(&mut game, frames, seed, |finding| {
+    let (frames, lines) = explore::explore(&mut game, frames, seed, |finding| {
         count += 1;
         say(&report(&finding, &start, &project));
     })?;

@@ -55,7 +55,7 @@ enum Command {
     /// Load a game with no display, and evaluate lines of Lua in it
     Repl(GameFlags),
     /// Debug a game or a spec from an editor, by the Debug Adapter Protocol on standard input and output
-    Debug(GameFlags),
+    Debug(debug::Flags),
     /// Make a small working game, with a passing spec and settings for your editor
     New(new::Flags),
     /// Check a game, and make a folder that runs alone, in a browser or on a desktop

@@ -49,8 +49,10 @@ impl Breakpoints {
         let text = read(&path);
         let (with_code, mut points) = (text.as_deref().and_then(lines_with_code), Vec::new());
         let mut add = |asked: &Value| {
-            let line =
-                u32::try_from(asked["line"].as_u64().unwrap_or(0)).unwrap_or(u32::MAX).saturating_add(1 - first_line);
+            let line = u32::try_from(asked["line"].as_u64().unwrap_or(0))
+                .unwrap_or(u32::MAX)
+                .saturating_add(1 - first_line)
+                .max(1);
             let found = with_code.as_ref().map_or(Some(line), |lines| lines.iter().copied().find(|it| *it >= line));
             let condition = asked["condition"].as_str().filter(|text| !text.trim().is_empty()).map(String::from);
             self.last_id += 1;
@@ -71,7 +73,8 @@ impl Breakpoints {
     }
 
     /// Moves each with its line, in the files that have been saved. Gives the id and the line of those that have moved.
-    pub fn follow_edits(&mut self) -> Vec<(u64, u32)> {
+    /// The `other` line moves too, if its file has any.
+    pub fn follow_edits(&mut self, mut other: Option<(PathBuf, &mut u32)>) -> Vec<(u64, u32)> {
         let mut moved = Vec::new();
         for (path, file) in self.files.iter_mut().filter(|(_, file)| !file.points.is_empty()) {
             let Some(text) = read(path).filter(|text| *text != file.text) else { continue };
@@ -79,16 +82,20 @@ impl Breakpoints {
             let Some(with_code) = lines_with_code(&text).filter(|lines| !lines.is_empty()) else { continue };
             let [old, new]: [Vec<&str>; 2] = [&file.text, &text].map(|text| text.lines().map(str::trim).collect());
             let changes = capture_diff_slices(Algorithm::Patience, &old, &new);
-            for point in &mut file.points {
-                let index = point.line as usize - 1;
+            let follow = |line: u32| {
+                let index = line as usize - 1;
                 let follow = |change: &DiffOp| {
                     let (old, new) = (change.old_range(), change.new_range());
                     old.contains(&index).then(|| new.start + (index - old.start).min(new.len().saturating_sub(1)))
                 };
-                let line = changes.iter().find_map(follow).map_or(point.line, |index| index as u32 + 1);
-                let line = with_code.iter().copied().find(|it| *it >= line).unwrap_or(line);
-                moved.extend((std::mem::replace(&mut point.line, line) != line).then_some((point.id, line)));
+                let line = changes.iter().find_map(follow).map_or(line, |index| index as u32 + 1);
+                with_code.iter().copied().find(|it| *it >= line).unwrap_or(line)
+            };
+            for Point { id, line, .. } in &mut file.points {
+                let was = std::mem::replace(line, follow(*line));
+                moved.extend((was != *line).then_some((*id, *line)));
             }
+            other.iter_mut().filter(|(other, _)| other == path).for_each(|(_, line)| **line = follow(**line));
             file.text = text;
         }
         moved

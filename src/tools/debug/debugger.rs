@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::breakpoints::{Breakpoints, real_path};
 use super::client::{Client, Request};
 use super::halt::{Halt, Resume};
+use super::step::Step;
 use crate::engine::api::Runtime;
 use crate::engine::game::Remote;
 use crate::engine::project::Project;
@@ -88,8 +89,9 @@ pub(super) struct Spot {
 pub(super) enum Goal {
     #[default]
     None,
-    /// The next line with no more than so many calls under way, and the reason to give for it.
-    Line(usize, &'static str),
+    /// The next line, and the reason to give for it.
+    Line(&'static str),
+    Step(Step),
     /// It passes over breakpoints on the way.
     Spot(Spot, &'static str),
     /// It stops nowhere: the frame is being left, or the editor has.
@@ -101,8 +103,9 @@ pub(super) enum Goal {
 /// What the frame that is running has done so far.
 #[derive(Default)]
 pub(super) struct Frame {
+    /// How often it has come to each line of the functions that are watched.
     pub times: FxHashMap<(u32, u32), u32>,
-    /// The last breakpoint that it stopped at, or in a scan would have.
+    /// In a scan: the last breakpoint that it would have stopped at.
     pub last_hit: Option<Spot>,
     /// The error that it last stopped on, which may be raised again further out.
     last_error: Option<String>,
@@ -113,8 +116,8 @@ pub(super) struct Frame {
 pub(super) struct Retreat {
     pub by_a_frame: bool,
     pub from: Spot,
-    /// Breakpoints before this one count as earlier. With none, all of the frame's do.
-    pub before: Option<Spot>,
+    /// Whether that is where the frame has failed, so that all of its breakpoints came earlier.
+    pub is_error: bool,
 }
 
 pub struct Debugger {
@@ -128,8 +131,8 @@ pub struct Debugger {
     files: RefCell<Vec<(String, PathBuf)>>,
     pub(super) goal: Cell<Goal>,
     pub(super) frame: RefCell<Frame>,
-    /// The line that is about to be halted at.
-    here: Cell<Spot>,
+    /// The line that is about to be halted at, and whether a step may end there.
+    here: Cell<(Spot, bool)>,
     /// Whether Lua is running for the editor or for a tool, and not for the game.
     pub(super) is_aside: Cell<bool>,
     /// Whether a frame of a game's timeline is running.
@@ -151,10 +154,10 @@ impl Debugger {
     ) -> Attached<Debugger> {
         let goal = match (setup.is_on, setup.stops_on_entry) {
             (false, _) => Goal::End,
-            (true, true) => Goal::Line(usize::MAX, "entry"),
+            (true, true) => Goal::Line("entry"),
             (true, false) => Goal::None,
         };
-        let (watchdog, here) = (runtime.watchdog.clone(), Cell::new(Spot { tag: 0, line: 0, time: 0 }));
+        let (watchdog, here) = (runtime.watchdog.clone(), Cell::new((Spot { tag: 0, line: 0, time: 0 }, false)));
         let (files, frame, is_aside, can_go_back, retreat, has_meddled, deferred) = Default::default();
         #[rustfmt::skip]
         let debugger = Debugger {
@@ -176,7 +179,9 @@ impl Debugger {
             match request.command.as_str() {
                 "evaluate" if self.remote.is_some() => self.deferred.borrow_mut().push(request),
                 "pause" => {
-                    self.goal.update(|goal| if goal == Goal::None { Goal::Line(usize::MAX, "pause") } else { goal });
+                    self.goal.update(|goal| {
+                        if matches!(goal, Goal::None | Goal::Step(_)) { Goal::Line("pause") } else { goal }
+                    });
                     self.client.respond(&request, Ok(json!({})));
                 }
                 _ => self.obey(&request),
@@ -212,13 +217,18 @@ impl Debugger {
         }
     }
 
+    /// Moves the breakpoints, and the spot that is being run to, with their lines.
     pub(super) fn follow_edits(&self) {
-        let (moved, first_line) = (self.setup.borrow_mut().breakpoints.follow_edits(), self.setup.borrow().first_line);
+        let (mut goal, first_line) = (self.goal.get(), self.setup.borrow().first_line);
+        let spot = if let Goal::Spot(spot, _) = &mut goal { Some(spot) } else { None };
+        let spot = spot.map(|spot| (self.files.borrow()[spot.tag as usize - 1].1.clone(), &mut spot.line));
+        let moved = self.setup.borrow_mut().breakpoints.follow_edits(spot);
+        self.goal.set(goal);
         for (id, line) in moved {
             let breakpoint = json!({ "id": id, "verified": true, "line": line + first_line - 1 });
             self.client.event("breakpoint", json!({ "reason": "changed", "breakpoint": breakpoint }));
-            self.watch();
         }
+        self.watch();
     }
 
     /// Where the file that a chunk is named for is on the disk.
@@ -243,37 +253,37 @@ impl Debugger {
         index as u32 + 1
     }
 
-    /// The id and the condition of the breakpoint on a line.
-    fn breakpoint_at(&self, tag: u32, line: u32) -> Option<(u64, Option<String>)> {
+    /// The id and the condition of each breakpoint on a line.
+    fn breakpoints_at(&self, tag: u32, line: u32) -> Vec<(u64, Option<String>)> {
         let (setup, files) = (self.setup.borrow(), self.files.borrow());
-        let mut points = setup.breakpoints.of(&files[tag as usize - 1].1).iter();
-        points.find(|point| point.line == line).map(|point| (point.id, point.condition.clone()))
+        let points = setup.breakpoints.of(&files[tag as usize - 1].1).iter();
+        points.filter(|point| point.line == line).map(|point| (point.id, point.condition.clone())).collect()
     }
 
-    /// The id of the breakpoint here, if its condition holds. One that fails counts as holding, and is reported.
-    fn hit(&self, halt: &mut Halt, Spot { tag, line, .. }: Spot) -> Option<u64> {
-        let (id, condition) = self.breakpoint_at(tag, line)?;
-        let holds = condition.is_none_or(|condition| {
-            let outcome = halt.holds(&condition);
-            outcome.inspect_err(|error| {
-                self.client.output("stderr", &format!("the condition {condition} fails: {error}\n"))
-            }) != Ok(false)
-        });
-        holds.then_some(id)
+    /// The ids of the breakpoints here whose conditions hold. One that fails counts as holding, and is reported.
+    fn hits(&self, halt: &mut Halt, Spot { tag, line, .. }: Spot) -> Vec<u64> {
+        let mut holds = |condition: &str| {
+            halt.holds(condition).unwrap_or_else(|error| {
+                self.client.output("stderr", &format!("the condition {condition} fails: {error}\n"));
+                true
+            })
+        };
+        let points = self.breakpoints_at(tag, line).into_iter();
+        points.filter(|(_, condition)| condition.as_deref().is_none_or(&mut holds)).map(|(id, _)| id).collect()
     }
 
     fn is_unseen(&self) -> bool {
         self.is_aside.get() || self.output.is_muted.get() && !matches!(self.goal.get(), Goal::Scan(_))
     }
 
-    fn stop(&self, halt: &mut Halt, event: Value, from: Spot, before: Option<Spot>) {
+    fn stop(&self, halt: &mut Halt, event: Value, from: Spot, is_error: bool) {
         let goal = match halt.wait(event) {
             _ if self.is_over() => Goal::End,
             Resume::Running => Goal::None,
-            Resume::Stepping(depth) => Goal::Line(depth, "step"),
+            Resume::Stepping(step) => step.map_or(Goal::Line("step"), Goal::Step),
             Resume::Back { by_a_frame } => {
                 // The frame runs to its end unseen, so that the timeline has all of its input.
-                self.retreat.set(Some(Retreat { by_a_frame, from, before }));
+                self.retreat.set(Some(Retreat { by_a_frame, from, is_error }));
                 self.output.is_muted.set(true);
                 Goal::End
             }
@@ -287,7 +297,7 @@ impl Probe for Debugger {
     fn watches(&self, file: &str, lines: RangeInclusive<u32>) -> u32 {
         let (tag, setup) = (self.tag_of(file), self.setup.borrow());
         let is_wanted = match self.goal.get() {
-            Goal::Line(..) => true,
+            Goal::Line(_) | Goal::Step(_) => true,
             Goal::Spot(spot, _) | Goal::Scan(Some(spot)) => spot.tag == tag && lines.contains(&spot.line),
             Goal::None | Goal::End | Goal::Scan(None) => false,
         };
@@ -296,59 +306,58 @@ impl Probe for Debugger {
         if is_wanted || has_breakpoint || self.client.has_mail() { tag } else { 0 }
     }
 
-    fn reached(&self, stack: Stack, tag: u32, line: u32) -> bool {
+    fn reached(&self, stack: Stack, tag: u32, line: u32, is_entry: bool) -> bool {
         if self.is_unseen() {
             return false;
         }
         if self.client.has_mail() && !matches!(self.goal.get(), Goal::Scan(_)) {
             self.serve();
         }
-        let (goal, has_breakpoint) = (self.goal.get(), self.breakpoint_at(tag, line).is_some());
-        let is_sought =
-            matches!(goal, Goal::Spot(spot, _) | Goal::Scan(Some(spot)) if (spot.tag, spot.line) == (tag, line));
+        let (mut goal, has_breakpoint) = (self.goal.get(), !self.breakpoints_at(tag, line).is_empty());
         let times = &mut self.frame.borrow_mut().times;
-        let time =
-            (has_breakpoint || is_sought).then(|| *times.entry((tag, line)).and_modify(|it| *it += 1).or_insert(1));
-        self.here.set(Spot { tag, line, time: time.unwrap_or(1) });
+        let here = Spot { tag, line, time: *times.entry((tag, line)).and_modify(|time| *time += 1).or_insert(1) };
+        let may_end_step = if let Goal::Step(step) = &mut goal { step.reach(stack, is_entry) } else { false };
+        self.here.set((here, may_end_step));
+        self.goal.set(goal);
         match goal {
-            Goal::None => has_breakpoint,
-            Goal::Line(depth, _) => has_breakpoint || depth == usize::MAX || stack.depth() <= depth,
-            Goal::Spot(spot, _) => spot == self.here.get(),
+            Goal::Line(_) => true,
+            Goal::Spot(spot, _) => spot == here,
             Goal::Scan(Some(end)) if times.get(&(end.tag, end.line)).is_some_and(|time| *time >= end.time) => false,
-            Goal::Scan(_) => has_breakpoint,
+            Goal::None | Goal::Step(_) | Goal::Scan(_) => has_breakpoint || may_end_step,
             Goal::End => false,
         }
     }
 
     fn halted(&self, lua: &Lua, stack: Stack) {
-        let (here, mut halt) = (self.here.get(), Halt::new(self, lua, stack, None));
-        let (hit, earlier) = (self.hit(&mut halt, here), self.frame.borrow().last_hit);
-        self.frame.borrow_mut().last_hit = hit.map(|_| here).or(earlier);
-        let reason = match (self.goal.get(), hit) {
-            (Goal::Scan(_), _) => return,
-            (Goal::Spot(_, reason), _) => reason,
-            (_, Some(_)) => "breakpoint",
-            (Goal::Line(depth, reason), None) if stack.depth() <= depth => reason,
+        let ((here, may_end_step), mut halt) = (self.here.get(), Halt::new(self, lua, stack, None));
+        let hits = self.hits(&mut halt, here);
+        let reason = match self.goal.get() {
+            Goal::Scan(_) if hits.is_empty() => return,
+            Goal::Scan(_) => return self.frame.borrow_mut().last_hit = Some(here),
+            Goal::Spot(_, reason) => reason,
+            _ if !hits.is_empty() => "breakpoint",
+            Goal::Line(reason) => reason,
+            Goal::Step(mut step) if may_end_step => match step.ends(lua, stack) {
+                true => "step",
+                false => return self.goal.set(Goal::Step(step)),
+            },
             _ => return,
         };
-        // From a line that was stepped to, the breakpoint before is the last that the frame stopped at.
-        let before = match (hit, earlier) {
-            (Some(_), _) => here,
-            (None, Some(earlier)) => Spot { time: earlier.time + 1, ..earlier },
-            (None, None) => here,
-        };
-        self.stop(&mut halt, json!({ "reason": reason, "hitBreakpointIds": Vec::from_iter(hit) }), here, Some(before));
+        self.stop(&mut halt, json!({ "reason": reason, "hitBreakpointIds": hits }), here, false);
     }
 
     fn failed(&self, lua: &Lua, stack: Stack, message: &str) {
         let place = stack.frames().find_map(|frame| frame.place().filter(|place| place.is_file));
         let is_passed_on = self.frame.borrow().last_error.as_ref().is_some_and(|last| message.ends_with(last));
-        let stops = self.setup.borrow().stops_on_errors && matches!(self.goal.get(), Goal::None | Goal::Line(..));
-        let Some(place) = place.filter(|_| stops && !is_passed_on && !self.is_unseen()) else { return };
+        let stops = self.setup.borrow().stops_on_errors
+            && matches!(self.goal.get(), Goal::None | Goal::Line(_) | Goal::Step(_));
+        let mut outer_calls = stack.threads().into_iter().skip(1).flat_map(Stack::frames);
+        let is_caught = outer_calls.any(|it| it.is_native() && it.name().is_some_and(|name| name.ends_with("pcall")));
+        let Some(place) = place.filter(|_| stops && !is_caught && !is_passed_on && !self.is_unseen()) else { return };
         let shown = self.watchdog.reason().unwrap_or_else(|| message.into());
         let event = json!({ "reason": "exception", "description": "Stopped on an error", "text": shown });
         let from = Spot { tag: self.tag_of(&place.file), line: place.line, time: 1 };
         self.frame.borrow_mut().last_error = Some(message.into());
-        self.stop(&mut Halt::new(self, lua, stack, Some(shown)), event, from, None);
+        self.stop(&mut Halt::new(self, lua, stack, Some(shown)), event, from, true);
     }
 }

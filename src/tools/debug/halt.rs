@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::client::Request;
 use super::debugger::{Debugger, THREAD};
+use super::step::Step;
 use super::variables::{Variables, evaluate};
 use crate::engine::script::{FRAME_LIMIT, RawFrame, Stack, describe_frame};
 
@@ -15,8 +16,8 @@ const GLANCE: Duration = Duration::from_millis(50);
 
 pub enum Resume {
     Running,
-    /// To the next line with no more than so many calls under way.
-    Stepping(usize),
+    /// With none, to the very next line.
+    Stepping(Option<Step>),
     Back {
         by_a_frame: bool,
     },
@@ -78,11 +79,9 @@ impl<'a> Halt<'a> {
     fn resumption(&self, command: &str) -> Option<Result<Resume, String>> {
         Some(Ok(match command {
             "continue" => Resume::Running,
-            "next" => Resume::Stepping(self.stack.depth()),
-            "stepIn" => Resume::Stepping(usize::MAX),
-            // Out of `draw`, the next line is the next frame's first.
-            "stepOut" if self.frames.len() > 1 => Resume::Stepping(self.stack.depth() - 1),
-            "stepOut" => Resume::Running,
+            "next" => Resume::Stepping(Some(Step::over(self.lua, self.stack))),
+            "stepIn" => Resume::Stepping(None),
+            "stepOut" => Resume::Stepping(Some(Step::out(self.lua, self.stack))),
             "stepBack" | "reverseContinue" if !self.debugger.can_go_back.get() => {
                 return Some(Err("only a game's frames can be gone back from, and not its start-up or a spec".into()));
             }
@@ -144,8 +143,9 @@ impl<'a> Halt<'a> {
 }
 
 /// Runs Lua for the editor, under a time limit of its own and with no stops.
-fn aside<T>(debugger: &Debugger, work: impl FnOnce() -> T) -> T {
+fn aside<T>(debugger: &Debugger, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
     debugger.is_aside.set(true);
+    let work = || work().map_err(|error| debugger.watchdog.reason().unwrap_or(error));
     let result = debugger.watchdog.limit_alone("the expression", FRAME_LIMIT, work);
     debugger.is_aside.set(false);
     result

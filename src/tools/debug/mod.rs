@@ -6,10 +6,13 @@
 mod breakpoints;
 mod client;
 mod debugger;
+mod extension;
 mod halt;
+mod step;
 mod tool;
 mod variables;
 
 pub use self::client::Client;
 pub use self::debugger::{Debugger, Setup};
+pub use self::extension::install_extension;
 pub use self::tool::Debugged;

@@ -52,7 +52,7 @@ impl Debugged {
             self.debugger.client.respond(&request, body.map_err(|error| error.headline()));
         }
         // A game that is standing still has no next line to stop at.
-        if matches!(self.debugger.goal.get(), Goal::Line(_, "pause")) && !session.is_running() {
+        if matches!(self.debugger.goal.get(), Goal::Line("pause")) && !session.is_running() {
             self.live.obey(session, Box::new(Request::Command(console::Command::Resume)));
         }
     }
@@ -69,7 +69,7 @@ impl Debugged {
         }
         // Code that has been edited since may no longer get there.
         if let Goal::Spot(_, reason) = debugger.goal.get() {
-            debugger.goal.set(Goal::Line(usize::MAX, reason));
+            debugger.goal.set(Goal::Line(reason));
             debugger.watch();
         }
         let has_caught_up = session.game.position() >= self.live.timeline().span().1 || session.has_failed();
@@ -78,7 +78,7 @@ impl Debugged {
         }
     }
 
-    fn go_back(&mut self, session: &mut Session, Retreat { by_a_frame, from, before }: Retreat) {
+    fn go_back(&mut self, session: &mut Session, Retreat { by_a_frame, from, is_error }: Retreat) {
         let (game, first) = (&mut session.game, self.live.timeline().span().0 + 1);
         let now = game.position();
         let (frame, spot, reason) = if by_a_frame {
@@ -93,15 +93,19 @@ impl Debugged {
                 .rev()
                 .step_by(STRIDE as usize)
                 .map(|last| (last.saturating_sub(STRIDE - 1).max(first)..last + 1, None));
-            let hit = [(now..now + 1, before)].into_iter().chain(earlier).find_map(|(frames, before)| {
-                let hits = frames.clone().zip(self.scan(game, frames, before));
-                hits.filter_map(|(frame, scanned)| Some((frame, scanned.last_hit?))).last()
-            });
+            let hit = [(now..now + 1, (!is_error).then_some(from))].into_iter().chain(earlier).find_map(
+                |(frames, before)| {
+                    let hits = frames.clone().zip(self.scan(game, frames, before));
+                    hits.filter_map(|(frame, scanned)| Some((frame, scanned.last_hit?))).last()
+                },
+            );
             hit.map_or((first, None, "entry"), |(frame, spot)| (frame, Some(spot), "breakpoint"))
         };
-        self.debugger.goal.set(spot.map_or(Goal::Line(usize::MAX, reason), |spot| Goal::Spot(spot, reason)));
-        self.debugger.watch();
+        self.debugger.goal.set(spot.map_or(Goal::Line(reason), |spot| Goal::Spot(spot, reason)));
+        // Playing on from there applies any file that was saved while the game was stopped.
+        self.debugger.follow_edits();
         self.is_catching_up = true;
+        session.take_back_frames(now.saturating_sub(frame.saturating_sub(1)));
         for step in [Move::To(frame.saturating_sub(1)), Move::Play(u64::MAX)] {
             self.live.obey(session, Box::new(Request::Move(step)));
         }

@@ -150,7 +150,13 @@ fn members(lua: &Lua, frames: Frames, holder: &Holder) -> Vec<(String, Value)> {
         entries.into_iter().map(|(key, value)| (label(lua, &key), value)).collect::<Vec<_>>()
     };
     match holder {
-        Holder::Locals(index) => frames[*index].iter().flat_map(|frame| locals(lua, frame)).collect(),
+        Holder::Locals(index) => {
+            let varargs = |frame: &RawFrame| (1..).map(|number| format!("...[{number}]")).zip(frame.varargs(lua));
+            frames[*index]
+                .iter()
+                .flat_map(|it| locals(lua, it).into_iter().chain(varargs(it).take(MAX_FIELDS)))
+                .collect()
+        }
         Holder::Upvalues(index) => {
             let mut upvalues: Vec<_> = frames[*index].iter_mut().flat_map(|frame| frame.upvalues(lua)).collect();
             upvalues.sort_by_key(|upvalue| upvalue.is_spare);
@@ -195,6 +201,7 @@ pub fn evaluate(lua: &Lua, mut frame: Option<&mut RawFrame>, code: &str) -> Resu
     let mut variables = frame.as_deref().map(|frame| locals(lua, frame)).unwrap_or_default();
     let upvalues = frame.as_deref_mut().map(|frame| frame.upvalues(lua)).unwrap_or_default();
     variables.splice(..0, upvalues.into_iter().map(|upvalue| (upvalue.name, upvalue.value)));
+    let varargs = frame.as_deref().filter(|_| code.contains("...")).map(|frame| frame.varargs(lua)).unwrap_or_default();
     variables.retain(|(name, _)| code.contains(name.as_str()));
     let mut run = || {
         let names = lua.create_table_from(variables.iter().map(|(name, _)| (name.as_str(), true)))?;
@@ -210,7 +217,9 @@ pub fn evaluate(lua: &Lua, mut frame: Option<&mut RawFrame>, code: &str) -> Resu
                 .set_environment(environment.clone())
                 .into_function()
         };
-        let results = compile(&format!("return {code}")).or_else(|_| compile(code))?.call::<MultiValue>(());
+        let results = compile(&format!("return {code}"))
+            .or_else(|_| compile(code))?
+            .call::<MultiValue>(MultiValue::from_vec(varargs.clone()));
         for (name, _) in &variables {
             let value: Value = values.raw_get(name.as_str())?;
             if let Some(frame) =

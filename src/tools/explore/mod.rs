@@ -28,6 +28,8 @@ const BURST: RangeInclusive<u64> = 30..=400;
 const PERSISTENCE: f64 = 0.6;
 /// The heaps of all the moments that are kept, if they shared nothing.
 const MEMORY: usize = 512 << 20;
+/// Each takes seconds, and so a game that keeps meeting the time limit is given up.
+const MAX_TIME_OUTS: u32 = 4;
 /// How many texts count as new that differ only in their digits.
 const VARIANTS: usize = 8;
 
@@ -55,7 +57,7 @@ impl Probe for Lines {
         files.iter().position(|(name, _)| name == file).map_or(0, |index| index as u32 + 1)
     }
 
-    fn reached(&self, _: Stack, tag: u32, line: u32) -> bool {
+    fn reached(&self, _: Stack, tag: u32, line: u32, _: bool) -> bool {
         let lines = &mut self.files.borrow_mut()[tag as usize - 1].1;
         lines.resize(lines.len().max(line as usize + 1), false);
         self.count.update(|count| count + usize::from(!std::mem::replace(&mut lines[line as usize], true)));
@@ -83,8 +85,9 @@ struct Explorer<'a> {
     played: u64,
 }
 
-/// Starts a game and plays so many frames of it, with each distinct error going to `found`. Gives how many lines it reached.
-pub fn explore(game: &mut Game, frames: u64, seed: i64, mut found: impl FnMut(Finding)) -> Result<usize, Error> {
+/// Starts a game and plays so many frames of it, with each distinct error going to `found`. Gives how many frames
+/// it has played, which are fewer if the game often meets the time limit, and how many lines it has reached.
+pub fn explore(game: &mut Game, frames: u64, seed: i64, mut found: impl FnMut(Finding)) -> Result<(u64, usize), Error> {
     let watchdog = game.remote().watchdog;
     let (lines, chance) = (Attached::new(Lines::default(), &watchdog), Xoshiro256StarStar::seed_from_u64(seed as u64));
     game.output().is_muted.set(true);
@@ -94,8 +97,10 @@ pub fn explore(game: &mut Game, frames: u64, seed: i64, mut found: impl FnMut(Fi
     let (texts, moments, script, played) = Default::default();
     let mut explorer = Explorer { game, chance, player, lines, texts, moments, script, played };
     explorer.keep_moment(0);
-    while explorer.played < frames {
+    let mut time_outs = 0;
+    while explorer.played < frames && time_outs < MAX_TIME_OUTS {
         let outcome = explorer.burst(frames);
+        time_outs += u32::from(watchdog.take_has_overrun());
         if let Err(Error::Script(error)) = &outcome
             && places.insert(place_of(error))
         {
@@ -109,7 +114,7 @@ pub fn explore(game: &mut Game, frames: u64, seed: i64, mut found: impl FnMut(Fi
             explorer.go_elsewhere()?;
         }
     }
-    Ok(explorer.lines.count.get())
+    Ok((explorer.played, explorer.lines.count.get()))
 }
 
 /// Errors are the same if this is. Their messages may differ by the values in them.

@@ -1,15 +1,16 @@
 //! Shortens the input that leads to an error, for as long as it still does.
 
+use std::mem::{Discriminant, discriminant};
 use std::ops::Range;
 
 use super::place_of;
 use crate::engine::error::{Error, ScriptError};
 use crate::engine::game::{Game, Snapshot};
-use crate::engine::input::Event;
+use crate::engine::input::{Button, Event};
 use crate::engine::recording::{Recorder, Start};
 
 /// How many frames one error's tries may take in all, and what one that has to wait for the time limit counts as.
-const BUDGET: u64 = 120_000;
+const BUDGET: u64 = 80_000;
 const TIMED_OUT: u64 = BUDGET / 4;
 
 /// A run's input.
@@ -55,16 +56,25 @@ impl Script {
             true => matches!(event, Event::Up(_) | Event::Lift(_)).then(|| (cut.start, event.clone())),
             false => Some((if *frame < cut.start { *frame } else { frame - length }, event.clone())),
         };
-        let mut script =
-            Script { events: self.events.iter().filter_map(moved).collect(), frames: self.frames - length };
-        let mut held = Vec::new();
-        script.events.retain(|(_, event)| match event {
-            Event::Down(button) => (held.push(*button), true).1,
-            Event::Up(button) => held.extract_if(.., |held| held == button).count() > 0,
-            _ => true,
-        });
-        script
+        Script { events: self.events.iter().filter_map(moved).collect(), frames: self.frames - length }
     }
+
+    /// Takes out each release of a button that is not down.
+    fn tidy(&mut self) {
+        let mut held = Vec::new();
+        self.events.retain(|(_, event)| match event {
+            Event::Up(button) => held.extract_if(.., |held| held == button).count() > 0,
+            _ => {
+                held.extend(control_of(event));
+                true
+            }
+        });
+    }
+}
+
+/// The same for the events of one button, and for any others of one kind.
+fn control_of(event: &Event) -> Result<Button, Discriminant<Event>> {
+    if let Event::Down(button) | Event::Up(button) = event { Ok(*button) } else { Err(discriminant(event)) }
 }
 
 struct Shrinker<'a> {
@@ -84,6 +94,7 @@ pub fn shrink(game: &mut Game, start: &Snapshot, script: Script, error: ScriptEr
     while shrinker.spent < BUDGET {
         let before = shrinker.best.clone();
         let _ = [1, 2, 4, 8, 16].into_iter().any(|gap| shrinker.tries(shrinker.best.hurried(gap), 0));
+        shrinker.cut_controls();
         shrinker.cut_frames();
         shrinker.cut_events();
         if shrinker.best == before {
@@ -99,8 +110,21 @@ fn halves(whole: u64) -> impl Iterator<Item = u64> {
 }
 
 impl Shrinker<'_> {
+    fn cut_controls(&mut self) {
+        let mut tried = Vec::new();
+        while let Some((frame, event)) = self.best.events.iter().find(|(_, event)| !tried.contains(&control_of(event)))
+        {
+            let (mut script, alike, control) = (self.best.clone(), frame - 1, control_of(event));
+            tried.push(control);
+            script.events.retain(|(_, event)| control_of(event) != control);
+            self.tries(script, alike);
+        }
+    }
+
     fn cut_frames(&mut self) {
-        for size in halves(self.best.frames) {
+        // Any finer, and one pass over a long script would take the whole budget.
+        let finest = self.best.frames.pow(2) / (BUDGET / 4);
+        for size in halves(self.best.frames).take_while(|size| *size >= finest) {
             let mut first = 1;
             while first + size <= self.best.frames && self.spent < BUDGET {
                 if !self.tries(self.best.without_frames(first..first + size), first - 1) {
@@ -111,7 +135,9 @@ impl Shrinker<'_> {
     }
 
     fn cut_events(&mut self) {
-        for size in halves(self.best.events.len() as u64).map(|size| size as usize) {
+        let count = self.best.events.len() as u64;
+        let finest = self.best.frames * count / (BUDGET / 4);
+        for size in halves(count).take_while(|size| *size >= finest).map(|size| size as usize) {
             let mut first = 0;
             while first < self.best.events.len() && self.spent < BUDGET {
                 let mut script = self.best.clone();
@@ -125,6 +151,7 @@ impl Shrinker<'_> {
 
     /// Makes a script the best if it fails in the same place. It is like the best for its first `alike` frames.
     fn tries(&mut self, mut script: Script, alike: u64) -> bool {
+        script.tidy();
         self.partway.take_if(|(frames, _)| *frames > alike);
         let (first, snapshot) = self.partway.as_ref().map_or((0, self.start), |(frames, snapshot)| (*frames, snapshot));
         if script == self.best || self.spent >= BUDGET || self.game.restore(snapshot).is_err() {

@@ -56,7 +56,7 @@ impl ErrorPage {
         }
 
         let mut hints = vec![("Save a fix to carry on.".to_owned(), ink::TEXT)];
-        for (key, does) in [("F2", "console"), ("F5", "restart"), ("F7", "try again")] {
+        for (key, does) in [("F2", "console"), ("F5", "restart"), ("F7", "try again"), ("Shift+F7", "go back")] {
             hints.extend([(format!("   {key} "), ink::AMBER), (does.to_owned(), ink::DIM)]);
         }
         sketch.spans(footer, &hints);

@@ -1,11 +1,12 @@
 //! The overlays worked as a user works them.
 
 use super::panel::Control;
+use super::timeline::Part;
 use super::*;
 use crate::engine::api::parameter::{Parameter, Setting};
 use crate::engine::input::ParameterValue;
 use crate::hosts::window::overlay::Edit;
-use crate::tools::live::messages::Failure;
+use crate::tools::live::messages::{Bar, Failure};
 
 fn overlay_with(settings: Vec<Setting>) -> ToolOverlay {
     let mut overlay = ToolOverlay::default();
@@ -107,4 +108,40 @@ fn odd_values_and_tiny_windows_give_finite_marks() {
             assert!(!marks.contains(": NaN") && !marks.contains(": inf"), "{marks}");
         }
     }
+}
+
+fn overlay_at(position: u64) -> ToolOverlay {
+    let mut overlay = ToolOverlay::default();
+    overlay.show(Report::Bar(Some(Bar { span: 0..1000, position, fps: 60, ..Bar::default() })), Instant::now());
+    overlay
+}
+
+#[test]
+fn shift_changes_only_the_keys_that_have_a_use_for_it() {
+    let mut overlay = ToolOverlay::default();
+    let taken = [5, 7, 9].map(|number| overlay.stroke(&Stroke::ShiftFunction(number), false));
+    assert_eq!(taken, [true, true, false]);
+    assert_eq!(overlay.requests, [Request::Command(Command::Restart), Move::Open.into()]);
+}
+
+#[test]
+fn the_timeline_asks_for_one_place_at_a_time_and_then_for_the_latest() {
+    let mut overlay = overlay_at(500);
+    [Stroke::Edit(Edit::Left), Stroke::Down, Stroke::Down].iter().for_each(|key| assert!(overlay.stroke(key, true)));
+    assert_eq!(std::mem::take(&mut overlay.requests), [Move::To(499).into()]);
+    overlay.show(Report::Bar(Some(Bar { span: 0..1000, position: 499, fps: 60, ..Bar::default() })), Instant::now());
+    assert_eq!(overlay.requests, [Move::To(379).into()]);
+}
+
+#[test]
+fn dragging_with_the_other_button_marks_a_loop_and_every_control_fits_a_small_window() {
+    let mut overlay = overlay_at(1000);
+    overlay.sketch(640.0, 480.0);
+    assert!(overlay.sketch.texts().contains(&"present"));
+    let track = overlay.sketch.place_of(Target::Timeline(Part::Track));
+    overlay.point_at(track.x + 0.75 * track.width, track.y + 2.0);
+    assert!(overlay.press(false));
+    overlay.point_at(track.x + 0.25 * track.width, 0.0);
+    overlay.offer(Gesture::Release);
+    assert_eq!(overlay.requests, [Move::To(750).into(), Move::Loop(750, 250).into()]);
 }

@@ -31,7 +31,11 @@ impl State {
         // A node comes after its owner.
         for (index, node) in ours.nodes.iter().enumerate() {
             let Some(partner) = partners[index].map(|partner: usize| &theirs.nodes[partner]) else { continue };
-            if node.list.len() != partner.list.len() {
+            // The engine's own tables count such things as reloads.
+            let is_games = ours.holds_variables(index)
+                || matches!(node.sort, Sort::Packed(_))
+                || node.makers().iter().any(|id| *id != 0);
+            if is_games && node.list.len() != partner.list.len() {
                 return Some(path_of(ours, node.owner.0, node.owner.1));
             }
             let slots =
@@ -41,7 +45,7 @@ impl State {
             for (key, value, other) in slots.filter(|(key, ..)| key.node().is_none()).chain(entries) {
                 match (value.node(), other.node()) {
                     (Some(held), Some(other)) => partners[held] = partners[held].or(Some(other)),
-                    _ if value != other && !matches!(node.sort, Sort::Native(_)) => {
+                    _ if is_games && value != other => {
                         return Some(path_of(ours, index, key));
                     }
                     _ => {}

@@ -84,7 +84,9 @@ impl Keepsake {
         let mut text = format!("kept spec/{spec}, which {verdict}");
         let difference = self.difference(&replay);
         if let Some(how) = &difference {
-            text += &format!("\nThe replay differs from what you played: {how}. It has no reloads or console lines.");
+            text += &format!(
+                "\nThe replay differs from what you played: {how}. A spec has only the input, and the code as it is now."
+            );
         }
         if began.elapsed() > testing::Options::default().timeout / 2 {
             let took = Duration::from_secs(began.elapsed().as_secs());

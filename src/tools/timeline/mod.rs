@@ -74,7 +74,7 @@ impl Timeline {
             (self.turns, self.marks) = (self.turns.split_off(&first), self.marks.split_off(&first));
         }
         if !game.has_checkpoint() {
-            self.moments = Moments::default();
+            *self = Timeline { end: self.end, present: self.present.take(), ..Timeline::default() };
         }
     }
 
@@ -141,11 +141,14 @@ impl Timeline {
     /// Ends a visit where it is, and forgets what followed.
     pub fn take_over(&mut self, game: &mut Game) {
         if self.present.take().is_some() {
+            // At the end, a recording that was being played goes on.
+            if game.position() < self.end || !game.is_replaying() {
+                game.let_go();
+            }
             self.end = game.position();
             self.moments.forget_after(self.end);
             self.turns.split_off(&(self.end + 1));
             self.marks.split_off(&(self.end + 1));
-            game.let_go();
             game.end_visit();
         }
     }

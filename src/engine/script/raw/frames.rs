@@ -94,13 +94,16 @@ impl RawFrame<'_> {
 
     /// The locals in scope, Lua's own temporaries included.
     pub fn locals(&self, lua: &Lua) -> Vec<(String, Value)> {
+        (1..).map_while(|number| self.local(lua, number)).collect()
+    }
+
+    pub(super) fn local(&self, lua: &Lua, number: c_int) -> Option<(String, Value)> {
         let state = self.stack.state;
         // SAFETY: the frame is live; a name comes with one pushed value, for which there is room.
-        let local = |number| unsafe {
+        unsafe {
             let name = (ffi::lua_checkstack(state, 1) != 0).then(|| ffi::lua_getlocal(state, &self.info, number))?;
             text(name).map(|name| (name, stack::take_top(lua, state)))
-        };
-        (1..).map_while(local).collect()
+        }
     }
 }
 

@@ -45,8 +45,8 @@ pub trait Probe {
         0
     }
 
-    /// Says whether to halt there.
-    fn reached(&self, _: Stack, _tag: u32, _line: u32) -> bool {
+    /// Says whether to halt there. A line `is_entry` if a call begins with it.
+    fn reached(&self, _: Stack, _tag: u32, _line: u32, _is_entry: bool) -> bool {
         false
     }
 
@@ -127,10 +127,10 @@ unsafe extern "C" fn sconce_watch(name: *const c_char, first: c_int, last: c_int
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn sconce_reached(state: *mut ffi::lua_State, tag: c_uint, line: c_int) -> c_int {
+unsafe extern "C" fn sconce_reached(state: *mut ffi::lua_State, tag: c_uint, line: c_int, is_entry: c_int) -> c_int {
     // SAFETY: the thread is running.
     let (stack, mut halts) = (unsafe { Stack::of(state) }, false);
-    each(|probe| halts |= probe.reached(stack, tag, line as u32));
+    each(|probe| halts |= probe.reached(stack, tag, line as u32, is_entry != 0));
     halts.into()
 }
 
@@ -153,10 +153,26 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// How many calls are under way, here and in the threads that are waiting for this one.
+    /// How many calls are under way.
     pub fn depth(self) -> usize {
-        // SAFETY: the threads are open.
-        self.threads().iter().map(|thread| unsafe { sconce_countcalls(thread.state) } as usize).sum()
+        // SAFETY: the thread is open.
+        unsafe { sconce_countcalls(self.state) as usize }
+    }
+
+    /// The same for as long as the thread lives.
+    pub fn identity(self) -> usize {
+        self.state.addr()
+    }
+
+    pub fn thread(self, lua: &Lua) -> Value {
+        // SAFETY: room is made for the thread, and `take_top` removes it.
+        unsafe {
+            if ffi::lua_checkstack(self.state, 1) == 0 {
+                return Value::Nil;
+            }
+            ffi::lua_pushthread(self.state);
+            stack::take_top(lua, self.state)
+        }
     }
 
     /// The calls of a coroutine that is not running, for as long as `thread` is held and is not resumed.
@@ -186,6 +202,11 @@ impl RawFrame<'_> {
 
     pub fn is_native(&self) -> bool {
         self.info.linedefined < 0
+    }
+
+    /// The values of its `...`.
+    pub fn varargs(&self, lua: &Lua) -> Vec<Value> {
+        (1..).map_while(|number: c_int| self.local(lua, -number)).map(|(_, value)| value).collect()
     }
 
     /// By its number among [`RawFrame::locals`], from 1.

@@ -16,7 +16,7 @@
 /* Written in Rust. `left` is the source of a function that has just returned, or NULL. */
 void sconce_sample(lua_State *L, int skipped, const char *left, int leftline);
 unsigned int sconce_watch(const char *source, int first, int last);
-int sconce_reached(lua_State *L, unsigned int tag, int line);
+int sconce_reached(lua_State *L, unsigned int tag, int line, int isentry);
 void sconce_halted(lua_State *L, lua_Debug *frame);
 
 static int isnewline(const Proto *p, int previous, int pc) {
@@ -55,12 +55,8 @@ int sconce_attend(lua_State *L, const Instruction *pc) {
   }
   if (p->traces.tag == 0)
     return 0;
-  if (isnewline(p, previous, now) && sconce_reached(L, p->traces.tag, luaG_getfuncline(p, now)))
+  if (isnewline(p, previous, now) && sconce_reached(L, p->traces.tag, luaG_getfuncline(p, now), previous < p->is_vararg))
     halt(L, pc, luaG_getfuncline(p, now));
-  if (G(L)->sconce.interrupted & SCONCE_STOP) {
-    L->top.p = L->top.p < ci->top.p ? ci->top.p : L->top.p;
-    luaG_runerror(L, "interrupted");
-  }
   return 1;
 }
 
