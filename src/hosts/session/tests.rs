@@ -4,6 +4,7 @@ use super::*;
 use crate::engine::game::Options;
 use crate::engine::game::Value;
 use crate::engine::host::Host;
+use crate::engine::input::Button;
 use crate::engine::project::Project;
 
 const COUNTER: &str = "n = 0 function draw() n = n + 1 if n == bad then error('bad frame') end end";

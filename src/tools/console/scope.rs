@@ -1,6 +1,8 @@
 //! The variables that a console's line sees besides the globals: each file's locals, and after an error those of the
 //! function that failed. A line shares them as a closure would.
 
+use std::collections::BTreeMap;
+
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +12,7 @@ use crate::engine::api::input::Turn;
 use crate::engine::game::Game;
 use crate::engine::lexer;
 use crate::engine::script::probe::Probe;
-use crate::engine::script::{Fault, Hook, Result, Stack, strict};
+use crate::engine::script::{Fault, Hook, Mode, Result, Stack, strict};
 use crate::tools::heap::{self, Heap, Kind, Raw};
 use crate::tools::reload::file_locals;
 
@@ -21,7 +23,7 @@ const FAILED: &str = "failed functions";
 const SCOPE: &str = "failed scope";
 
 pub fn install(api: &Api) -> Result<()> {
-    if api.runtime.settings().reloadable {
+    if api.runtime.settings().mode == Mode::Develop {
         api.on(Hook::FrameStart, |it| Ok([FAILED, SCOPE].into_iter().try_for_each(|name| forget(&it.lua, name))?));
     }
     Ok(())
@@ -78,41 +80,35 @@ struct Scopes<'a, 'h> {
     heap: &'a Heap<'h>,
     failed: Raw<'h>,
     globals: Raw<'h>,
-    /// Each file's cells, and whether it has been chosen.
-    files: Vec<(String, FxHashMap<&'h [u8], Raw<'h>>, bool)>,
+    files: BTreeMap<String, FxHashMap<&'h [u8], Raw<'h>>>,
+    chosen: Option<&'a str>,
     entry_file: String,
 }
 
 impl<'a, 'h> Scopes<'a, 'h> {
-    fn of(heap: &'a Heap<'h>, game: &Game, chosen: Option<&str>) -> Self {
-        let files = file_locals(heap).into_iter().map(|(file, cells)| {
-            let is_chosen = Some(file.as_str()) == chosen;
-            (file, cells, is_chosen)
-        });
-        Scopes {
-            heap,
-            failed: failed_scope(heap, game),
-            globals: heap.raw(&Value::Table(heap.runtime.lua.globals())),
-            files: files.filter(|(file, _, is_chosen)| *is_chosen || strict::is_game_code(file)).collect(),
-            entry_file: game.project.entry_file().to_string(),
-        }
+    fn of(heap: &'a Heap<'h>, game: &Game, chosen: Option<&'a str>) -> Self {
+        let mut files = file_locals(heap);
+        files.retain(|file, _| chosen == Some(file) || strict::is_game_code(file));
+        let globals = heap.raw(&Value::Table(heap.runtime.lua.globals()));
+        let (failed, entry_file) = (failed_scope(heap, game), game.project.entry_file().to_string());
+        Scopes { heap, failed, globals, files, chosen, entry_file }
     }
 
     /// The cell that a name means, if it is no global. The error lists the files that could be meant.
     fn find(&self, name: &[u8]) -> Result<Option<Raw<'h>>, Vec<&str>> {
         let holders: Vec<_> =
-            self.files.iter().filter_map(|(file, cells, is)| Some((file, *cells.get(name)?, *is))).collect();
-        let chosen = holders.iter().find(|(.., is_chosen)| *is_chosen).map(|(_, cell, _)| *cell);
-        let near = self.heap.field(self.failed, name).found().or(chosen);
+            self.files.iter().filter_map(|(file, cells)| Some((file.as_str(), *cells.get(name)?))).collect();
+        let in_file = |wanted: &str| holders.iter().find(|(file, _)| *file == wanted).map(|(_, cell)| *cell);
+        let near = self.heap.field(self.failed, name).found().or(self.chosen.and_then(in_file));
         if near.is_some() || !self.heap.field(self.globals, name).is_nil() {
             return Ok(near);
         }
         // A module is one table, whichever file's name for it is taken.
         let value = |cell: Raw<'h>| Some(self.heap.part(cell, 0)).filter(|value| value.kind() > Kind::String);
         let is_one = holders.array_windows().all(|[a, b]| value(a.1).is_some() && value(a.1) == value(b.1));
-        match holders.iter().find(|(file, ..)| **file == self.entry_file) {
-            None if !is_one => Err(holders.iter().map(|(file, ..)| file.as_str()).collect()),
-            found => Ok(found.or(holders.first()).map(|(_, cell, _)| *cell)),
+        match in_file(&self.entry_file) {
+            None if !is_one => Err(holders.iter().map(|(file, _)| *file).collect()),
+            found => Ok(found.or(holders.first().map(|(_, cell)| *cell))),
         }
     }
 }
@@ -204,7 +200,7 @@ pub fn visible(game: &Game, file: Option<&str>) -> Table {
     Heap::still(game.runtime(), |heap| {
         let (scopes, table) = (Scopes::of(heap, game, file), heap.new_table(0, 0));
         let failed = scopes.failed.found().map(|scope| heap.pairs(scope)).unwrap_or_default();
-        let names = scopes.files.iter().flat_map(|(_, cells, _)| cells.keys().copied());
+        let names = scopes.files.values().flat_map(|cells| cells.keys().copied());
         for name in names.chain(failed.into_iter().map(|(name, _)| heap.bytes(name))) {
             if let Ok(Some(cell)) = scopes.find(name) {
                 heap.set(table, heap.string(name), heap.part(cell, 0).found().unwrap_or(Raw::integer(0)));
@@ -218,5 +214,5 @@ pub fn visible(game: &Game, file: Option<&str>) -> Table {
 
 /// The files that have locals for a console to see.
 pub fn files(game: &Game) -> Vec<String> {
-    Heap::still(game.runtime(), |heap| file_locals(heap).into_iter().map(|(file, _)| file).collect())
+    Heap::still(game.runtime(), |heap| file_locals(heap).into_keys().collect())
 }

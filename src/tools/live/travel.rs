@@ -74,16 +74,21 @@ impl Live {
 
     pub(super) fn seek(&mut self, session: &mut Session, position: u64) {
         self.open_bar(session);
-        // A reload that is under way is of the moment that is being left.
-        if self.reloading.take().is_some() {
-            self.travel.has_missed_saves = true;
-            report(session, Report::Reloaded(None));
-        }
+        self.leave_moment(session);
         match self.travel.timeline.seek(&mut session.game, position) {
             Ok(()) => self.travel.is_behind = true,
             Err(problem) => announce(session, Tone::Warning, &problem),
         }
         self.show_moment(session);
+    }
+
+    /// Gives up a reload that is under way, and any move that is waiting for it.
+    fn leave_moment(&mut self, session: &mut Session) {
+        self.queued.retain(|request| !matches!(request, Request::Move(_)));
+        if self.reloading.take().is_some() {
+            self.travel.has_missed_saves = true;
+            report(session, Report::Reloaded(None));
+        }
     }
 
     fn show_moment(&mut self, session: &mut Session) {
@@ -169,13 +174,13 @@ impl Live {
     }
 
     pub(super) fn return_to_present(&mut self, session: &mut Session) {
-        let (was_paused, has_missed_saves) = (self.travel.open, self.travel.has_missed_saves);
         if self.travel.timeline.is_visiting() {
-            self.reloading = None;
+            self.leave_moment(session);
             self.travel.timeline.return_to_present(&mut session.game);
             session.hand_back();
             self.show_moment(session);
         }
+        let (was_paused, has_missed_saves) = (self.travel.open, self.travel.has_missed_saves);
         self.close_bar(session);
         was_paused.into_iter().for_each(|paused| self.set_paused(session, paused));
         if has_missed_saves {

@@ -65,7 +65,7 @@ impl Clip {
             encoder.write_frame(&Frame { delay, ..changes(last.as_ref(), &image) })?;
             last = Some(image);
         }
-        encoder.into_inner().map_err(Into::into)
+        encoder.into_inner()
     }
 }
 
