@@ -36,6 +36,11 @@ impl Snapshot {
         self.state.world().read::<Feed>().frames()
     }
 
+    /// Makes up to so many pages of its heap smaller, and slower to restore. Says whether none is left to do.
+    pub(crate) fn pack(&self, most: usize) -> bool {
+        self.state.pack(most)
+    }
+
     /// All the memory that it holds, roughly, but for what the tools have put in it.
     pub(crate) fn payloads(&self) -> Vec<Payload> {
         self.state.payloads()

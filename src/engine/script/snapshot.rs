@@ -41,6 +41,10 @@ impl<W: World> Snapshot<W> {
         self.heap.unshared_bytes()
     }
 
+    pub fn pack(&self, most: usize) -> bool {
+        self.heap.pack(most)
+    }
+
     pub fn world(&self) -> &W {
         &self.world
     }

@@ -15,8 +15,10 @@ use crate::engine::api::input::{Feed, Turn};
 use crate::engine::game::{Game, Snapshot};
 
 /// A long replay leaves a checkpoint this often, and one this near its end, so that the next step back is quick.
-const STRIDE: u64 = 120;
+const STRIDE: u64 = 300;
 const NEAR: u64 = 30;
+/// How many of the latter are kept.
+const MOST_PASSING: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mark {
@@ -28,6 +30,8 @@ pub enum Mark {
 #[derive(Default)]
 pub struct Timeline {
     moments: Moments,
+    /// The positions of those that are kept only for being near where the author has been.
+    passing: Vec<u64>,
     /// The input that leads to each position, where there was any.
     turns: BTreeMap<u64, Turn>,
     pub marks: BTreeMap<u64, Mark>,
@@ -73,6 +77,7 @@ impl Timeline {
             let first = self.moments.first().unwrap_or(0);
             (self.turns, self.marks) = (self.turns.split_off(&first), self.marks.split_off(&first));
         }
+        self.moments.pack_some();
         if !game.has_checkpoint() {
             *self = Timeline { end: self.end, present: self.present.take(), ..Timeline::default() };
         }
@@ -108,6 +113,9 @@ impl Timeline {
             if (since >= STRIDE || since >= NEAR && left == NEAR) && game.error().is_none() {
                 last = game.position();
                 game.checkpoint().into_iter().for_each(|checkpoint| self.moments.add(checkpoint, game));
+                self.passing.extend((since < STRIDE).then_some(last));
+                let stale = self.passing.drain(..self.passing.len().saturating_sub(MOST_PASSING));
+                stale.for_each(|position| self.moments.forget(position));
             }
             if !self.replay_frame(game) {
                 break;

@@ -9,7 +9,9 @@ use crate::engine::payload::Payload;
 use crate::tools::reload;
 
 /// It leaves room under 256 MB for the input, and for what an estimate misses.
-const BUDGET: usize = 208 << 20;
+const BUDGET: usize = 168 << 20;
+/// How many pages are packed after a frame, which takes about a fiftieth of one.
+const PAGES_PER_FRAME: usize = 32;
 /// In seconds: what is kept densest, what is kept dense, and the longest stretch to be replayed.
 const LATEST: u64 = 10;
 const RECENT: u64 = 600;
@@ -18,16 +20,53 @@ const MAX_GAP: u64 = 60;
 struct Moment {
     position: u64,
     checkpoint: Checkpoint,
+    /// The start-up that it keeps for reloads.
+    start_up: Option<Payload>,
     payloads: Vec<Payload>,
+    is_packed: bool,
+}
+
+/// Counts each shared payload once.
+#[derive(Default)]
+struct Ledger {
+    /// How many hold each, and its bytes.
+    holders: FxHashMap<usize, (u32, usize)>,
+    bytes: usize,
+}
+
+impl Ledger {
+    /// Weighs a moment, in place of what it weighed before.
+    fn enter(&mut self, moment: &mut Moment) {
+        let mut payloads = moment.checkpoint.snapshot.payloads();
+        payloads.extend(moment.start_up);
+        payloads.push(Payload::own(size_of_val(&payloads[..])));
+        payloads.shrink_to_fit();
+        for Payload { identity, bytes } in &payloads {
+            self.bytes += bytes;
+            if let Some((count, known)) = identity.map(|identity| self.holders.entry(identity).or_default()) {
+                *count += 1;
+                self.bytes -= std::mem::replace(known, *bytes);
+            }
+        }
+        self.strike(&std::mem::replace(&mut moment.payloads, payloads));
+    }
+
+    fn strike(&mut self, payloads: &[Payload]) {
+        for Payload { identity, bytes } in payloads {
+            self.bytes -= identity.map_or(*bytes, |identity| {
+                let (count, bytes) = self.holders.remove(&identity).expect("it is held");
+                self.holders.extend((count > 1).then_some((identity, (count - 1, bytes))));
+                if count > 1 { 0 } else { bytes }
+            });
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Moments {
     /// In order.
     list: Vec<Moment>,
-    /// How many hold each shared payload, and its bytes.
-    holders: FxHashMap<usize, (u32, usize)>,
-    bytes: usize,
+    ledger: Ledger,
 }
 
 impl Moments {
@@ -36,7 +75,7 @@ impl Moments {
     }
 
     pub fn bytes(&self) -> usize {
-        self.bytes
+        self.ledger.bytes
     }
 
     pub fn at_or_before(&self, position: u64) -> Option<Rc<Snapshot>> {
@@ -46,9 +85,14 @@ impl Moments {
 
     /// The one at a position, if a replay might not lead to it.
     pub fn break_at(&self, position: u64) -> Option<Rc<Snapshot>> {
-        let checkpoint =
-            &self.list[self.list.binary_search_by_key(&position, |moment| moment.position).ok()?].checkpoint;
+        let checkpoint = &self.list[self.list.binary_search_by_key(&position, |it| it.position).ok()?].checkpoint;
         (!checkpoint.follows).then(|| checkpoint.snapshot.clone())
+    }
+
+    /// Unless a replay might not lead to it.
+    pub fn forget(&mut self, position: u64) {
+        let found = self.list.iter().position(|moment| moment.position == position && moment.checkpoint.follows);
+        found.filter(|index| *index > 0).into_iter().for_each(|index| self.remove(index));
     }
 
     pub fn forget_after(&mut self, position: u64) {
@@ -58,23 +102,29 @@ impl Moments {
     }
 
     /// `game` has run no more than a frame since.
-    pub fn add(&mut self, mut checkpoint: Checkpoint, game: &Game) {
-        let (position, mut payloads) = (checkpoint.snapshot.position(), checkpoint.snapshot.payloads());
-        payloads.extend(reload::payload(game.runtime()));
-        payloads.push(Payload::own(2 * size_of_val(&payloads[..])));
-        for Payload { identity, bytes } in &payloads {
-            let holders = identity.map(|identity| self.holders.entry(identity).or_insert((0, *bytes)));
-            self.bytes += holders.as_ref().map_or(*bytes, |(count, bytes)| if *count == 0 { *bytes } else { 0 });
-            holders.into_iter().for_each(|(count, _)| *count += 1);
-        }
+    pub fn add(&mut self, checkpoint: Checkpoint, game: &Game) {
+        let (position, start_up) = (checkpoint.snapshot.position(), reload::payload(game.runtime()));
+        let mut moment = Moment { position, checkpoint, start_up, payloads: Vec::new(), is_packed: false };
+        self.ledger.enter(&mut moment);
         let index = self.list.partition_point(|moment| moment.position < position);
         if self.list.get(index).is_some_and(|moment| moment.position == position) {
-            checkpoint.follows &= self.list[index].checkpoint.follows;
+            moment.checkpoint.follows &= self.list[index].checkpoint.follows;
             self.remove(index);
         }
-        self.list.insert(index, Moment { position, checkpoint, payloads });
-        while self.bytes > BUDGET && self.list.len() > 1 {
+        self.list.insert(index, moment);
+        while self.ledger.bytes > BUDGET && self.list.len() > 1 {
             self.remove(self.least_needed(position, game.fps().into()));
+        }
+    }
+
+    /// Goes on with the oldest that is not packed yet, once memory is getting short.
+    pub fn pack_some(&mut self) {
+        let earlier = self.list.split_last_mut().filter(|_| self.ledger.bytes > BUDGET / 8).map(|(_, earlier)| earlier);
+        if let Some(moment) = earlier.and_then(|moments| moments.iter_mut().find(|moment| !moment.is_packed))
+            && moment.checkpoint.snapshot.pack(PAGES_PER_FRAME)
+        {
+            moment.is_packed = true;
+            self.ledger.enter(moment);
         }
     }
 
@@ -82,7 +132,7 @@ impl Moments {
     fn least_needed(&self, now: u64, fps: u64) -> usize {
         let loss = |(index, [before, moment, after]): (usize, &[Moment; 3])| {
             let (gap, age) = (after.position - before.position, now.abs_diff(moment.position) as f64 / fps as f64);
-            let weight = if age < LATEST as f64 { 0.25 } else { 1.0 + (age / RECENT as f64).powi(3) };
+            let weight = if age < LATEST as f64 { 0.25 } else { (age / RECENT as f64).max(1.0).powi(4) };
             let can_go = moment.checkpoint.follows && moment.position != now && gap <= MAX_GAP * fps;
             can_go.then_some((gap as f64 / weight, index + 1))
         };
@@ -91,15 +141,6 @@ impl Moments {
     }
 
     fn remove(&mut self, index: usize) {
-        for Payload { identity, bytes } in self.list.remove(index).payloads {
-            self.bytes -= match identity {
-                Some(identity) => {
-                    let (count, bytes) = self.holders.remove(&identity).expect("it is held");
-                    self.holders.extend((count > 1).then_some((identity, (count - 1, bytes))));
-                    if count > 1 { 0 } else { bytes }
-                }
-                None => bytes,
-            };
-        }
+        self.ledger.strike(&self.list.remove(index).payloads);
     }
 }

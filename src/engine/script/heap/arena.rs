@@ -3,8 +3,9 @@
 //! So a copy of the blocks is a copy of the heap. A small allocation is a cell in a slab of cells of one size, and needs
 //! no header, since Lua gives the size when it frees one. A large one has a block to itself.
 
+use std::collections::HashSet;
 use std::ptr::{self, null_mut};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use super::block::{Block, Contents};
 use crate::engine::payload::Payload;
@@ -45,6 +46,8 @@ struct Slab {
 
 pub struct Arena {
     blocks: Vec<Rc<Block>>,
+    /// The slabs that only copies hold. They are used again, so that many copies need not hold as many slabs.
+    spares: Vec<Weak<Block>>,
     /// The first slab of each class that has a free cell.
     roomy: [*mut Slab; SIZES.len()],
     /// The bytes that Lua has asked for and not freed.
@@ -68,7 +71,14 @@ impl Copy {
     }
 
     pub fn payloads(&self, payloads: &mut Vec<Payload>) {
-        payloads.extend(self.blocks.iter().flat_map(Contents::payloads));
+        self.blocks.iter().for_each(|contents| contents.payloads(payloads));
+    }
+
+    pub fn pack(&self, mut most: usize) -> bool {
+        self.blocks.iter().all(|contents| {
+            contents.pack(&mut most);
+            most > 0
+        })
     }
 }
 
@@ -79,7 +89,7 @@ fn class_of(size: usize) -> Option<usize> {
 
 impl Arena {
     pub fn new() -> Arena {
-        Arena { blocks: Vec::new(), roomy: [null_mut(); SIZES.len()], used: 0, limit: usize::MAX }
+        Arena { blocks: Vec::new(), spares: Vec::new(), roomy: [null_mut(); SIZES.len()], used: 0, limit: usize::MAX }
     }
 
     /// # Safety
@@ -94,7 +104,10 @@ impl Arena {
     /// The copy must be of this arena. From now on only the allocations that it had may be used.
     pub unsafe fn put_back(&mut self, copy: &Copy) {
         // SAFETY: the caller's promise.
-        self.blocks = copy.blocks.iter().map(|contents| unsafe { contents.put_back() }).collect();
+        let blocks: Vec<_> = copy.blocks.iter().map(|contents| unsafe { contents.put_back() }).collect();
+        let in_use: HashSet<_> = blocks.iter().map(Rc::as_ptr).collect();
+        std::mem::replace(&mut self.blocks, blocks).into_iter().for_each(|block| self.spare(block));
+        self.spares.retain(|spare| spare.strong_count() > 0 && !in_use.contains(&spare.as_ptr()));
         (self.roomy, self.used) = (copy.roomy, copy.used);
     }
 
@@ -189,12 +202,15 @@ impl Arena {
 
     #[inline(never)]
     fn add_large(&mut self, size: usize) -> Option<*mut u8> {
-        Some(self.add_block(size.checked_add(ALIGN)?, ALIGN)?.wrapping_add(ALIGN))
+        Some(self.add_block(Block::new(size.checked_add(ALIGN)?, ALIGN)?.into()).wrapping_add(ALIGN))
     }
 
     #[cold]
     fn add_slab(&mut self, class: usize) -> Option<()> {
-        let start = self.add_block(SLAB, SLAB)?;
+        let spare = std::iter::from_fn(|| self.spares.pop()).find_map(|spare| spare.upgrade());
+        // SAFETY: it is a slab's block, and none of the heap's allocations is in it.
+        spare.iter().for_each(|spare| unsafe { spare.start().write_bytes(0, SLAB) });
+        let start = self.add_block(spare.or_else(|| Block::new(SLAB, SLAB).map(Rc::new))?);
         let (slab, size) = (start.cast::<Slab>(), SIZES[class]);
         // SAFETY: the block is zeroed and aligned, and the cells lie between its header and its end.
         unsafe {
@@ -208,13 +224,16 @@ impl Arena {
         Some(())
     }
 
-    fn add_block(&mut self, size: usize, align: usize) -> Option<*mut u8> {
-        let block = Block::new(size, align)?;
+    fn add_block(&mut self, block: Rc<Block>) -> *mut u8 {
         let start = block.start();
         // SAFETY: every block has room for an index, and is aligned for it.
         unsafe { start.cast::<usize>().write(self.blocks.len()) };
-        self.blocks.push(Rc::new(block));
-        Some(start)
+        self.blocks.push(block);
+        start
+    }
+
+    fn spare(&mut self, block: Rc<Block>) {
+        self.spares.extend((block.align() == SLAB && Rc::strong_count(&block) > 1).then(|| Rc::downgrade(&block)));
     }
 
     #[inline(never)]
@@ -222,7 +241,8 @@ impl Arena {
         // SAFETY: `start` is that of one of the blocks, each of which begins with its index.
         unsafe {
             let index = start.cast::<usize>().read();
-            self.blocks.swap_remove(index);
+            let block = self.blocks.swap_remove(index);
+            self.spare(block);
             if let Some(moved) = self.blocks.get(index) {
                 moved.start().cast::<usize>().write(index);
             }

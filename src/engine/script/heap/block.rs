@@ -6,13 +6,8 @@ use std::ptr::NonNull;
 use std::rc::{Rc, Weak};
 use std::slice;
 
+use super::page::{PAGE, Page};
 use crate::engine::payload::Payload;
-
-/// Copies share a page of this many bytes for as long as it stays the same.
-const PAGE: usize = 4096;
-
-/// Boxed, so that a weak pointer to it keeps none of its bytes.
-type Page = Box<[u8]>;
 
 /// Every byte is initialised, so that it can be compared.
 pub struct Block {
@@ -20,6 +15,8 @@ pub struct Block {
     layout: Layout,
     /// Those of the copy that was last made or put back.
     pages: RefCell<Vec<Weak<Page>>>,
+    /// For each place, the page that others are packed against.
+    bases: RefCell<Vec<Weak<Page>>>,
 }
 
 /// What a block held. It keeps the block, so that nothing else is given the address.
@@ -35,11 +32,15 @@ impl Block {
         let layout = Layout::from_size_align(size.max(1), align).ok()?;
         // SAFETY: the size is not zero.
         let start = NonNull::new(unsafe { alloc::alloc_zeroed(layout) })?;
-        Some(Block { start, layout, pages: RefCell::default() })
+        Some(Block { start, layout, pages: RefCell::default(), bases: RefCell::default() })
     }
 
     pub fn start(&self) -> *mut u8 {
         self.start.as_ptr()
+    }
+
+    pub fn align(&self) -> usize {
+        self.layout.align()
     }
 
     /// May move it. After a failure it is as it was.
@@ -63,8 +64,8 @@ impl Block {
         let bytes = unsafe { slice::from_raw_parts(self.start(), self.layout.size()) };
         let last = self.pages.take();
         let page = |(index, now): (usize, &[u8])| {
-            let same = last.get(index).and_then(Weak::upgrade).filter(|page| ***page == *now);
-            same.unwrap_or_else(|| Rc::new(now.into()))
+            let same = last.get(index).and_then(Weak::upgrade).filter(|page| page.holds(now));
+            same.unwrap_or_else(|| Page::new(now))
         };
         let contents = Contents { block: self.clone(), pages: bytes.chunks(PAGE).enumerate().map(page).collect() };
         contents.become_last();
@@ -87,20 +88,35 @@ impl Contents {
     pub unsafe fn put_back(&self) -> Rc<Block> {
         // SAFETY: the caller has the block to itself. It is still this long, since resizing needs it unshared.
         let bytes = unsafe { slice::from_raw_parts_mut(self.block.start(), self.block.layout.size()) };
-        bytes.chunks_mut(PAGE).zip(&self.pages).for_each(|(to, page)| to.copy_from_slice(page));
+        bytes.chunks_mut(PAGE).zip(&self.pages).for_each(|(to, page)| page.read(to));
         self.become_last();
         self.block.clone()
     }
 
     /// The bytes of the pages that no other copy has.
     pub fn unshared_bytes(&self) -> usize {
-        self.pages.iter().filter(|page| Rc::strong_count(page) == 1).map(|page| page.len()).sum()
+        self.pages.iter().filter(|page| Rc::strong_count(page) == 1).map(|page| page.bytes()).sum()
+    }
+
+    /// Packs pages until `most` has been counted down. It leaves those of the latest copy, which are compared for the next.
+    pub fn pack(&self, most: &mut usize) {
+        let (latest, mut bases) = (self.block.pages.borrow(), self.block.bases.borrow_mut());
+        bases.resize(self.pages.len(), Weak::new());
+        for (index, (page, base)) in self.pages.iter().zip(&mut *bases).enumerate() {
+            let is_latest = latest.get(index).is_some_and(|latest| latest.as_ptr() == Rc::as_ptr(page));
+            if *most > 0 && !is_latest && page.plain().is_some() {
+                *most -= 1;
+                if page.pack(base.upgrade()) {
+                    *base = Rc::downgrade(page);
+                }
+            }
+        }
     }
 
     /// Its pages, and the block that it keeps.
-    pub fn payloads(&self) -> impl Iterator<Item = Payload> {
-        let pages = self.pages.iter().map(|page| Payload::at(Rc::as_ptr(page).addr(), page.len()));
-        pages.chain([Payload::at(Rc::as_ptr(&self.block).addr(), self.block.layout.size())])
+    pub fn payloads(&self, payloads: &mut Vec<Payload>) {
+        payloads.push(Payload::at(Rc::as_ptr(&self.block).addr(), self.block.layout.size()));
+        self.pages.iter().for_each(|page| page.payloads(payloads));
     }
 
     fn become_last(&self) {

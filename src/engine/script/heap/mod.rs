@@ -6,6 +6,7 @@
 
 mod arena;
 mod block;
+mod page;
 #[cfg(test)]
 mod tests;
 
@@ -45,6 +46,11 @@ impl Copy {
     /// The memory that dropping it would free, roughly.
     pub fn unshared_bytes(&self) -> usize {
         self.arena.unshared_bytes()
+    }
+
+    /// Makes up to so many of its pages smaller, and slower to put back. Says whether none is left to do.
+    pub fn pack(&self, most: usize) -> bool {
+        self.arena.pack(most)
     }
 
     pub fn payloads(&self, payloads: &mut Vec<Payload>) {

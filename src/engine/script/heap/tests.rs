@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256StarStar;
 
 use super::Heap;
-use super::arena::Arena;
+use super::arena::{Arena, Copy};
 
 /// An allocation's address and size, and the byte that fills it.
 type Allocation = (*mut u8, usize, u8);
@@ -17,7 +17,7 @@ fn holds((start, size, fill): Allocation) -> bool {
 #[test]
 fn allocations_keep_their_bytes_through_any_order_of_changes_and_restores() {
     let mut random = Xoshiro256StarStar::seed_from_u64(1);
-    let (mut arena, mut live, mut copies) = (Arena::new(), Vec::<Allocation>::new(), Vec::new());
+    let (mut arena, mut live, mut copies) = (Arena::new(), Vec::<Allocation>::new(), Vec::<(Copy, _)>::new());
     for step in 0..60_000 {
         let is_new = live.is_empty() || random.random_bool(if step % 20_000 < 10_000 { 0.6 } else { 0.2 });
         let (old, old_size, fill) =
@@ -34,6 +34,7 @@ fn allocations_keep_their_bytes_through_any_order_of_changes_and_restores() {
             }
             if step % 1000 == 0 {
                 copies.push((arena.copy(), live.clone()));
+                copies[random.random_range(..copies.len())].0.pack(200);
             } else if step % 3100 == 0 {
                 let (copy, then) = &copies[random.random_range(..copies.len())];
                 arena.put_back(copy);
@@ -56,6 +57,24 @@ fn a_copy_shares_the_pages_that_have_not_changed() {
     assert!(first.unshared_bytes() > 8_000_000);
     run("list[250000] = 0");
     assert!(heap.copy().unshared_bytes() < 80_000);
+}
+
+#[test]
+fn a_packed_copy_is_far_smaller_and_comes_back_whole() {
+    let heap = Heap::new();
+    let run = |code: &str| heap.lua().load(code).eval::<i64>().unwrap();
+    run("list = {} for i = 1, 100000 do list[i] = i * 7919 % 10007 end return 0");
+    let copies = [(); 3].map(|()| {
+        run("for i = 1, 100000, 50 do list[i] = list[i] + 1 end return 0");
+        heap.copy()
+    });
+    let before = copies[1].unshared_bytes();
+    assert!(copies.iter().all(|copy| copy.pack(usize::MAX)));
+    assert!(copies[1].unshared_bytes() * 10 < before, "{} of {before}", copies[1].unshared_bytes());
+    for (copy, added) in copies.iter().zip(1..) {
+        heap.put_back(copy);
+        assert_eq!(run("return list[99951] - 99951 * 7919 % 10007"), added);
+    }
 }
 
 #[test]
