@@ -38,15 +38,15 @@ impl Script {
         recorder.text().ok_or_else(|| "the run is too long to record".into())
     }
 
-    /// With no more than `gap` frames from each event to the next.
-    fn hurried(&self, gap: u64) -> Script {
-        let (mut was, mut now) = (0, 0);
-        let mut hurry = |frame: u64| {
-            now += (frame - std::mem::replace(&mut was, frame)).min(gap);
-            now
-        };
-        let events: Vec<_> = self.events.iter().map(|(frame, event)| (hurry(*frame), event.clone())).collect();
-        Script { frames: now + self.frames - was, events }
+    /// With no more than `gap` frames before each of these events.
+    fn hurried(&self, events: Range<usize>, gap: u64) -> Script {
+        let (mut script, mut last, mut saved) = (self.clone(), 0, 0);
+        for (index, (frame, _)) in script.events.iter_mut().enumerate() {
+            let wait = *frame - std::mem::replace(&mut last, *frame);
+            saved += if events.contains(&index) { wait.saturating_sub(gap) } else { 0 };
+            *frame -= saved;
+        }
+        Script { frames: script.frames - saved, ..script }
     }
 
     /// What was let go in those frames is let go in the one after.
@@ -93,8 +93,9 @@ pub fn shrink(game: &mut Game, start: &Snapshot, script: Script, error: ScriptEr
     shrinker.tries(Script { events: Vec::new(), ..shrinker.best.clone() }, 0);
     while shrinker.spent < BUDGET {
         let before = shrinker.best.clone();
-        let _ = [1, 2, 4, 8, 16].into_iter().any(|gap| shrinker.tries(shrinker.best.hurried(gap), 0));
+        let _ = [1, 4, 16].into_iter().any(|gap| shrinker.tries(shrinker.best.hurried(0..usize::MAX, gap), 0));
         shrinker.cut_controls();
+        shrinker.cut_waits();
         shrinker.cut_frames();
         shrinker.cut_events();
         if shrinker.best == before {
@@ -121,10 +122,18 @@ impl Shrinker<'_> {
         }
     }
 
+    /// It is coarse, since it is only to make the other tries cheaper.
+    fn cut_waits(&mut self) {
+        for size in halves(self.best.events.len() as u64).take(5).map(|size| size as usize) {
+            for first in (0..self.best.events.len()).step_by(size) {
+                let alike = self.best.events.get(first.wrapping_sub(1)).map_or(0, |(frame, _)| frame - 1);
+                self.tries(self.best.hurried(first..first + size, 1), alike);
+            }
+        }
+    }
+
     fn cut_frames(&mut self) {
-        // Any finer, and one pass over a long script would take the whole budget.
-        let finest = self.best.frames.pow(2) / (BUDGET / 4);
-        for size in halves(self.best.frames).take_while(|size| *size >= finest) {
+        for size in halves(self.best.frames) {
             let mut first = 1;
             while first + size <= self.best.frames && self.spent < BUDGET {
                 if !self.tries(self.best.without_frames(first..first + size), first - 1) {
@@ -135,9 +144,7 @@ impl Shrinker<'_> {
     }
 
     fn cut_events(&mut self) {
-        let count = self.best.events.len() as u64;
-        let finest = self.best.frames * count / (BUDGET / 4);
-        for size in halves(count).take_while(|size| *size >= finest).map(|size| size as usize) {
+        for size in halves(self.best.events.len() as u64).map(|size| size as usize) {
             let mut first = 0;
             while first < self.best.events.len() && self.spent < BUDGET {
                 let mut script = self.best.clone();
