@@ -161,3 +161,16 @@ fn a_recorded_time_zone_is_read() {
         "2023-11-15 11:13 NZDT\n"
     );
 }
+
+#[test]
+fn a_stored_recording_gives_the_clock_its_readings() {
+    let game = Scratch::main(
+        "local function took() local start = os.clock() return ('%.4f'):format(os.clock() - start) end
+        print(took()) function draw() print(took(), ('%.3f'):format(os.clock())) end",
+    );
+    // Only the part of a frame's work that did not fit into it puts the clock ahead of game time.
+    assert_eq!(
+        replay(&game, repository("tests/fixtures/recording-v1-clock.txt").to_str().unwrap(), &[]).ok(),
+        "0.0005\n0.0000\t0.017\n0.2500\t0.283\n0.0000\t0.283\n"
+    );
+}

@@ -65,6 +65,11 @@ impl About {
     pub fn has_run_loading(self) -> bool {
         self.ran & 2 != 0
     }
+
+    /// Whether it has run since [`Heap::begin_play`].
+    pub fn has_run_playing(self) -> bool {
+        self.ran & 4 != 0
+    }
 }
 
 /// An instruction that calls a function.
@@ -82,6 +87,7 @@ type Writer = unsafe extern "C" fn(*mut lua_State, *const u8, usize, *mut c_void
 unsafe extern "C" {
     fn sconce_raw_code<'h>(closure: Raw) -> Raw<'h>;
     fn sconce_raw_about(code: Raw) -> About;
+    fn sconce_raw_beginplay(state: *mut lua_State);
     fn sconce_raw_markran(code: Raw, ran: c_int);
     fn sconce_raw_upvalue<'h>(code: Raw, index: c_int, is_spare: &mut c_int) -> Raw<'h>;
     fn sconce_raw_label(code: Raw, serial: c_uint, traces: Traces, tables: *const c_uint, count: usize);
@@ -153,6 +159,10 @@ impl<'h> Heap<'h> {
 
     pub fn about(&self, code: Raw<'h>) -> About {
         unsafe { sconce_raw_about(code.of(Kind::Code)) }
+    }
+
+    pub fn begin_play(&self) {
+        unsafe { sconce_raw_beginplay(self.state) }
     }
 
     /// Has one function count as having run whenever another has.

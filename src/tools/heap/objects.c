@@ -107,7 +107,12 @@ void sconce_raw_go(lua_State *L, const int64_t pace[2]) {
 }
 
 void sconce_raw_endloading(lua_State *L) {
-  G(L)->sconce.loading = G(L)->sconce.mark = 0;
+  G(L)->sconce.loading = 0;
+  G(L)->sconce.mark &= ~SCONCE_RANLOADING;
+}
+
+void sconce_raw_beginplay(lua_State *L) {
+  G(L)->sconce.mark |= SCONCE_RANPLAYING;
 }
 
 void sconce_raw_holdspares(lua_State *L, int holds) {

@@ -78,7 +78,9 @@ impl Sites {
     fn site(&mut self, source: &str, line: u32, called_as: Option<String>) -> Site {
         if let Some(script) = source.strip_prefix("=[sconce] ") {
             let area = script.trim_end_matches(".lua");
-            return Site::Engine(called_as.filter(|name| name != area).map_or(area.into(), |name| format!("{area}: {name}")));
+            return Site::Engine(
+                called_as.filter(|name| name != area).map_or(area.into(), |name| format!("{area}: {name}")),
+            );
         }
         let Some(file) = source.strip_prefix('@') else {
             return Site::Lua { name: "(loaded code)".into(), file: "load".into(), line };

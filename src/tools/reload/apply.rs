@@ -24,7 +24,7 @@ use super::{coroutines, variables};
 use crate::engine::api::base::Chance;
 use crate::engine::api::{Runtime, follow};
 use crate::engine::script::{Result, strict};
-use crate::tools::heap::{self, Heap};
+use crate::tools::heap::{self, Heap, Kind};
 
 /// The start-up that the running game is a continuation of.
 #[derive(Clone)]
@@ -186,10 +186,22 @@ impl Edit<'_> {
         let (localised, globalised, followed) = (&before - &after, &after - &before, &fields.followed());
         let ran = new.ran.iter().filter_map(|id| self.index.get(id)).filter(|(place, _)| place.index != FILE);
         let counters = ran.flat_map(|(place, _)| place.outline().counters(place.index)).collect();
-        let hints = Hints { old_world: &self.baseline.world, localised, globalised, followed, counters };
+        let left_to_play = self.left_to_play(code.heap, new);
+        let hints = Hints { old_world: &self.baseline.world, localised, globalised, followed, left_to_play, counters };
         let (mut merged, remains) = Merge::new(code.heap, pairs, code, &new.world).apply(&hints);
         self.finder(new).describe(code.heap, std::mem::take(&mut merged.troubles), notes);
         (merged, remains)
+    }
+
+    /// [`Hints::left_to_play`].
+    fn left_to_play(&self, heap: &Heap, new: &StartUp) -> FxHashSet<Word> {
+        let played = heap.all(&[Kind::Code]).map(|code| heap.about(code)).filter(|about| about.has_run_playing());
+        let ids = played.filter_map(|about| Some(self.old.place(about.serial)?.ids().own));
+        let left = ids.filter(|id| self.baseline.ran.contains(id) && !new.ran.contains(id));
+        let names = |(place, _): &(Place, _)| -> Vec<Word> {
+            place.function().assignments.iter().map(|set| place.outline().tokens[set.target.end - 1].word).collect()
+        };
+        left.filter_map(|id| self.index.get(&id)).flat_map(names).collect()
     }
 
     fn finder<'a>(&'a self, new: &'a StartUp) -> Finder<'a> {

@@ -20,7 +20,8 @@ use crate::engine::script::Result;
 use crate::tools::heap::{Heap, Kind, Raw};
 
 enum Change {
-    Gained(Given, Arguments),
+    /// With the constants among the fields that it is worked out from, which play may have changed since.
+    Gained(Given, Arguments, Vec<Given>),
     /// The objects that still have the old value get the new, or lose the field.
     Retuned {
         old: Given,
@@ -92,17 +93,17 @@ impl Survey<'_> {
                 }
             }
             let group = |mut tables: Vec<Raw<'_>>| {
-                let differences = self.differences(&heap.makers(tables[0]));
+                let (makers, differences) = (heap.makers(tables[0]), self.differences(&heap.makers(tables[0])));
                 tables.reverse();
-                (!differences.is_empty()).then(|| (heap.value(heap.new_list(&tables, false)), differences))
+                (!differences.is_empty()).then(|| (heap.value(heap.new_list(&tables, false)), makers, differences))
             };
             lineages.into_values().filter_map(group).collect::<Vec<_>>()
         });
         let mut fields = Fields::default();
-        for (objects, differences) in groups {
+        for (objects, makers, differences) in groups {
             let Value::Table(objects) = objects else { continue };
             let changes: Vec<_> =
-                differences.into_iter().filter_map(|(old, new)| self.change(runtime, old, new)).collect();
+                differences.into_iter().filter_map(|(old, new)| self.change(runtime, &makers, old, new)).collect();
             let is_derived = changes.iter().any(|change| matches!(change, Change::Derived { .. }));
             let ideals = is_derived.then(|| Ideals::of(runtime, &objects)).transpose()?;
             for change in &changes {
@@ -159,7 +160,7 @@ impl Survey<'_> {
         differences
     }
 
-    fn change(&self, runtime: &Runtime, old: Option<Given>, new: Option<Given>) -> Option<Change> {
+    fn change(&self, runtime: &Runtime, makers: &[Id], old: Option<Given>, new: Option<Given>) -> Option<Change> {
         let Some(old) = old else {
             let new = new?;
             let maker = self.old.get(&new.place.ids().own);
@@ -167,7 +168,11 @@ impl Survey<'_> {
             let kept = new.kept_arguments().into_iter().filter(|kept| arguments.iter().all(|new| new.0 != kept.0));
             arguments.extend(kept.collect::<Vec<_>>());
             let is_sure = new.field.is_sure && !new.field.keys.is_empty();
-            return Some(if is_sure { Change::Gained(new, arguments) } else { Change::Unfollowed(new) });
+            let makers: Vec<Id> = makers.iter().copied().filter(|id| self.new.contains_key(id)).collect();
+            let is_read = |(key, it): &(Vec<Word>, Given)| it.is_constant() && new.inputs().any(|word| *key == [word]);
+            let constants = fields(self.new, &makers).into_iter().filter(|it| new.is_plain() && is_read(it));
+            let constants = constants.map(|(_, given)| given).collect();
+            return Some(if is_sure { Change::Gained(new, arguments, constants) } else { Change::Unfollowed(new) });
         };
         let words = |given: &Given| given.words().map(|it| self.renames.earlier(it)).collect::<Vec<_>>();
         let is_edited = new.as_ref().is_some_and(|new| new.shape() != old.shape() && words(new) != words(&old));
@@ -227,7 +232,7 @@ impl Fields {
     /// The names of the fields that will follow.
     pub fn followed(&self) -> FxHashSet<Word> {
         let given = self.0.iter().flat_map(|group| &group.changes).filter_map(|change| match change {
-            Change::Gained(given, _) | Change::Retuned { old: given, .. } => Some(given),
+            Change::Gained(given, ..) | Change::Retuned { old: given, .. } => Some(given),
             Change::Derived { new, .. } | Change::Renamed { new, .. } => Some(new),
             Change::Unfollowed(_) => None,
         });
@@ -239,15 +244,23 @@ impl Fields {
         const UNFOLLOWED: &str = "objects that play has made already do not follow this line";
         for Group { objects, changes, ideals } in self.0 {
             let ideals = ideals.map(|old| Ideals::of(runtime, &objects).map(|new| (old, new))).transpose()?;
-            let objects = || objects.sequence_values::<Table>().flatten();
+            let (list, objects) = (&objects, || objects.sequence_values::<Table>().flatten());
             for change in changes {
                 if let (Some((_, ideals)), Change::Retuned { new: Some(new), .. } | Change::Derived { new, .. }) =
                     (&ideals, &change)
                 {
                     ideals.give(runtime, new)?;
                 }
+                let mut subjects = list.clone();
                 let (given, was, arguments) = match change {
-                    Change::Gained(new, arguments) => (new, Value::Nil, arguments),
+                    Change::Gained(new, arguments, constants) => {
+                        if !constants.is_empty() {
+                            let ideals = Ideals::of(runtime, list)?;
+                            constants.iter().try_for_each(|constant| ideals.give(runtime, constant))?;
+                            subjects = ideals.0;
+                        }
+                        (new, Value::Nil, arguments)
+                    }
                     Change::Retuned { value, new: Some(new), .. } if !value.is_nil() => (new, value, Vec::new()),
                     Change::Derived { new, is_edited, .. } => {
                         let (before, after) = ideals.as_ref().expect("it is derived");
@@ -285,7 +298,8 @@ impl Fields {
                     }
                 };
                 let (name, locals) = (given.name(), &given.place.outline().locals);
-                let text = match (give(runtime, objects(), &given, &was, &arguments), arguments.first()) {
+                let objects = objects().zip(subjects.sequence_values::<Table>().flatten());
+                let text = match (give(runtime, objects, &given, &was, &arguments), arguments.first()) {
                     (Err(why), _) => format!("do not get this '{name}': {why}"),
                     (Ok(()), Some((local, None))) => {
                         format!("get this '{name}' as if '{}' were nil", locals[*local].name)
@@ -300,21 +314,22 @@ impl Fields {
     }
 }
 
-/// Gives a value of its own to each object whose field still `was` that. The error says why it cannot.
+/// Gives a value of its own to each object whose field still `was` that. Each comes with the table to work that out
+/// from. The error says why it cannot.
 fn give(
     runtime: &Runtime,
-    objects: impl Iterator<Item = Table>,
+    objects: impl Iterator<Item = (Table, Table)>,
     given: &Given,
     was: &Value,
     arguments: &Arguments,
 ) -> Result<(), String> {
     let (keys, function) =
         (given.keys(), given.function(runtime, arguments).map_err(|name| format!("it needs '{name}'")));
-    let set = |object: Table, function: &dyn Fn() -> Result<Value>| -> Result<()> {
-        let Some((holder, key)) = holder(object.clone(), &keys) else { return Ok(()) };
+    let set = |(object, subject): (Table, Table), function: &dyn Fn() -> Result<Value>| -> Result<()> {
+        let Some((holder, key)) = holder(object, &keys) else { return Ok(()) };
         let key = runtime.lua.create_string(key)?;
         if is_equal(runtime, &holder.raw_get(&key)?, was) {
-            holder.raw_set(key, runtime.call::<Value>(function()?, object)?)?;
+            holder.raw_set(key, runtime.call::<Value>(function()?, subject)?)?;
         }
         Ok(())
     };

@@ -123,7 +123,7 @@ impl Given {
 
 /// A stand-in for each of some objects. It has the values that makers give, whatever play has made of those, and reads
 /// any other field from the object.
-pub struct Ideals(Table);
+pub struct Ideals(pub Table);
 
 impl Ideals {
     pub fn of(runtime: &Runtime, objects: &Table) -> Result<Ideals> {

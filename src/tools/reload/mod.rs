@@ -57,6 +57,7 @@ pub fn install(api: &Api) -> Result<()> {
             let start_up = Heap::still(runtime, |heap| {
                 let (start_up, objects) = StartUp::capture(heap);
                 Links::store(heap, &objects, &[]);
+                heap.begin_play();
                 start_up
             });
             runtime.add_tool(Baseline::new(runtime, start_up));

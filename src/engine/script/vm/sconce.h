@@ -41,7 +41,7 @@ typedef struct SconceState {
 ** tool watches lines, and is another whenever it watches others. */
 enum { SCONCE_STOP = 1, SCONCE_SAMPLE = 2 | 4, SCONCE_ROUNDSHIFT = 3 };
 
-enum { SCONCE_RAN = 1, SCONCE_RANLOADING = 2 };
+enum { SCONCE_RAN = 1, SCONCE_RANLOADING = 2, SCONCE_RANPLAYING = 4 };
 
 /* What a function does to leave traces. tools/heap/code.rs has the same numbers. */
 enum { SCONCE_PLAIN, SCONCE_MAYINITIALISE, SCONCE_INITIALISES, SCONCE_RETURNSOBJECT, SCONCE_FILE };

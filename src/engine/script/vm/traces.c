@@ -65,7 +65,7 @@ void sconce_entered(lua_State *L, StkId func) {
   const Proto *p = clLvalue(s2v(func))->p;
   if (p->traces.role == SCONCE_FILE) {
     G(L)->sconce.loading++;
-    G(L)->sconce.mark = SCONCE_RANLOADING;
+    G(L)->sconce.mark |= SCONCE_RANLOADING;
   } else if (func + 1 < L->top.p && p->traces.role != SCONCE_RETURNSOBJECT) {
     if (p->traces.role == SCONCE_INITIALISES || isblankobject(s2v(func + 1)))
       stamp(L, p, s2v(func + 1));
@@ -98,7 +98,7 @@ void sconce_leaving(lua_State *L) {
   int i, pc = pcRel(L->ci->u.l.savedpc, p);
   if (p->traces.role == SCONCE_FILE) {
     if (--G(L)->sconce.loading <= 0)
-      G(L)->sconce.loading = G(L)->sconce.mark = 0;
+      G(L)->sconce.loading = 0, G(L)->sconce.mark &= ~SCONCE_RANLOADING;
     locals = luaH_new(L);
     sethvalue(L, closure->upvals[1]->v.p, locals);
     luaC_objbarrier(L, closure->upvals[1], locals);

@@ -83,6 +83,8 @@ pub struct Hints<'a> {
     pub globalised: FxHashSet<Word>,
     /// The fields that follow the edit in the objects that play has made.
     pub followed: &'a FxHashSet<Word>,
+    /// The names that a function assigns which play has run, and which start-up no longer does.
+    pub left_to_play: FxHashSet<Word>,
     /// The names that start-up counts up. What play has counted and what the edit has are added together.
     pub counters: FxHashMap<Word, Counter>,
 }
@@ -129,7 +131,9 @@ impl<'a, 'h> Merge<'a, 'h> {
             }
             let (removals, others) =
                 changes[node].split_at(changes[node].partition_point(|it| it.new.key == Value::NIL));
-            removals.iter().for_each(|change| self.remove_slot(node, holder, change.old));
+            let is_plays =
+                |change: &Change| new.name(node, change.old.key).is_some_and(|it| hints.left_to_play.contains(&it));
+            removals.iter().filter(|it| !is_plays(it)).for_each(|change| self.remove_slot(node, holder, change.old));
             self.merge_list(old, node, holder);
             others.iter().for_each(|change| self.merge_slot(node, holder, change));
         }
