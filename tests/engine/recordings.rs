@@ -171,6 +171,6 @@ fn a_stored_recording_gives_the_clock_its_readings() {
     // Only the part of a frame's work that did not fit into it puts the clock ahead of game time.
     assert_eq!(
         replay(&game, repository("tests/fixtures/recording-v1-clock.txt").to_str().unwrap(), &[]).ok(),
-        "0.0005\n0.0000\t0.017\n0.2500\t0.283\n0.0000\t0.283\n"
+        "0.0005\n0.0000\t0.017\n0.2500\t0.284\n0.0000\t0.284\n"
     );
 }

@@ -1,7 +1,8 @@
 //! A game's recent past, with which a frame that failed is taken back, so that a mended game has nothing half done.
 //!
-//! A game that an author is at work on keeps a recent snapshot and the input since. The moment before any frame is a restore and
-//! a short replay away. A tool that keeps all of these checkpoints and all of the input can go back to any frame.
+//! A game that an author is at work on keeps a recent snapshot and the input since. The moment before any frame is a
+//! restore and a short replay away. A tool that keeps all of these checkpoints and all of the input can go back to any
+//! frame.
 
 use std::rc::Rc;
 
@@ -10,6 +11,7 @@ use crate::engine::api::input::{Feed, Turn};
 use crate::engine::api::sound::Player;
 use crate::engine::audio::Speakers;
 use crate::engine::error::Error;
+use crate::engine::project::Rereading;
 use crate::engine::script::Mode;
 
 /// Frames between snapshots, and how many more for each megabyte of heap, which makes one costlier.
@@ -117,7 +119,10 @@ impl Game {
     /// Runs a frame on the input that it had before. It leaves no checkpoint.
     pub fn repeat_frame(&mut self, turn: Turn) -> Result<(), Error> {
         self.runtime.state::<Feed>().repeat(turn);
-        self.run_frame()
+        self.runtime.files.rereading.set(Rereading::Repeats);
+        let result = self.run_frame();
+        self.runtime.files.rereading.set(Rereading::Keeps);
+        result
     }
 
     /// Nothing that the game prints or plays during `work` is seen or heard.
@@ -139,6 +144,7 @@ impl Game {
     pub fn checkpoint(&mut self) -> Option<Checkpoint> {
         // The last one lasts until this has shared what it can with it.
         let last = std::mem::take(&mut self.past);
+        self.runtime.files.rereading.set(Rereading::Keeps);
         // A replay would read a file as it is by then.
         let files_read = self.runtime.files.count_read();
         let follows = last.snapshot.is_some() && !last.is_stale && last.files_read == files_read;

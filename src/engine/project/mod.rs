@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use config::{Config, parse_size, usable_name};
 pub use file_error::{FileError, searchable_files};
-pub use files::{Files, FilesCopy, Reading};
+pub use files::{Files, FilesCopy, Reading, Rereading};
 pub use listing::member_name;
 pub use open_file::{Access, OpenFile};
 pub use path::{DENSITIES, GamePath, Root, strip_extension};

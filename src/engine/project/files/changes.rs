@@ -43,8 +43,9 @@ impl Files {
         }
     }
 
+    /// Goes up with each read that a replay could not repeat once the file has changed.
     pub fn count_read(&self) -> usize {
-        self.seen.borrow().len()
+        self.seen.borrow().len() + self.rereads.borrow().surprises
     }
 
     /// The folders looked in so far where files have come or gone. It follows [`Files::take_changed`].
@@ -71,6 +72,7 @@ impl Files {
                 continue;
             };
             if now.checksum != checksum {
+                self.rereads.borrow_mut().set(&path, None);
                 changed.push(path.clone());
             }
             self.seen.borrow_mut().insert(path, now);

@@ -1,14 +1,17 @@
 //! The one way that a running game reads and writes files.
 
 mod changes;
+mod rereads;
 
 pub use changes::Reading;
+pub use rereads::Rereading;
 
-use std::cell::{Ref, RefCell, RefMut};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 use std::time::{Duration, SystemTime};
 
+use self::rereads::Rereads;
 use super::listing::Listing;
 use super::open_file::{Access, OpenFile};
 use super::saved::{self, Saved};
@@ -49,6 +52,8 @@ pub struct Files {
     seen: RefCell<BTreeMap<GamePath, Seen>>,
     /// A checksum of the names in each folder that has been looked in.
     folders: RefCell<BTreeMap<GamePath, u32>>,
+    pub rereading: Cell<Rereading>,
+    rereads: RefCell<Rereads>,
 }
 
 /// What a game had seen of its files, and what it had saved.
@@ -57,7 +62,8 @@ pub struct FilesCopy(Files, Checkpoint);
 impl FilesCopy {
     pub fn payloads(&self, payloads: &mut Vec<Payload>) {
         const BYTES_PER_FILE: usize = 160;
-        payloads.push(Payload::own(BYTES_PER_FILE * self.0.count_read()));
+        payloads.push(Payload::own(BYTES_PER_FILE * self.0.seen.borrow().len()));
+        payloads.extend(self.0.rereads.borrow().payloads());
         self.1.payloads(payloads);
     }
 }
@@ -66,8 +72,8 @@ impl Files {
     pub fn new(project: Project, store: Store) -> Files {
         project.forget_listings();
         let (dependencies, saved) = (tabs::dependency_folders(&project), RefCell::new(Saved::new(store)));
-        let (listings, last_listed, seen, folders) = Default::default();
-        Files { project, now: || None, saved, dependencies, listings, last_listed, seen, folders }
+        let (listings, last_listed, seen, folders, rereading, rereads) = Default::default();
+        Files { project, now: || None, saved, dependencies, listings, last_listed, seen, folders, rereading, rereads }
     }
 
     pub fn project(&self) -> &Project {
@@ -100,12 +106,24 @@ impl Files {
 
     /// With a `store`, the saves go on in that.
     pub fn put_back(&self, FilesCopy(files, checkpoint): &FilesCopy, store: Option<&Store>) {
-        let Files { saved, listings, last_listed, seen, folders, project: _, now: _, dependencies: _ } = files.clone();
+        let Files {
+            saved,
+            listings,
+            last_listed,
+            seen,
+            folders,
+            rereads,
+            project: _,
+            now: _,
+            dependencies: _,
+            rereading: _,
+        } = files.clone();
         self.saved.swap(&saved);
         self.listings.swap(&listings);
         self.last_listed.swap(&last_listed);
         self.seen.swap(&seen);
         self.folders.swap(&folders);
+        self.rereads.swap(&rereads);
         store.into_iter().for_each(|store| self.saved_mut().move_to(store.clone()));
         self.store().go_back(checkpoint);
     }
@@ -266,7 +284,14 @@ impl Files {
     }
 
     fn read_original(&self, path: &GamePath) -> Result<Vec<u8>, FileError> {
+        let rereading = self.rereading.get();
+        if let Some(bytes) = self.rereads.borrow().get(path).filter(|_| rereading == Rereading::Repeats) {
+            return Ok(bytes.to_vec());
+        }
         let fetched = self.fetch(path);
+        if rereading != Rereading::Forgets && self.seen.borrow().contains_key(path) {
+            self.rereads.borrow_mut().set(path, fetched.as_ref().ok().map(|(bytes, _)| bytes.as_slice()));
+        }
         let seen = match &fetched {
             Ok((_, seen)) => seen.clone(),
             Err(FileError::Unreadable(..) | FileError::NotText(..)) => Seen { stamp: None, checksum: 0 },
