@@ -155,6 +155,31 @@ fn keeping_says_when_the_replay_differs() {
 }
 
 #[test]
+fn keeping_reports_what_the_spec_itself_does() {
+    let game = Scratch::main("function draw() background(play and 255 or 0) end");
+    let mut repl = game.repl();
+    play(&mut repl, &[":step 1", ":keep white"]);
+    assert!(repl.errors().contains("it ends on another picture"));
+    game.test(&[]).ok();
+    game.edit("main.lua", "background(", "assert(not play, 'in a spec') background(");
+    play(&mut repl, &[":restart", ":step 1", ":keep failing"]);
+    assert!(repl.errors().contains("fails until this is mended: main.lua:1: in a spec"));
+    game.test(&["--filter", "failing"]).fails(1, &["in a spec"]);
+}
+
+#[test]
+fn editing_a_file_that_was_read_again_leaves_the_past_alone() {
+    let source = "n = 0 function draw() n = n + 1 if n >= 5 then level = readText(asset .. 'level.txt') end end";
+    let game = Scratch::with(&[("main.lua", source), ("level.txt", "old")]);
+    let mut repl = game.repl();
+    play(&mut repl, &[":step 20"]);
+    game.edit("level.txt", "old", "new");
+    assert_eq!(play(&mut repl, &[":step 20", ":rewind 10", "level == 'new'"]), "true");
+    assert_eq!(play(&mut repl, &[":rewind 20", "n", "level == 'old'"]), "10, true");
+    assert_eq!(play(&mut repl, &[":forward 2", "n", "level == 'new'"]), "12, true");
+}
+
+#[test]
 fn a_gif_has_the_last_seconds_and_replaces_only_its_own_kind() {
     let game = Scratch::with(&[("main.lua", WALKER), ("game.toml", "size = [16, 8]")]);
     fs::write(game.path("art.gif"), "GIF89a, by hand").unwrap();

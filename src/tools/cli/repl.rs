@@ -192,6 +192,7 @@ impl Repl {
     fn say_position(&self) {
         let (position, (first, last)) = (self.game.position(), self.timeline.span());
         eprintln!("at frame {position} of {last}{}", if position == first { ", the first that is kept" } else { "" });
+        self.game.error().into_iter().for_each(|error| eprintln!("it stopped there on {}", error.headline()));
     }
 }
 

@@ -51,7 +51,10 @@ impl Console {
     pub fn choose_file(&mut self, game: &Game, name: Option<&str>) -> Result<(), String> {
         let files = scope::files(game);
         let find = |name: &str| {
-            let is_it = |file: &&String| [name.into(), format!("{}.lua", name.replace('.', "/"))].contains(file);
+            let is_it = |file: &&String| {
+                let is_tab = file.split_once('#').is_some_and(|(_, tab)| tab == name);
+                is_tab || [name.into(), format!("{}.lua", name.replace('.', "/"))].contains(*file)
+            };
             let hint = || suggest::hint(name, files.iter().map(String::as_str));
             files.iter().find(is_it).cloned().ok_or_else(|| format!("the game has run no file {name}{}", hint()))
         };

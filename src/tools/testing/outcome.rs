@@ -118,6 +118,12 @@ impl Outcome {
 }
 
 impl Problem {
+    /// The message after its file and line.
+    pub fn headline(&self) -> String {
+        let message = self.message.strip_prefix("error: ").unwrap_or(&self.message);
+        place(&self.file, self.line).map_or(message.into(), |place| format!("{place}: {message}"))
+    }
+
     /// The gist, on one line.
     pub fn summary(&self) -> String {
         let detail = if self.is_error { "" } else { &self.detail };

@@ -1,20 +1,21 @@
 //! Turns the run so far into a spec, with its recording and a snapshot of its last frame.
 
-use std::time::{Duration, Instant};
-
 use crate::engine::error::ScriptError;
 use crate::engine::game::{Game, Options};
 use crate::engine::host::Host;
-use crate::engine::project::{Project, Volume, usable_name};
+use crate::engine::project::{GamePath, Project, Root, Volume, usable_name};
 use crate::engine::recording::Recording;
-use crate::engine::render::Picture;
+use crate::engine::render::{Image, Picture};
 use crate::engine::script::Mode;
 use crate::engine::script::inspect::quote;
 use crate::tools::reload::State;
-use crate::tools::testing::{self, Snapshots, write_in_specs};
+use crate::tools::testing::{self, Bench, Problem, Snapshots, Verdict, write_in_specs};
 
 /// The spec folder's own, for recordings.
 pub const RECORDINGS: &str = "recordings";
+
+/// The name of a kept run's snapshot.
+const LAST_PICTURE: &str = "the end";
 
 /// A run, which can be checked and written on any thread.
 pub struct Keepsake {
@@ -43,14 +44,14 @@ impl Keepsake {
         project.specs = Project::open(folder)?.specs;
         let specs = project.specs.clone().ok_or("spec is a link that leads out of the game's folder")?;
         let taken = |name: &str| {
-            let files = [format!("{name}_spec.lua"), format!("{RECORDINGS}/{name}.txt")];
+            let files = [format!("{name}_spec.lua"), format!("{RECORDINGS}/{name}.txt"), snapshots_of(name)];
             files.into_iter().find(|file| folder.join("spec").join(file).symlink_metadata().is_ok())
         };
         let free = || (1u32..).map(|number| format!("run_{number}")).find(|name| taken(name).is_none());
         let name = name.map(|name| name.trim_end_matches(".lua").trim_end_matches("_spec").into()).or_else(free);
         let name: String = name.unwrap_or_default();
         if name.is_empty() || name.starts_with('.') || usable_name(&name) != name {
-            return Err(format!("'{name}' cannot be the name of a file: use letters, digits, - and _"));
+            return Err(format!("'{name}' cannot be the name of a file on every system: choose another"));
         }
         if let Some(file) = taken(&name) {
             return Err(format!("spec/{file} exists already: choose another name, or delete it first"));
@@ -60,66 +61,75 @@ impl Keepsake {
         Ok(Keepsake { name, project, specs, host: game.host(), recording, picture, state, error })
     }
 
-    /// Replays the run against the files as they are now, as its spec will.
-    pub fn write(self) -> Result<Kept, String> {
-        let (name, began) = (&self.name, Instant::now());
-        let replay = self.replay()?;
+    /// Writes the spec, and runs it against the files as they are now.
+    pub fn write(mut self) -> Result<Kept, String> {
+        self.project.read_config()?;
+        let name = &self.name;
         let (spec, recording) = (format!("{name}_spec.lua"), format!("{RECORDINGS}/{name}.txt"));
         let [title, path] = [name, &recording].map(|text| quote(text.as_bytes(), usize::MAX));
-        let (test, snapshot) = match replay.error() {
-            Some(_) => ("plays to the end with no error", String::new()),
-            None => ("ends on the same picture", "\n    play.snapshot(\"the end\")".into()),
+        let write_spec = |test: &str, rest: &str| {
+            let source = format!(
+                "_:describe({title}, function()\n  _:test(\"{test}\", function()\n    play.replay({path}){rest}\n  end)\nend)\n"
+            );
+            write_in_specs(&self.specs, &spec, source.as_bytes())
         };
-        let source = format!(
-            "_:describe({title}, function()\n  _:test(\"{test}\", function()\n    play.replay({path}){snapshot}\n  end)\nend)\n"
-        );
         write_in_specs(&self.specs, &recording, self.recording.as_bytes())?;
-        if replay.error().is_none() {
-            Snapshots::new(&self.project, &spec, true).check("the end", &replay.picture().image().opaque())?;
+        write_spec("ends on the same picture", &format!("\n    play.snapshot(\"{LAST_PICTURE}\")"))?;
+        let problem = self.run(&spec);
+        if problem.is_some() {
+            write_spec("plays to the end with no error", "")?;
         }
-        write_in_specs(&self.specs, &spec, source.as_bytes())?;
 
-        let verdict =
-            replay.error().map_or("passes".into(), |error| format!("fails until this is mended: {}", error.headline()));
-        let mut text = format!("kept spec/{spec}, which {verdict}");
-        let difference = self.difference(&replay);
+        let mut text = match &problem {
+            None => format!("kept spec/{spec}, which passes"),
+            Some(problem) => format!("kept spec/{spec}, which fails until this is mended: {}", problem.headline()),
+        };
+        let difference = self.difference(problem.as_ref());
         if let Some(how) = &difference {
             text += &format!(
                 "\nThe replay differs from what you played: {how}. A spec has only the input, and the code as it is now."
             );
         }
-        if began.elapsed() > testing::Options::default().timeout / 2 {
-            let took = Duration::from_secs(began.elapsed().as_secs());
-            text += &format!("\nIt takes {took:?}, so `sconce test` may need a longer --timeout.");
-        }
         Ok(Kept { text, differs: difference.is_some() })
     }
 
-    fn replay(&self) -> Result<Game, String> {
-        let recording = Recording::parse("this run", &self.recording)?;
-        let (frames, mut project) = (recording.frames, self.project.clone());
-        project.read_config()?;
-        let options = Options { mode: Mode::Develop, replay: Some(recording), ..Options::default() };
-        let mut game =
-            Game::new(project, options, self.host, crate::tools::areas()).map_err(|error| error.to_string())?;
-        let _ = game.quietly(|game| game.start().and_then(|()| (0..frames).try_for_each(|_| game.step())));
-        Ok(game)
+    /// Runs a spec as `sconce test --update-snapshots` would, and gives its first problem.
+    fn run(&self, spec: &str) -> Option<Problem> {
+        let options = testing::Options { update_snapshots: true, ..Default::default() };
+        let unit = Bench::new(&self.project, &options, self.host).run(Some(&GamePath::top(Root::Specs).child(spec)));
+        unit.suite.outcomes.into_iter().find_map(|outcome| match outcome.verdict {
+            Verdict::Failed(problems) => problems.into_iter().next(),
+            Verdict::Passed | Verdict::Ignored => None,
+        })
     }
 
-    fn difference(&self, replay: &Game) -> Option<String> {
-        let [played, replayed] = [self.error.as_ref(), replay.error()].map(|error| error.map(ScriptError::headline));
-        match (played, replayed) {
-            (Some(error), None) => return Some(format!("it does not meet the error {error}")),
-            (played, Some(error)) if played.as_ref() != Some(&error) => {
-                return Some(format!("it stops on an error in frame {}", replay.position()));
-            }
-            _ => {}
+    fn difference(&self, problem: Option<&Problem>) -> Option<String> {
+        match (&self.error, problem) {
+            (Some(error), Some(problem)) if (&error.file, error.line) == (&problem.file, problem.line) => {}
+            (Some(error), _) => return Some(format!("it does not meet the error {}", error.headline())),
+            (None, Some(_)) => return Some("you did not meet that error".into()),
+            (None, None) => {}
         }
-        let value =
-            self.state.as_ref().zip(State::of(replay)).and_then(|(played, replayed)| played.difference(&replayed));
-        let has_other_picture = self.picture.image().opaque() != replay.picture().image().opaque();
-        value
+        let stored = self.specs.read(&format!("{}/{LAST_PICTURE}.png", snapshots_of(&self.name))).ok();
+        let stored = stored.and_then(|png| Image::decode(&png).ok());
+        let has_other_picture = stored.is_some_and(|stored| stored != self.picture.image().opaque());
+        self.other_value()
             .map(|path| format!("it ends with another {path}"))
             .or(has_other_picture.then(|| "it ends on another picture".into()))
     }
+
+    /// A spec's Lua state has the test runner in it, so values are compared with a replay of their own.
+    fn other_value(&self) -> Option<String> {
+        let (played, recording) = (self.state.as_ref()?, Recording::parse("this run", &self.recording).ok()?);
+        let frames = recording.frames;
+        let options = Options { mode: Mode::Develop, replay: Some(recording), ..Options::default() };
+        let mut game = Game::new(self.project.clone(), options, self.host, crate::tools::areas()).ok()?;
+        let _ = game.quietly(|game| game.start().and_then(|()| (0..frames).try_for_each(|_| game.step())));
+        played.difference(&State::of(&game)?)
+    }
+}
+
+/// The folder of a kept run's snapshot, from the spec folder.
+fn snapshots_of(name: &str) -> String {
+    format!("{}/{name}_spec", Snapshots::FOLDER)
 }
