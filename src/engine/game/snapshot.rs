@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::past::Past;
+use super::past::{Checkpoint, Past};
 use super::{Game, Run};
 use crate::engine::api::input::Feed;
 use crate::engine::api::{Runtime, World};
@@ -30,20 +30,22 @@ impl Snapshot {
     pub fn unshared_bytes(&self) -> usize {
         self.state.unshared_bytes()
     }
+}
 
+impl Checkpoint {
     /// How many frames the run had had.
-    pub(crate) fn position(&self) -> u64 {
-        self.state.world().read::<Feed>().frames()
+    pub fn position(&self) -> u64 {
+        self.snapshot.state.world().read::<Feed>().frames()
     }
 
     /// Makes up to so many pages of its heap smaller, and slower to restore. Says whether none is left to do.
-    pub(crate) fn pack(&self, most: usize) -> bool {
-        self.state.pack(most)
+    pub fn pack(&self, most: usize) -> bool {
+        self.snapshot.state.pack(most)
     }
 
     /// All the memory that it holds, roughly, but for what the tools have put in it.
-    pub(crate) fn payloads(&self) -> Vec<Payload> {
-        self.state.payloads()
+    pub fn payloads(&self) -> Vec<Payload> {
+        self.snapshot.state.payloads()
     }
 }
 

@@ -37,7 +37,7 @@ impl<'a, W: World> Call<'a, W> {
     /// How many arguments there are, trailing nils included.
     #[inline]
     pub fn count(&self) -> usize {
-        self.stack.len()
+        self.stack.count()
     }
 
     /// Whether the argument is nil or absent.

@@ -37,7 +37,7 @@ struct Ledger {
 impl Ledger {
     /// Weighs a moment, in place of what it weighed before.
     fn enter(&mut self, moment: &mut Moment) {
-        let mut payloads = moment.checkpoint.snapshot.payloads();
+        let mut payloads = moment.checkpoint.payloads();
         payloads.extend(moment.start_up);
         payloads.push(Payload::own(size_of_val(&payloads[..])));
         payloads.shrink_to_fit();
@@ -103,7 +103,7 @@ impl Moments {
 
     /// `game` has run no more than a frame since.
     pub fn add(&mut self, checkpoint: Checkpoint, game: &Game) {
-        let (position, start_up) = (checkpoint.snapshot.position(), reload::payload(game.runtime()));
+        let (position, start_up) = (checkpoint.position(), reload::payload(game.runtime()));
         let mut moment = Moment { position, checkpoint, start_up, payloads: Vec::new(), is_packed: false };
         self.ledger.enter(&mut moment);
         let index = self.list.partition_point(|moment| moment.position < position);
@@ -121,7 +121,7 @@ impl Moments {
     pub fn pack_some(&mut self) {
         let earlier = self.list.split_last_mut().filter(|_| self.ledger.bytes > BUDGET / 8).map(|(_, earlier)| earlier);
         if let Some(moment) = earlier.and_then(|moments| moments.iter_mut().find(|moment| !moment.is_packed))
-            && moment.checkpoint.snapshot.pack(PAGES_PER_FRAME)
+            && moment.checkpoint.pack(PAGES_PER_FRAME)
         {
             moment.is_packed = true;
             self.ledger.enter(moment);

@@ -117,7 +117,7 @@ unsafe extern "C" fn sconce_coroutinefailed(state: *mut ffi::lua_State, coroutin
         return;
     }
     let capture = || {
-        let message = String::from_utf8_lossy(stack.bytes(stack.len())?).into_owned();
+        let message = String::from_utf8_lossy(stack.bytes(stack.count())?).into_owned();
         Some((message.clone(), report::capture(lua, stack, &message)))
     };
     FAILED_COROUTINE.set(catch_unwind(AssertUnwindSafe(capture)).ok().flatten());

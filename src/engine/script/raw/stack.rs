@@ -27,7 +27,7 @@ impl<'a> Stack<'a> {
     }
 
     #[inline]
-    pub fn len(self) -> usize {
+    pub fn count(self) -> usize {
         self.len
     }
 
@@ -189,7 +189,7 @@ pub fn with_value<R>(lua: &Lua, value: &Value, read: impl for<'s> FnOnce(Stack<'
             return None;
         }
         let stack = Stack::of(state);
-        let result = read(stack, stack.len());
+        let result = read(stack, stack.count());
         ffi::lua_pop(state, 1);
         Some(result)
     }
