@@ -141,8 +141,8 @@ fn test(Target { project, options, spec, launch }: Target, client: &Arc<Client>,
     let options = testing::Options { seed: options.seed.unwrap_or(defaults.seed), filter: launch.filter, ..defaults };
     let outcomes = on_game_thread(|| {
         let mut bench = Bench::new(&project, &options, DESKTOP);
-        let (runtime, editor) = (bench.runtime().map_err(|fault| Stop::Failed(fault.to_string()))?, client.clone());
-        runtime.output.redirect(move |it| editor.output(if it.is_warning { "stderr" } else { "stdout" }, it.text));
+        let runtime = bench.runtime().map_err(|fault| Stop::Failed(fault.to_string()))?;
+        client.clone().take_output(&runtime.output);
         let _debugger = Debugger::attach(client.clone(), setup, (&runtime, None), || {});
         Ok::<_, Stop>(bench.run(spec.as_ref()).suite.outcomes)
     })?;

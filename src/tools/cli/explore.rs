@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::packing_list::counted;
 use super::{GameFlags, Stop, new_game, say};
 use crate::engine::game::{Options, lifecycle};
 use crate::engine::project::{Project, usable_name};
@@ -27,20 +28,15 @@ pub fn explore(flags: &GameFlags, frames: u64) -> Result<(), Stop> {
     let (errors, seconds) = (counted(count, "error"), began.elapsed().as_secs_f64());
     say(&format!(
         "{errors} in {}, which reached {}, in {seconds:.2}s",
-        counted(frames, "frame"),
-        counted(lines as u64, "line")
+        counted(frames as usize, "frame"),
+        counted(lines, "line")
     ));
     if count == 0 { Ok(()) } else { Err(Stop::Failed(String::new())) }
 }
 
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn report(Finding { error, found_at, unshrunk, script }: &Finding, start: &Start, project: &Project) -> String {
     let calls: String = error.traceback.iter().map(|call| format!("\n    {call}")).collect();
-    let [length, events] =
-        [(script.frames, "frame"), (script.events.len() as u64, "event")].map(|(n, it)| counted(n, it));
+    let [length, events] = [counted(script.frames as usize, "frame"), counted(script.events.len(), "event")];
     let stem = error.file.as_deref().map_or("error".into(), |file| usable_name(file.trim_end_matches(".lua")));
     let name = format!("{stem}_{}", error.line.unwrap_or(0));
     let advice = match script.to_recording(start).and_then(|recording| write_recording(&name, &recording, project)) {

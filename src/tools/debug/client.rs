@@ -9,6 +9,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::engine::script::Output;
+
 #[derive(Default, Deserialize)]
 pub struct Request {
     seq: u64,
@@ -86,6 +88,11 @@ impl Client {
     /// The category is `stdout`, `stderr` or `console`.
     pub fn output(&self, category: &str, text: &str) {
         self.event("output", json!({ "category": category, "output": text }));
+    }
+
+    /// Has all that a script prints go to the editor.
+    pub fn take_output(self: Arc<Self>, output: &Output) {
+        output.redirect(move |it| self.output(if it.is_warning { "stderr" } else { "stdout" }, it.text));
     }
 
     fn send(&self, mut message: Value) {

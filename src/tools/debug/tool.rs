@@ -31,8 +31,8 @@ pub struct Debugged {
 impl Debugged {
     /// Call it before any of the game's code runs.
     pub fn new(session: &mut Session, commands: Sender<Command>, client: Arc<Client>, setup: Setup) -> Debugged {
-        let (live, game, editor) = (Live::new(session, commands.clone(), None), &session.game, client.clone());
-        game.output().redirect(move |it| editor.output(if it.is_warning { "stderr" } else { "stdout" }, it.text));
+        let (live, game) = (Live::new(session, commands.clone(), None), &session.game);
+        client.clone().take_output(game.output());
         let wake = move || drop(commands.send(Command::Tool(Box::new(Mail))));
         let debugger = Debugger::attach(client, setup, (game.runtime(), Some(game.remote())), wake);
         Debugged { live, debugger, is_catching_up: false }

@@ -32,9 +32,11 @@ impl Rereads {
     }
 
     pub fn set(&mut self, path: &GamePath, bytes: Option<&[u8]>) {
-        self.surprises += usize::from(self.get(path) != bytes);
+        if self.get(path) == bytes {
+            return;
+        }
+        self.surprises += 1;
         match bytes {
-            Some(bytes) if self.get(path) == Some(bytes) => {}
             Some(bytes) => drop(self.files.insert(path.clone(), bytes.into())),
             None => drop(self.files.remove(path)),
         }
