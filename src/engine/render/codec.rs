@@ -1,4 +1,4 @@
-//! Reading PNG and JPEG files, and writing PNG.
+//! Reading image files, and writing PNG.
 
 use std::io::Cursor;
 
@@ -9,6 +9,7 @@ use ::image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, Image
 use png::text_metadata::{EncodableTextChunk, TEXtChunk};
 
 use super::{Color, Image, ImageError};
+use crate::engine::aseprite::{self, Document, Painter};
 
 pub const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// The signature and the header chunk, after which a text chunk may go.
@@ -31,7 +32,7 @@ pub fn png_text(png: &[u8], keyword: &str) -> Option<String> {
     chunks.find(|chunk| chunk.keyword == keyword).map(|chunk| chunk.text.clone())
 }
 
-fn unreadable(error: ::image::ImageError) -> ImageError {
+pub(super) fn unreadable(error: ::image::ImageError) -> ImageError {
     match error {
         ::image::ImageError::Unsupported(what) if matches!(what.kind(), UnsupportedErrorKind::Format(_)) => {
             ImageError::Format
@@ -51,18 +52,33 @@ fn open(data: &[u8]) -> Result<(impl ImageDecoder, usize), ImageError> {
 impl Image {
     /// The bytes that [`Image::decode`] would return, found from the header alone.
     pub fn decoded_bytes(data: &[u8]) -> Result<usize, ImageError> {
+        if aseprite::is_document(data) {
+            let [width, height] = aseprite::size_of_document(data).map_err(ImageError::Aseprite)?;
+            return Image::check_size(width.into(), height.into());
+        }
         open(data).map(|(_, bytes)| bytes)
     }
 
-    /// Decodes a PNG or JPEG of any colour type, known by its content and turned as its Exif data says.
+    /// Decodes a file that is known by its content, turned as its Exif data says. An animation gives its first frame.
     pub fn decode(data: &[u8]) -> Result<Self, ImageError> {
+        if aseprite::is_document(data) {
+            Self::decoded_bytes(data)?;
+            let document = Document::parse(data).map_err(ImageError::Aseprite)?;
+            let pixels = Painter::new(&document, None).and_then(|mut painter| painter.frame(0));
+            return Self::from_rgba(document.size(), &pixels.map_err(ImageError::Aseprite)?);
+        }
         let (mut decoder, _) = open(data)?;
         let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
         let mut decoded = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
         decoded.apply_orientation(orientation);
         let decoded = decoded.into_rgba8();
-        let mut image = Self::new(decoded.width(), decoded.height())?;
-        for (pixel, rgba) in image.pixels_mut().iter_mut().zip(decoded.as_chunks::<4>().0) {
+        Self::from_rgba([decoded.width(), decoded.height()], decoded.as_chunks().0)
+    }
+
+    /// From colours with straight alpha, top row first.
+    pub fn from_rgba([width, height]: [u32; 2], colors: &[[u8; 4]]) -> Result<Self, ImageError> {
+        let mut image = Self::new(width, height)?;
+        for (pixel, rgba) in image.pixels_mut().iter_mut().zip(colors) {
             *pixel = Color::from(*rgba).to_pixel();
         }
         Ok(image)

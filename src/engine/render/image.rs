@@ -14,10 +14,12 @@ pub(super) const PADDING: usize = 16;
 pub enum ImageError {
     /// The width and height in pixels, which are under 1 or over the limits.
     Size(i64, i64),
-    /// The data is neither PNG nor JPEG.
+    /// The data is in none of the formats that can be read.
     Format,
     /// The decoder's own words.
     Damaged(String),
+    /// Why an Aseprite document cannot be used.
+    Aseprite(String),
 }
 
 impl fmt::Display for ImageError {
@@ -29,8 +31,9 @@ impl fmt::Display for ImageError {
                 Image::MAX_SIDE,
                 Image::MAX_PIXELS
             ),
-            Self::Format => f.write_str("not a PNG or JPEG image"),
+            Self::Format => f.write_str("not a PNG, JPEG, GIF, BMP, WebP or Aseprite image"),
             Self::Damaged(cause) => write!(f, "the image is damaged: {cause}"),
+            Self::Aseprite(cause) => f.write_str(cause),
         }
     }
 }

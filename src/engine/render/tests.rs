@@ -147,7 +147,7 @@ fn a_pngs_text_is_found_before_or_after_its_pixels_and_in_a_file_cut_short() {
 #[test]
 fn a_cut_or_altered_png_is_an_error_or_an_image_and_never_a_panic() {
     let png = solid(9, 5, MAGENTA).to_png();
-    assert_eq!(Image::decode(b"GIF89a"), Err(ImageError::Format));
+    assert_eq!(Image::decode(b"<svg></svg>"), Err(ImageError::Format));
     assert!(matches!(Image::decode(&png[..png.len() / 2]), Err(ImageError::Damaged(_))));
     for index in 0..png.len() {
         let mut altered = png.clone();

@@ -11,10 +11,11 @@
 ---@field loop? AnimationLoop
 
 ---@class AnimationOptions
----@field fps? number 10 unless given, or for Aseprite each frame's own duration.
+---@field fps? number 10 unless given, or for a file each frame's own duration.
 ---@field loop? AnimationLoop "loop" unless given.
 ---@field done? fun(animation: Animation) Called when "once" ends, and each time that the others come round.
 ---@field tags? table<string, AnimationTag> Runs of frames for `play`.
+---@field layer? string For `animation.load`: only this one of Aseprite's layers or groups, even if it is hidden.
 
 ---Makes an animation of a list of things that `sprite` can draw, or of all the cells of a sheet.
 ---
@@ -30,8 +31,8 @@
 animation = {}
 -- @added
 
----Reads the JSON that Aseprite exports with a sprite sheet, as a hash or an array, with its durations, trimmed frames and
----tags. It plays every frame until `play` picks a tag.
+---Reads an Aseprite file, the JSON that Aseprite exports with a sprite sheet, or an animated GIF, WebP or PNG, with its
+---durations, tags and slices. It plays every frame until `play` picks a tag, and follows later saves of the file.
 ---@param file asset|string
 ---@param options? AnimationOptions
 ---@return Animation
@@ -67,6 +68,26 @@ function Animation:play(tag) end
 
 ---Goes back to the first frame.
 function Animation:restart() end
+
+---A box that was marked with Aseprite's slice tool, in points from the frame's bottom left.
+---@class Slice
+---@field x integer
+---@field y integer
+---@field width integer
+---@field height integer
+---@field pivot vec2? From the slice's own bottom left.
+---@field border NineSliceOptions? What lies around its nine-slice centre, for `nineSlice`.
+---@field data string? The text of its user data.
+---@field sprite region? That part of the frame, unless all of it is outside.
+
+---A slice as it is in the frame now showing, or nil if it is not in that frame.
+---@param name string
+---@return Slice?
+function Animation:slice(name) end
+
+---The names of the file's slices, sorted.
+---@return string[]
+function Animation:slices() end
 
 ---@alias EmitterRange number|number[] One value, or `{ least, most }` to pick between for each particle.
 

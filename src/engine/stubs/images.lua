@@ -1,8 +1,8 @@
 ---@meta
 -- # Images and sprites
 
----An image or part of one, or a PNG or JPEG file. A file with only an `@2x` or `@3x` version has that many pixels to the
----point.
+---An image or part of one, or a PNG, JPEG, GIF, BMP, WebP or Aseprite file. An animated file gives its first frame. A file
+---with only an `@2x` or `@3x` version has that many pixels to the point.
 ---@alias Drawable image|region|asset|string
 
 ---Draws an image, placed by `spriteMode`. A negative size mirrors it. Sprites that touch leave no seam, and a region
@@ -88,7 +88,7 @@ function spriteFlash(r, g, b, a) end
 ---Ends the flash.
 function noSpriteFlash() end
 
----Reads a PNG or JPEG into a new image, or gives nil if there is no such file. The image follows later saves of the
+---Reads an image file into a new image, or gives nil if there is no such file. The image follows later saves of the
 ---file, until the game changes it.
 ---@param file asset|string
 ---@param width? integer Resizes it.
@@ -121,7 +121,7 @@ function setContext(target, useDepth) end
 ---@field premultiplied boolean Has no effect: `get` and `set` always use straight alpha.
 local Image = {}
 
----Makes a transparent image, of up to 16,384 pixels a side and 67,108,864 in all, or decodes a PNG or JPEG held in a
+---Makes a transparent image, of up to 16,384 pixels a side and 67,108,864 in all, or decodes an image file held in a
 ---string.
 ---@param width integer
 ---@param height integer

@@ -34,7 +34,7 @@ use crate::hosts::session::{Command, Plan, Session};
 /// How to play, beyond what the game says of itself.
 #[derive(Clone)]
 pub struct Settings {
-    /// The bytes of a PNG or JPEG.
+    /// The bytes of an image file.
     pub icon: Option<Vec<u8>>,
     /// An uncapped game has every frame shown.
     pub plan: Plan,

@@ -175,12 +175,14 @@ impl Lookup {
         }
         // Other data may be JSON too, and a map's loader reports text that it cannot read.
         let text = text::lossy_lines(&self.files().read(file).unwrap_or_default());
-        if let Ok(sheet) = aseprite::parse(&text) {
+        if let Ok(sheet) = aseprite::parse(&text, None) {
             if let Err(error) = self.files().read_text(file) {
                 return (Vec::new(), Err(error.to_string()));
             }
-            let beside = || file.parent().child(sheet.image.rsplit(['/', '\\']).next().unwrap_or_default());
-            let image = file.parent().join(&sheet.image).unwrap_or_else(|_| beside());
+            let image = match sheet.image(self.files(), file) {
+                Ok(image) => image,
+                Err(cause) => return (Vec::new(), Err(format!("{file}: {cause}"))),
+            };
             let found = self.files_named(&image, true);
             let result =
                 if found.is_empty() { Err(format!("{file}: {}", self.files().missing(&image))) } else { Ok(()) };

@@ -97,7 +97,7 @@ _:describe("Image files", function()
     end).throws("cannot be 30000x30000")
     _:expect(function()
       image("words")
-    end).throws("not a PNG or JPEG")
+    end).throws("not a PNG, JPEG, GIF, BMP, WebP or Aseprite image")
   end)
 end)
 

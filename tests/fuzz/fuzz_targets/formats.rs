@@ -25,7 +25,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = text::lossy_lines(bytes);
     let _ = Config::parse("game.toml", &text);
     let _ = recording::Recording::parse("input", &text);
-    let _ = aseprite::parse(&text);
+    let _ = aseprite::parse(&text, None);
+    if aseprite::size_of_document(bytes).is_ok_and(|[width, height]| width * height < 1 << 16)
+        && let Ok(document) = aseprite::Document::parse(bytes)
+        && let Ok(mut painter) = aseprite::Painter::new(&document, None)
+    {
+        let _ = (0..document.frames.len().min(8)).try_for_each(|frame| painter.frame(frame).map(drop));
+    }
     let _ = tiles::tiled::load("input.tmx", &mut OneFile(&text));
     let _ = plist::parse(bytes);
 

@@ -11,7 +11,7 @@ use crate::engine::project::{DENSITIES, GamePath, Root};
 use crate::engine::render::{Image, Pen, Rect, Region, Sprite};
 use crate::engine::script::{Fault, Hook, Id, Part, Result, type_name};
 
-const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
+const EXTENSIONS: [&str; 9] = ["png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "pdf"];
 /// A script can spell one file's name in any number of ways.
 const MAX_NAMES: usize = 10_000;
 
@@ -160,6 +160,10 @@ impl Library {
     }
 }
 
+pub fn is_image_file(path: &GamePath) -> bool {
+    EXTENSIONS.contains(&path.extension().as_str())
+}
+
 /// A game sees one pixel to the point, so the file with the fewest is the one that it gets.
 fn find(runtime: &Runtime, path: &GamePath) -> Option<GamePath> {
     let versions = std::iter::once(path.clone()).chain(denser(path).map(|(path, _)| path));
@@ -188,7 +192,7 @@ fn read(runtime: &Runtime, file: &GamePath) -> Result<Bitmap> {
 
 /// The names that a file's `@2x` and `@3x` versions would have.
 fn denser(path: &GamePath) -> impl Iterator<Item = (GamePath, u32)> {
-    let has_extension = EXTENSIONS.contains(&path.extension().as_str());
+    let has_extension = is_image_file(path);
     let (stem, extension) =
         path.name().split_at(path.name().rfind('.').filter(|_| has_extension).unwrap_or(path.name().len()));
     DENSITIES.iter().map(move |(mark, density)| (path.parent().child(&format!("{stem}{mark}{extension}")), *density))

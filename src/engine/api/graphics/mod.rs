@@ -24,7 +24,7 @@ mod transform;
 pub use bitmap::Bitmap;
 pub use fonts::{Fonts, is_font_file, load_font};
 pub use grid_font::GridFont;
-pub use library::{Library, drawable, image_file_changed, image_file_saved, load_image};
+pub use library::{Library, drawable, image_file_changed, image_file_saved, is_image_file, load_image};
 pub use mesh::{Buffer, Mesh};
 pub use shader::{Shader, Shaders, check_shader, follow_shaders, is_shader_text, report_runaways, shader_folder};
 pub use sheet::{Cutout, Sheet};

@@ -2,8 +2,10 @@
 -- of the tag that one animation is playing, and is worked out again after a reload.
 
 local check, host = ...
+local slices = host.slices
 
 local OPTIONS = { "fps", "loop", "done", "tags" }
+local FILE_OPTIONS = { "fps", "loop", "done", "tags", "layer" }
 local TAG_FIELDS = { "from", "to", "fps", "loop" }
 local LOOPS = { loop = true, once = true, pingpong = true }
 local MAX_STEPS = 100000
@@ -15,9 +17,12 @@ local SLACK = 1e-7
 ---@field seconds? number[]
 ---@field trims? table<integer, number[]> A trimmed frame's left and bottom, and the whole frame's width and height.
 ---@field tags table<string, table>
+---@field slices? table<string, table> Each slice's keys.
+---@field sources? integer[] Which of the document's frames each frame of an export is.
+---@field copied? string The image that the pictures were put together from, and so do not follow by themselves.
 
----What each file holds now, by its path. A reload replaces the `clip` in an entry.
----@type table<string, { clip: Clip }>
+---What each file, or each layer of one, holds now. A reload replaces the `clip` in an entry.
+---@type table<string, { clip: Clip, path: string, layer: string? }>
 local files = {}
 
 local Player = {}
@@ -142,14 +147,7 @@ function Player:play(tag)
     return
   end
   if tag ~= nil and not (self._tags[tag] or self._file.clip.tags[tag]) then
-    local names = {}
-    for _, tags in ipairs { self._tags, self._file.clip.tags } do
-      for name in pairs(tags) do
-        names[#names + 1] = name
-      end
-    end
-    table.sort(names)
-    check.fail("animation:play: the tag", #names > 0 and "one of " .. table.concat(names, ", ") or "nil", tag)
+    check.oneOf("animation:play: the tag", check.keys(self._tags, self._file.clip.tags), tag, "nil")
   end
   self.tag = tag
   plan(self)
@@ -159,6 +157,18 @@ end
 function Player:restart()
   self._time, self._step = 0, 1
   self.index, self.finished = self._run.frames[1], false
+end
+
+---@param name string
+---@return Slice?
+function Player:slice(name)
+  self:frame()
+  return slices.at(self._run.clip, self._run.frames[self._step], name)
+end
+
+---@return string[]
+function Player:slices()
+  return slices.names(self._file.clip)
 end
 
 check.methods("animation", Player)
@@ -175,11 +185,11 @@ local function checkTiming(what, timing)
   end
 end
 
----@param file { clip: Clip }
+---@param file { clip: Clip, path: string? }
 ---@param given? table
 ---@return table options With a `loop`, and with `tags` of their own.
 local function checkOptions(file, given)
-  local options = check.options("animation", given, OPTIONS)
+  local options = check.options("animation", given, file.path and FILE_OPTIONS or OPTIONS)
   checkTiming("animation", options)
   if options.done ~= nil and type(options.done) ~= "function" then
     check.fail("animation: done", "a function", options.done)
@@ -236,19 +246,29 @@ end
 ---@param options? AnimationOptions
 ---@return Animation
 local function fromFile(file, options)
-  local path = host.pathOf(file)
-  files[path] = files[path] or { clip = host.readAseprite(path) }
-  return newPlayer(files[path], options)
+  local path, layer = host.pathOf(file), check.options("animation", options, FILE_OPTIONS).layer
+  if layer ~= nil and type(layer) ~= "string" then
+    check.fail("animation: layer", "a string", layer)
+  end
+  local key = layer and path .. "\0" .. layer or path
+  files[key] = files[key] or { clip = host.read(path, layer), path = path, layer = layer }
+  return newPlayer(files[key], options)
 end
 
 ---Reads a changed file again, and says whether any animation came from it.
 ---@param path string
 ---@return boolean
 local function refresh(path)
-  if files[path] then
-    files[path].clip = host.readAseprite(path)
+  slices.forget()
+  local used, problem = false, nil
+  for _, file in pairs(files) do
+    if file.path == path or file.clip.copied == path then
+      -- A layer that has gone must not hold back the others.
+      local isRead, result = pcall(host.read, file.path, file.layer)
+      used, problem, file.clip = true, problem or not isRead and result, isRead and result or file.clip
+    end
   end
-  return files[path] ~= nil
+  return problem and error(problem, 0) or used
 end
 
 return { library = setmetatable({ load = fromFile }, { __call = fromFrames }), refresh = refresh }

@@ -11,6 +11,29 @@ function check.fail(what, expected, value)
   error(("%s must be %s, got %s"):format(what, expected, value ~= value and "NaN" or shown), 0)
 end
 
+---The names in some tables, sorted.
+---@param ... table<string, any>
+---@return string[]
+function check.keys(...)
+  local names = {}
+  for _, named in ipairs { ... } do
+    for name in pairs(named) do
+      names[#names + 1] = name
+    end
+  end
+  table.sort(names)
+  return names
+end
+
+---Fails for a value that is not among `names`.
+---@param what string
+---@param names string[]
+---@param value any
+---@param otherwise string What it must be if there are no names.
+function check.oneOf(what, names, value, otherwise)
+  check.fail(what, #names > 0 and "one of " .. table.concat(names, ", ") or otherwise, value)
+end
+
 ---@param value any
 ---@return boolean
 function check.isFinite(value)

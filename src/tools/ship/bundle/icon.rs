@@ -13,7 +13,7 @@ pub struct Icon {
 }
 
 impl Icon {
-    /// `file` is a PNG or a JPEG.
+    /// `file` is the bytes of an image file.
     pub fn decode(file: &[u8], pixel_art: bool) -> Result<Icon, ImageError> {
         let image = Image::decode(file)?;
         let picture = RgbaImage::from_raw(image.width(), image.height(), image.to_rgba());
