@@ -11,7 +11,7 @@ mod grid;
 pub mod input;
 mod json;
 pub mod modules;
-mod motion;
+pub mod motion;
 mod noise;
 pub mod parameter;
 pub mod physics;

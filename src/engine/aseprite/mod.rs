@@ -13,7 +13,7 @@ mod painter;
 use serde::Deserialize;
 
 pub use document::{Document, is_document, size_of_document};
-pub use export::{Piece, Sheet, parse};
+pub use export::{Piece, parse};
 pub use painter::Painter;
 
 /// The most pixels that may be unpacked and blended for one file, which is some seconds' work.

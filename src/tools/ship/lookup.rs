@@ -19,8 +19,10 @@ use crate::engine::tiles::tiled;
 use crate::tools::testing;
 
 /// The kinds of file that a string may name without its extension.
-const MEDIA: [&str; 16] =
-    ["png", "jpg", "jpeg", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff", "tmx", "tmj", "ttf", "otf", "ttc", "fnt"];
+const MEDIA: [&str; 21] = [
+    "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff",
+    "tmx", "tmj", "ttf", "otf", "ttc", "fnt",
+];
 
 /// What a mention turned out to mean.
 pub enum Target {
@@ -161,6 +163,12 @@ impl Lookup {
     /// The files that a Tiled map, an Aseprite sheet or a BMFont file refers to, and what is wrong with it.
     pub fn parts_of(&self, file: &GamePath) -> (Vec<GamePath>, Result<(), String>) {
         let extension = file.extension();
+        if ["aseprite", "ase", "gif", "webp", "bmp"].contains(&extension.as_str()) {
+            let bytes = self.files().read(file).unwrap_or_default();
+            // Adobe's palettes end in .ase too.
+            let fault = Image::decode(&bytes).err().filter(|_| !bytes.starts_with(b"ASEF"));
+            return (Vec::new(), fault.map_or(Ok(()), |cause| Err(format!("{file}: {cause}"))));
+        }
         if ["fnt", "xml", "txt", "bin"].contains(&extension.as_str()) {
             let bytes = self.files().read(file).unwrap_or_default();
             if extension == "fnt" || bmfont::is_bmfont(&bytes) {

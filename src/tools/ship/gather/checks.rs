@@ -6,9 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::Gatherer;
+use crate::engine::api::Runtime;
 use crate::engine::api::graphics::{check_shader, is_font_file, is_shader_text, load_font};
+use crate::engine::api::motion::check_animation;
 use crate::engine::project::{GamePath, Root, strip_extension};
-use crate::engine::suggest;
+use crate::engine::{script, suggest};
 use crate::tools::ship::lookup::Target;
 use crate::tools::ship::mentions::{Mention, Scan, Spelling, Use};
 
@@ -120,7 +122,8 @@ impl Checker<'_> {
             let is_games_own = self.any_script(|scan| scan.assigned.contains(&mention.function));
             let function = if mention.is_prefix || is_games_own { "" } else { &mention.function };
             let problem = match function {
-                _ if FONT_FUNCTIONS.contains(&function) => self.check_font(path),
+                _ if FONT_FUNCTIONS.contains(&function) => self.check_loaded(path, load_font),
+                "animation.load" => self.check_loaded(path, check_animation),
                 "shader" => named.iter().find_map(|file| self.check_shader(file)),
                 _ => self.fault_inside(file).filter(|_| named.len() == 1),
             };
@@ -155,9 +158,13 @@ impl Checker<'_> {
         }
     }
 
-    /// Loads a font as the game would, which tells which of several files with one stem is meant.
-    fn check_font(&self, path: &GamePath) -> Option<String> {
-        match load_font(&self.game.lookup.runtime, path) {
+    /// Loads a font or an animation as the game would, which tells which of several files with one stem is meant.
+    fn check_loaded(
+        &self,
+        path: &GamePath,
+        load: fn(&Runtime, &GamePath) -> script::Result<GamePath>,
+    ) -> Option<String> {
+        match load(&self.game.lookup.runtime, path) {
             Ok(file) if self.game.chosen.contains(&file) => self.fault_inside(&file),
             Ok(file) => Some(left_out(&file)),
             Err(fault) => Some(fault.to_string()),
