@@ -276,7 +276,8 @@ function viewMatrix(transform) end
 ---@overload fun(): matrix
 function projectionMatrix(transform) end
 
----Chooses the coordinates of the screen's edges, for this frame. With no arguments they are points again.
+---Chooses the coordinates of the screen's edges, for this frame, or after `setContext` those of that image's. With no
+---arguments they are points again.
 ---@param left? number
 ---@param right? number
 ---@param bottom? number

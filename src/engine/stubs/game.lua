@@ -94,7 +94,7 @@ function RandomStream:state() end
 ---@field name string the file's name
 ---@field ext string its extension, in lower case
 ---@field type "folder"|"sprites"|"sounds"|"music"|"text"
----@field all asset[] a folder's entries, by name; `#folder` counts them
+---@field all asset[] a folder's entries in order of name, which `all["hero.png"]` also finds; `#folder` counts them
 ---@field [string] asset
 ---@operator concat(string): asset
 ---@operator len: integer

@@ -56,6 +56,7 @@ function nineSlice(source, x, y, width, height, border) end
 function spriteSize(source) end
 -- @file needed
 
+---With `CORNERS` they may come in either order, so no sprite is mirrored.
 ---@param mode integer `CORNER`, `CORNERS`, `CENTER` (at the start) or `RADIUS`.
 ---@overload fun(): integer
 function spriteMode(mode) end
@@ -97,8 +98,8 @@ function noSpriteFlash() end
 function readImage(file, width, height) end
 -- @file needed
 
----Sends drawing to an image, until it is called with no argument or the frame ends. The model matrix and the style
----stay as they are.
+---Sends drawing to an image, until it is called with no argument or the frame ends. The matrices and the style stay as
+---they are, so the image gets what the screen's bottom-left corner would.
 ---
 ---```lua
 ---local badge = image(32, 32)

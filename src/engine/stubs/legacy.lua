@@ -64,6 +64,20 @@ ANY = 6
 ---The one backing mode.
 RETAINED = 1
 
+-- Names that only a Codea project has, and that it may be using for itself.
+-- ADD @added
+-- SUBTRACT @added
+-- REVERSE_SUBTRACT @added
+-- MIN @added
+-- MAX @added
+-- LEGACY @added
+-- MODERN @added
+-- MODELS @added
+-- startRecording @added
+-- stopRecording @added
+-- isRecording @added
+-- rsqrt @added
+
 -- The parts of Codea that Sconce does not have.
 -- craft @unsupported craft
 -- http @unsupported http

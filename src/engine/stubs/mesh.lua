@@ -9,6 +9,8 @@
 ---@field texCoords vec2[] One for each vertex, or none. (0, 0) is the texture's bottom left, and (1, 1) its top right.
 ---@field normals vec3[] Only a shader uses them.
 ---@field texture? image|asset|string
+---@field textureWidth integer? In points, if there is a texture.
+---@field textureHeight integer?
 ---@field shader? shader It draws the mesh, in place of any that `useShader` has set.
 ---@field size integer The number of vertices.
 ---@field valid boolean Whether the lists' lengths agree. A mesh that is not valid draws nothing.

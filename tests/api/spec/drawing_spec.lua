@@ -275,6 +275,23 @@ _:describe("Matrices", function()
     end
   end)
 
+  _:test("keep the screen's projection through setContext, but not an image's", function()
+    play.start()
+    local function square()
+      rect(0, 0, 1, 1)
+    end
+    ortho(0, WIDTH / 2, 0, HEIGHT / 2)
+    local projection = projectionMatrix()
+    _:expect(drawn(4, 3, square)).is(".... ##.. ##..")
+    _:expect(drawn(2, 1, function()
+      ortho(0, 1, 0, 1)
+      square()
+    end)).is("##")
+    _:expect(projectionMatrix()).is(projection)
+    ortho()
+    _:expect(drawn(3, 1, square)).is("#..")
+  end)
+
   _:test("include a view and an orthographic projection", function()
     _:expect(drawn(4, 2, function()
       ortho(0, 2, 2, 0)

@@ -41,6 +41,20 @@ _:describe("Images", function()
     end).throws("nothing inside the image")
   end)
 
+  _:test("are not mirrored by corners in the other order", function()
+    _:expect(drawn(2, 2, function()
+      spriteMode(CORNERS)
+      sprite(quarters(), 2, 2, 0, 0)
+    end)).is("rg b#")
+  end)
+
+  _:test("tell their size through a mesh", function()
+    local shape = mesh()
+    _:expect(shape.textureWidth).is(nil)
+    shape.texture = image(8, 4)
+    _:expect({ shape.textureWidth, shape.textureHeight }).equals { 8, 4 }
+  end)
+
   _:test("refuse sizes outside the limits", function()
     for index, size in ipairs { { 0, 5 }, { -1, 5 }, { 16385, 1 }, { 10000, 10000 }, { math.huge, 1 }, { 0 / 0, 1 } } do
       _:expect(function()

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use mlua::{Table, Value};
+use mlua::{Function, Table, Value};
 
 use crate::engine::api::carry::{Carry, Digest};
 use crate::engine::api::{Api, Call, Runtime, World};
@@ -17,6 +17,8 @@ const MAX_REMEMBERED: usize = 4096;
 
 /// The registry's list of the keys that [`Members`] numbers.
 const MEMBERS: &str = "asset members";
+/// The registry's name for the function of entries.lua.
+const ENTRIES: &str = "asset entries";
 
 #[derive(Clone)]
 pub struct AssetKey(pub GamePath);
@@ -54,6 +56,8 @@ fn forget_members(runtime: &Runtime) -> Result<()> {
 pub fn install(api: &Api) -> Result<()> {
     forget_members(api.runtime)?;
     api.on(Hook::Reload, forget_members);
+    let entries = api.script("entries.lua", include_str!("entries.lua"), api.runtime.project().layout.is_codea())?;
+    api.lua.set_named_registry_value(ENTRIES, entries)?;
     api.class::<AssetKey>()?
         .getter("path", |_, key| Ok(key.0.absolute()))
         .getter("name", |_, key| Ok(key.0.name().to_string()))
@@ -65,7 +69,7 @@ pub fn install(api: &Api) -> Result<()> {
             for entry in visible(&entries) {
                 list.raw_push(new_key(call.runtime, key.0.child(&entry.name))?)?;
             }
-            Ok(list)
+            call.runtime.call::<Table>(call.lua.named_registry_value::<Function>(ENTRIES)?, list)
         })
         .index(|call, key| member(call, &key.0))
         .new_index(|call, _| match call.as_bytes(2) {

@@ -104,6 +104,7 @@ function assetList(pack, kind)
   return names
 end
 SPRITES, SOUNDS, MUSIC, TEXT, SHADERS = "sprites", "sounds", "music", "text", "shaders"
+MODELS = "models"
 
 ---@param pack? string
 ---@return string[]
@@ -119,6 +120,34 @@ end
 ---@param url string
 function openURL(url)
   viewer.alert(url, "open this address yourself")
+end
+
+function startRecording()
+  viewer.alert("Codea's video recording is not supported", "startRecording")
+end
+
+function stopRecording() end
+
+---@return boolean
+function isRecording()
+  return false
+end
+
+function viewer.share()
+  viewer.alert("there is nothing to share it through", "viewer.share")
+end
+
+LEGACY, MODERN = 0, 1
+viewer.runtime, viewer.showWarnings, viewer.uniformResizing = LEGACY, true, false
+viewer.paused, viewer.displayStats, viewer.drawOnRequest, viewer.pointerLocked = false, false, false, false
+
+ADD, SUBTRACT, REVERSE_SUBTRACT = EQUATION_ADD, EQUATION_SUBTRACT, EQUATION_REVERSE_SUBTRACT
+MIN, MAX = EQUATION_MIN, EQUATION_MAX
+
+---@param value number
+---@return number
+function rsqrt(value)
+  return 1 / math.sqrt(value)
 end
 
 ---Every frame has the engine's own time limit.

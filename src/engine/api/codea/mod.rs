@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use mlua::Value;
 
+use crate::engine::api::graphics::{Bitmap, Graphics};
 use crate::engine::api::{Api, Runtime};
 use crate::engine::script::loader::Source;
 use crate::engine::script::{Fault, Result};
@@ -23,6 +24,10 @@ pub fn install(api: &Api) -> Result<()> {
         stand_in.set_metatable(Some(api.lua.create_table_from(events)?))?;
         api.value(missing.global, stand_in)?;
     }
+    api.function("viewer.snapshot", |call| {
+        let picture = call.state::<Graphics>().screen.clone().picture();
+        call.runtime.userdata(Bitmap::new(call.runtime, picture.image().opaque())?)
+    })?;
     api.script("codea.lua", include_str!("codea.lua"), ())?;
     Ok(())
 }

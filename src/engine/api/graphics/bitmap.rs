@@ -7,7 +7,7 @@ use mlua::Value;
 
 use super::sheet::Cutout;
 use super::state::Graphics;
-use super::{channels, color_at};
+use super::{channels, color_at, is_codea};
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
 use crate::engine::payload::Payload;
@@ -26,6 +26,8 @@ pub struct Bitmap {
     /// and games keep data in images. One counts only while it still matches its pixel.
     exact: RefCell<Option<Arc<Vec<Color>>>>,
     premultiplied: Cell<bool>,
+    /// The size of one that has no pixels, as Codea allows. Its canvas is one pixel, which stays clear.
+    empty: Option<[u32; 2]>,
 }
 
 impl Part<World> for Bitmap {
@@ -53,6 +55,7 @@ impl Carry for Bitmap {
     const CHANGES: bool = true;
 
     fn describe(&self, digest: &mut Digest) {
+        digest.add(self.empty);
         match self.original.get() {
             Some(original) => digest.link(original),
             None => digest.image(self.canvas.borrow_mut().image()),
@@ -77,6 +80,14 @@ impl Bitmap {
         Ok(Self::holding(Canvas::new(width as u32, height as u32).map_err(|error| error.to_string())?))
     }
 
+    fn sized(runtime: &Runtime, size: [i64; 2]) -> Result<Self> {
+        let is_empty = size.contains(&0) && size.iter().all(|side| (0..=Image::MAX_SIDE.into()).contains(side));
+        if is_empty && is_codea(runtime) {
+            return Ok(Self { empty: Some(size.map(|side| side as u32)), ..Self::blank(runtime, 1, 1)? });
+        }
+        Self::blank(runtime, size[0], size[1])
+    }
+
     /// `describe` words the cause of a failure.
     pub(super) fn decode(
         runtime: &Runtime,
@@ -92,7 +103,13 @@ impl Bitmap {
 
 impl Bitmap {
     fn holding(canvas: Canvas) -> Self {
-        Self { canvas: canvas.into(), original: None.into(), exact: None.into(), premultiplied: true.into() }
+        Self {
+            canvas: canvas.into(),
+            original: None.into(),
+            exact: None.into(),
+            premultiplied: true.into(),
+            empty: None,
+        }
     }
 
     pub(super) fn is_premultiplied(&self) -> bool {
@@ -143,7 +160,7 @@ impl Held<'_, Bitmap> {
     pub(super) fn extent(&self) -> ([u32; 2], u32) {
         self.with_shown(|canvas| {
             let canvas = canvas.borrow();
-            ([canvas.width(), canvas.height()], canvas.scale())
+            (self.empty.unwrap_or([canvas.width(), canvas.height()]), canvas.scale())
         })
     }
 
@@ -156,7 +173,7 @@ impl Held<'_, Bitmap> {
     /// In whole points.
     pub(super) fn size(&self) -> [u32; 2] {
         let (pixels, scale) = self.extent();
-        pixels.map(|side| (side / scale).max(1))
+        pixels.map(|side| (side / scale).max(side.min(1)))
     }
 
     /// Stops following, which must come before any change.
@@ -232,7 +249,7 @@ impl Held<'_, Bitmap> {
         let planes = 1 + usize::from(self.exact.borrow().is_some());
         call.runtime.reserve(planes * bytes + OVERHEAD)?;
         let pixels = image.crop(area).ok_or("the rectangle is outside the image")?.with_scale(unit);
-        let copy = Bitmap::holding(Canvas::from_image(pixels));
+        let copy = Bitmap { empty: self.empty, ..Bitmap::holding(Canvas::from_image(pixels)) };
         if let Some(colors) = &*self.exact.borrow() {
             let rows = colors.chunks_exact(image.width() as usize).skip(area.y as usize).take(area.height as usize);
             let colors = rows.flat_map(|row| &row[area.x as usize..][..area.width as usize]).copied().collect();
@@ -270,11 +287,14 @@ pub fn install(api: &Api) -> Result<()> {
             Some(data) => Bitmap::decode(call.runtime, data, 1, |cause| Fault::argument(1, cause))?,
             // Codea games make these as stand-ins for images that they load later.
             None if call.count() == 0 => Bitmap::blank(call.runtime, 1, 1)?,
-            None => Bitmap::blank(call.runtime, call.integer(1)?, call.integer(2)?)?,
+            None => Bitmap::sized(call.runtime, [call.integer(1)?, call.integer(2)?])?,
         })
     })?;
     api.function("setContext", |call| {
-        let target = if call.is_nil(1) { None } else { Some(call.object::<Bitmap>(1)?) };
+        let mut target = if call.is_nil(1) { None } else { Some(call.object::<Bitmap>(1)?) };
+        if target.as_ref().is_some_and(|bitmap| bitmap.empty.is_some()) {
+            target = Some(call.runtime.add(Bitmap::blank(call.runtime, 1, 1)?)?);
+        }
         target.iter().try_for_each(|bitmap| bitmap.make_own())?;
         call.state::<Graphics>().set_context(call.runtime, target.as_ref().map(Held::id));
         Ok(())

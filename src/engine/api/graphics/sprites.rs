@@ -1,8 +1,7 @@
 //! `sprite` and `spriteSize`.
 
 use super::state::Graphics;
-use super::style::{self, place};
-use super::{drawable, numbers};
+use super::{drawable, numbers, style};
 use crate::engine::api::{Api, Call};
 use crate::engine::render::{Image, Sprite};
 use crate::engine::script::Result;
@@ -14,7 +13,7 @@ pub fn install(api: &Api) -> Result<()> {
         let source = drawable(call, 1)?;
         let (whole, scale) = source.bitmap.extent();
         let [width, height] = source.region.map_or(whole, |region| [region.width, region.height]);
-        Ok(((width / scale).max(1), (height / scale).max(1)))
+        Ok(((width / scale).max(width.min(1)), (height / scale).max(height.min(1))))
     })
 }
 
@@ -33,6 +32,12 @@ fn sprite(call: &Call) -> Result<()> {
         let region = source.region.unwrap_or(image.whole());
         let own = [region.width, region.height].map(|pixels| f64::from(pixels) / f64::from(image.scale()));
         let mode = graphics.style.sprite_mode;
+        let place = |mode, [x, y, a, b]: [f64; 4]| {
+            let sorted =
+                |low: f64, high: f64| if mode == style::CORNERS && low > high { (high, low) } else { (low, high) };
+            let ((x, a), (y, b)) = (sorted(x, a), sorted(y, b));
+            style::place(mode, [x, y, a, b])
+        };
         let rect = match (width, height) {
             (Some(width), Some(height)) => place(mode, [x, y, width, height]),
             (Some(width), None) => place(mode, [x, y, width, width * own[1] / own[0]]),

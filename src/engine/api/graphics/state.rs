@@ -2,7 +2,7 @@
 
 use super::text::DrawnTexts;
 use super::transform::Transform;
-use super::{Bitmap, Shader, Style};
+use super::{Bitmap, Shader, Style, is_codea};
 use crate::engine::api::{Links, Runtime, World};
 use crate::engine::follow::follow;
 use crate::engine::payload::Payload;
@@ -138,7 +138,8 @@ impl Graphics {
     pub fn resize(&mut self, runtime: &Runtime, (width, height): (u32, u32)) -> Result<()> {
         self.set_context(runtime, None);
         self.screen = self.screen.resized(width, height).map_err(|error| error.to_string())?;
-        self.transform.retarget(size_in_points(&self.screen));
+        let size = size_in_points(&self.screen);
+        self.transform.retarget(size, size, true);
         Ok(())
     }
 
@@ -173,7 +174,7 @@ impl Graphics {
         runtime.relink(previous, context);
         if previous.is_some() || self.context.is_some() {
             let size = self.draw_with(runtime, false, None, |canvas, _, _| size_in_points(canvas));
-            self.transform.retarget(size);
+            self.transform.retarget(size, size_in_points(&self.screen), context.is_none() || is_codea(runtime));
         }
     }
 

@@ -23,6 +23,11 @@ pub struct Transform {
     lens: Option<DMat4>,
     /// The target's, in points.
     size: [f64; 2],
+    /// The size that the projection's edges are at.
+    viewport: [f64; 2],
+    /// The projection that the next target starts with, and whether one that is chosen now takes its place.
+    lasting: Option<DMat4>,
+    is_lasting: bool,
 }
 
 impl Transform {
@@ -34,18 +39,23 @@ impl Transform {
             projection: None,
             lens: None,
             size,
+            viewport: size,
+            lasting: None,
+            is_lasting: true,
         }
     }
 
     pub fn reset(&mut self) {
         self.saved.unwind(&mut self.model);
         (self.model, self.view, self.projection, self.lens) = (DMat4::IDENTITY, DMat4::IDENTITY, None, None);
+        self.lasting = None;
     }
 
-    /// Goes back to the default projection, for a target of this size.
-    pub fn retarget(&mut self, size: [f64; 2]) {
-        self.size = size;
-        self.set_projection(None);
+    /// Changes to a target of this size. As in Codea, a projection stays as it is on the screen, and an image is the
+    /// screen's bottom-left corner.
+    pub fn retarget(&mut self, size: [f64; 2], screen: [f64; 2], is_lasting: bool) {
+        (self.size, self.viewport, self.projection, self.is_lasting) = (size, screen, self.lasting, is_lasting);
+        self.focus();
     }
 
     /// The whole transform of the plane z = 0, and the depth of its origin.
@@ -61,10 +71,17 @@ impl Transform {
     }
 
     fn set_projection(&mut self, projection: Option<DMat4>) {
-        self.projection = projection;
-        let [x, y] = self.size.map(|side| side / 2.0);
+        (self.projection, self.viewport) = (projection, self.size);
+        if self.is_lasting {
+            self.lasting = projection;
+        }
+        self.focus();
+    }
+
+    fn focus(&mut self) {
+        let [x, y] = self.viewport.map(|side| side / 2.0);
         let to_points = stretch([x, y, DEPTH_RANGE[0]], [x, y, 0.0]);
-        self.lens = match projection {
+        self.lens = match self.projection {
             Some(projection) => Some(to_points * projection * self.view),
             None => (self.view != DMat4::IDENTITY).then_some(self.view),
         };
@@ -121,9 +138,13 @@ pub fn install(api: &Api) -> Result<()> {
         Ok(())
     })?;
     change(api, "ortho", 0, |transform, call| {
-        let depths = if call.is_nil(6) { DEPTH_RANGE } else { numbers(call, 5)? };
-        let edges = if call.count() < 4 { None } else { Some(numbers(call, 1)?) };
-        transform.set_projection(edges.map(|edges| orthographic(edges, depths)));
+        let ([width, height], [near, far]) = (transform.size, DEPTH_RANGE);
+        let mut values = [0.0, width, 0.0, height, near, far];
+        for (position, value) in (1..).zip(&mut values) {
+            *value = call.opt_number(position)?.unwrap_or(*value);
+        }
+        let [edges @ .., near, far] = values;
+        transform.set_projection((call.count() > 0).then(|| orthographic(edges, [near, far])));
         Ok(())
     })?;
     action(api, "pushMatrix", |Graphics { transform, .. }, _| transform.saved.push(&transform.model))?;
@@ -136,7 +157,7 @@ fn install_properties(api: &Api) -> Result<()> {
     property(api, "modelMatrix", |transform| transform.model, |transform, matrix| transform.model = matrix)?;
     let set_view = |transform: &mut Transform, matrix| {
         transform.view = matrix;
-        transform.set_projection(transform.projection);
+        transform.focus();
     };
     property(api, "viewMatrix", |transform| transform.view, set_view)?;
     let projection = |transform: &Transform| {

@@ -108,7 +108,8 @@ end
 local function spriteBox(x, y, w, h, width, height)
   local mode = spriteMode()
   if mode == CORNERS and w then
-    return x, y, w - x, (h or w * height / width) - y
+    h = h or w * height / width
+    return math.min(x, w), math.min(y, h), math.abs(w - x), math.abs(h - y)
   end
   local times = mode == RADIUS and w and 2 or 1
   w, h = (w or width) * times, (h or w and w * height / width or height) * times

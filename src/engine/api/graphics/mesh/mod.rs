@@ -246,6 +246,8 @@ fn install_mesh(api: &Api) -> Result<()> {
     class
         .getter("size", |_, mesh| Ok(mesh.size()))
         .getter("valid", |_, mesh| Ok(mesh.is_valid()))
+        .getter("textureWidth", |call, mesh| Ok(mesh.texture.get().map(|id| call.runtime.get(id).size()[0])))
+        .getter("textureHeight", |call, mesh| Ok(mesh.texture.get().map(|id| call.runtime.get(id).size()[1])))
         .getter("texture", |call, _| Ok(call.user_value::<Mesh>(1)))
         .setter("texture", |call, mesh| {
             let bitmap = if call.is_nil(3) { None } else { Some(library::bitmap(call, 3)?) };
