@@ -2,6 +2,7 @@
 
 mod support;
 
+mod art;
 mod codea;
 mod commands;
 mod console;

@@ -1,5 +1,6 @@
 //! `sconce new`, `sconce ship`, and the games that it ships.
 
+mod art;
 mod checks;
 mod codea;
 mod folder;

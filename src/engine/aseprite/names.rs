@@ -45,23 +45,27 @@ pub fn arrange(
     listed: &[&str],
     only: Option<&str>,
 ) -> Result<(Vec<Frame>, Vec<Tag>), String> {
-    let mut frames = join_layers(pieces, listed, only)?;
+    let mut frames = join_layers(pieces, listed, &tags, only)?;
     let first = frames[0].name.clone();
     let is_one_document = frames.iter().all(|frame| frame.name.title == first.title);
-    if is_one_document && frames.iter().all(|frame| frame.name.tag.is_some()) {
+    let needed = tags.iter().map(|tag| tag.span[1] + 1).max().unwrap_or(0);
+    let spans: BTreeMap<_, _> = tags.iter().map(|tag| (Some(tag.name.clone()), tag.span[0]..=tag.span[1])).collect();
+    let is_in_place = |frame: &Frame| spans.get(&frame.name.tag).is_some_and(|span| span.contains(&frame.source));
+    let is_whole = needed <= frames.len() && frames.iter().all(is_in_place);
+    if is_one_document && !is_whole && frames.iter().all(|frame| frame.name.tag.is_some()) {
         tags = by_name(&mut frames, tags);
         return Ok((frames, tags));
     }
     let numbers: BTreeSet<usize> = frames.iter().filter_map(|frame| frame.name.number).collect();
     let length = |tag: &Tag| tag.span[1] - tag.span[0] + 1;
-    let needed = tags.iter().map(|tag| tag.span[1] + 1).max().unwrap_or(0);
     let mut count = frames.len();
     if is_one_document && numbers.len() == count {
         // A formatter may have sorted a hash by name, with 10 before 2.
         frames.sort_by_key(|frame| frame.name.number);
         let [low, high] = [0, count - 1].map(|place| frames[place].name.number.unwrap_or(0));
         // A format may count from 1, so only a gap, or a tag that needs them, shows that frames were left out.
-        let is_counted = high - low >= count || low > 1 || needed > count && needed == high + 1;
+        let has_gap = high - low >= count && (needed == 0 || needed > low);
+        let is_counted = has_gap || needed > count && (low > 1 || needed == high + 1);
         for (place, frame) in frames.iter_mut().enumerate() {
             frame.source = if is_counted { frame.name.number.unwrap_or(0) } else { place };
         }
@@ -89,11 +93,14 @@ pub fn arrange(
 }
 
 /// Makes one frame of the pieces whose names differ only in their layer.
-fn join_layers(pieces: Vec<Piece>, listed: &[&str], only: Option<&str>) -> Result<Vec<Frame>, String> {
+fn join_layers(pieces: Vec<Piece>, listed: &[&str], tags: &[Tag], only: Option<&str>) -> Result<Vec<Frame>, String> {
     let (names, layers): (Vec<_>, Vec<_>) = pieces.iter().map(|piece| read_name(&piece.filename)).unzip();
     let found: BTreeSet<Option<&str>> = layers.iter().map(Option::as_deref).collect();
     let listed: BTreeSet<&str> = listed.iter().copied().collect();
-    let is_layer = |name: &Option<&str>| name.is_some_and(|name| listed.is_empty() || listed.contains(name));
+    let tags: BTreeSet<&str> = tags.iter().map(|tag| tag.name.as_str()).collect();
+    let is_layer = |name: &Option<&str>| {
+        name.is_some_and(|name| listed.contains(name) || listed.is_empty() && !tags.contains(name))
+    };
     let is_split = found.iter().all(is_layer) && (names.iter().all(|name| name.number.is_some()) || !listed.is_empty());
     match only {
         Some(_) if !is_split => return Err("it has no separate layers: export it with Split Layers".into()),

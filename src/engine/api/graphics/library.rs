@@ -12,6 +12,8 @@ use crate::engine::render::{Image, Pen, Rect, Region, Sprite};
 use crate::engine::script::{Fault, Hook, Id, Part, Result, type_name};
 
 const EXTENSIONS: [&str; 9] = ["png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "pdf"];
+/// An export of one of these kinds, at any density, is preferred to a source file beside it.
+const EXPORTS: [&str; 3] = ["png", "jpg", "jpeg"];
 /// A script can spell one file's name in any number of ways.
 const MAX_NAMES: usize = 10_000;
 
@@ -166,9 +168,11 @@ pub fn is_image_file(path: &GamePath) -> bool {
 
 /// A game sees one pixel to the point, so the file with the fewest is the one that it gets.
 fn find(runtime: &Runtime, path: &GamePath) -> Option<GamePath> {
-    let versions = std::iter::once(path.clone()).chain(denser(path).map(|(path, _)| path));
-    let mut candidates = versions.map(|path| assets::complete(&runtime.files, &path, &EXTENSIONS));
-    candidates.find(|path| runtime.files.is_file(path))
+    [&EXPORTS[..], &EXTENSIONS].into_iter().find_map(|extensions| {
+        let versions = std::iter::once(path.clone()).chain(denser(path).map(|(path, _)| path));
+        let mut candidates = versions.map(|path| assets::complete(&runtime.files, &path, extensions));
+        candidates.find(|path| runtime.files.is_file(path))
+    })
 }
 
 fn read(runtime: &Runtime, file: &GamePath) -> Result<Bitmap> {

@@ -1,6 +1,6 @@
 //! Reads a file into the `Clip` of animation.lua: an Aseprite document, an exported sheet, or an animated image.
 
-use mlua::{Lua, Table};
+use mlua::{Table, Value};
 
 use crate::engine::api::graphics::{self, Bitmap, Cutout};
 use crate::engine::api::{Held, Runtime};
@@ -32,6 +32,7 @@ pub fn read(runtime: &Runtime, file: &GamePath, layer: Option<&str>) -> Result<T
     } else if !graphics::is_image_file(file) {
         clip.read_sheet(&runtime.files.read_text(file)?, layer)?;
     } else {
+        clip.make_room(1, Image::decoded_bytes(&data).map_err(|error| clip.fault(error))?)?;
         let frames = movie(&data).map_err(|error| clip.fault(error))?;
         if layer.is_some() {
             return Err(clip.fault("only Aseprite's files have layers"));
@@ -64,13 +65,15 @@ impl Clip<'_> {
 
     fn push_image(&mut self, image: Image, milliseconds: u32) -> Result<()> {
         let (runtime, whole) = (self.runtime, image.whole());
-        self.push(&runtime.add(Bitmap::new(runtime, image.with_scale(self.file.density().1))?)?, whole, milliseconds)
+        let bitmap = Bitmap::new(runtime, image.with_scale(self.file.density().1));
+        let bitmap = bitmap.map_err(|fault| self.fault(format!("frame {}: {fault}", self.count + 1)))?;
+        self.push(&runtime.add(bitmap)?, whole, milliseconds)
     }
 
     /// Refuses frames that would not fit, before any is made.
     fn make_room(&self, count: usize, bytes_each: usize) -> Result<()> {
         let total = count.saturating_mul(bytes_each);
-        let refusal = |fault| self.fault(format!("its {count} frames are too large: {fault}"));
+        let refusal = |fault| self.fault(format!("its frames are too large: {fault}"));
         self.runtime.reserve(total).map_err(refusal)?;
         self.runtime.freed(total);
         Ok(())
@@ -122,7 +125,7 @@ impl Clip<'_> {
 
     /// `density` is the pixels to the point.
     fn add_marks(&self, tags: &[Tag], slices: &[Slice], density: u32) -> Result<()> {
-        let lua: &Lua = &self.runtime.lua;
+        let lua = &self.runtime.lua;
         for tag in tags {
             let [from, to] = if tag.is_reversed { [tag.span[1], tag.span[0]] } else { tag.span };
             let fields = lua.create_table_from([("from", from + 1), ("to", to + 1)])?;
@@ -163,7 +166,7 @@ fn collage(image: &Image, size: [f64; 2], parts: impl IntoIterator<Item = (Regio
 }
 
 /// A box of a picture, in points from its bottom left. Whatever lies outside the picture is transparent.
-pub fn cut(runtime: &Runtime, picture: &Cutout, points: [f64; 4]) -> Result<mlua::Value> {
+pub fn cut(runtime: &Runtime, picture: &Cutout, points: [f64; 4]) -> Result<Value> {
     let (image, from) = (runtime.get(picture.bitmap).image(), picture.region);
     let [x, y, width, height] = points.map(|points| (points * f64::from(image.scale())).floor());
     let top = f64::from(from.height) - y - height;

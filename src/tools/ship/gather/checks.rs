@@ -123,7 +123,7 @@ impl Checker<'_> {
             let function = if mention.is_prefix || is_games_own { "" } else { &mention.function };
             let problem = match function {
                 _ if FONT_FUNCTIONS.contains(&function) => self.check_loaded(path, load_font),
-                "animation.load" => self.check_loaded(path, check_animation),
+                "animation" => self.check_loaded(path, check_animation),
                 "shader" => named.iter().find_map(|file| self.check_shader(file)),
                 _ => self.fault_inside(file).filter(|_| named.len() == 1),
             };
