@@ -53,6 +53,11 @@ impl Button {
         NAMES[self.index()]
     }
 
+    /// Every name that [`Button::named`] takes.
+    pub(crate) fn spellings() -> impl Iterator<Item = &'static str> {
+        NAMES.iter().copied().chain(ALIASES.iter().map(|(alias, _)| *alias))
+    }
+
     pub(crate) fn all() -> impl Iterator<Item = Button> {
         (0..Self::COUNT as u8).map(Button)
     }

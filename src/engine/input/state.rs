@@ -21,6 +21,8 @@ pub struct ButtonState {
     pub held: u32,
     /// From 0 to 1: how far a stick is pushed this way, or whether a button is down.
     pub value: f64,
+    /// This press was caught, so the game sees nothing of it or of its release.
+    is_caught: bool,
 }
 
 #[derive(Clone)]
@@ -38,7 +40,8 @@ impl Device {
     fn set(&mut self, button: Button, down: bool) {
         let state = &mut self.buttons[button.index()];
         if down && !state.down {
-            (state.pressed, state.held) = (true, 0);
+            state.released &= !state.is_caught;
+            (state.pressed, state.held, state.is_caught) = (true, 0, false);
         }
         state.released |= state.down && !down;
         state.down = down;
@@ -80,6 +83,7 @@ impl InputState {
     pub fn begin_frame(&mut self) {
         for state in self.devices.iter_mut().flat_map(|device| &mut device.buttons) {
             (state.pressed, state.released) = (false, false);
+            state.is_caught &= state.down;
             state.held = state.held.saturating_add(state.down.into());
         }
         self.wheel = (0.0, 0.0);
@@ -119,11 +123,29 @@ impl InputState {
         }
     }
 
+    /// Applies an event, but hides what it presses until that is let go. Gives the button, and its gamepad if it has one.
+    pub fn catch(&mut self, event: &Event) -> Option<(Button, Option<usize>)> {
+        let before = self.devices.clone();
+        self.apply(event);
+        let mut caught = Vec::new();
+        for (number, device) in self.devices.iter_mut().enumerate() {
+            for (button, state) in Button::all().zip(&mut device.buttons) {
+                if state.down && before.get(number).is_none_or(|device| !device.buttons[button.index()].down) {
+                    state.is_caught = true;
+                    caught.push((state.value, button, number));
+                }
+            }
+        }
+        // A stick that is pushed aslant presses two directions at once.
+        let (_, button, number) = caught.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some((button, (number > 0).then_some(number)))
+    }
+
     /// The button's state on gamepad `pad`, or on every device.
     pub fn states(&self, button: Button, pad: Option<usize>) -> impl Iterator<Item = ButtonState> {
         let pad = pad.filter(|_| button.is_on_gamepad());
         let devices = self.devices.iter().enumerate().filter(move |(index, _)| pad.is_none_or(|pad| pad == *index));
-        devices.map(move |(_, device)| device.buttons[button.index()])
+        devices.map(move |(_, device)| device.buttons[button.index()]).filter(|state| !state.is_caught)
     }
 
     /// Stick 0 or 1 of gamepad `pad`, or of whichever gamepad has it pushed furthest.

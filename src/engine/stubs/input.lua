@@ -73,14 +73,48 @@ function input.value(name, gamepad) end
 ---@return number
 function input.axis(negative, positive, gamepad) end
 
----The name of something that was pressed on this frame, for "press any key" and for letting players choose their keys.
+---The name of something that was pressed on this frame, for "press any key".
 ---@return string?
 function input.anyPressed() end
 
----Makes `action` stand for any of some buttons, in place of what it stood for before.
+---Makes `action` stand for any of some buttons, in place of what it stood for before. These are its defaults, which a
+---player's choice overrides.
 ---@param action string
 ---@param ... string
 function input.bind(action, ...) end
+
+---The buttons that an action stands for now, in the order that they were given.
+---@param action string
+---@return string[]
+function input.bindings(action) end
+
+---Gives an action the player's choice of buttons, in place of those from `input.bind`.
+---@param action string
+---@param buttons? string|string[] An empty list leaves it with none, and nil brings back its defaults.
+function input.rebind(action, buttons) end
+
+---Sets or gets all that `input.rebind` has changed, as a table that can be saved. An empty one brings back every default.
+---What cannot be read in it is passed over, and a choice for an action that is not bound yet waits until it is.
+---
+---```lua
+---input.overrides(readLocalData("keys"))
+---saveLocalData("keys", input.overrides())
+---```
+---@param overrides? table<string, string[]>
+---@return table<string, string[]>
+function input.overrides(overrides) end
+
+---Calls `catcher` once, with the next key, mouse button, gamepad button or stick direction that is pressed. That press does
+---nothing else: to `input.pressed` and its kin the button stays up. With no function, it stops waiting.
+---
+---```lua
+---input.bind("jump", "space")
+---input.catch(function(button)
+---  if button ~= "escape" then input.rebind("jump", button) end
+---end)
+---```
+---@param catcher? fun(button: string, gamepad?: integer)
+function input.catch(catcher) end
 
 ---The mouse's position in the game's coordinates. It is the centre until the mouse first moves.
 ---@return number x, number y

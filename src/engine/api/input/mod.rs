@@ -1,11 +1,12 @@
 //! `input`: buttons, named actions, sticks, the mouse and typed text.
 
+mod actions;
+mod catch;
 mod feed;
 mod keyboard;
 mod touch;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-
+use self::actions::Actions;
 pub use self::feed::{Feed, Turn};
 pub use self::keyboard::Keyboard;
 pub use self::touch::{Touch, Touches};
@@ -13,27 +14,20 @@ use crate::engine::api::{Api, Call, World};
 use crate::engine::follow::follow;
 use crate::engine::input::{Button, ButtonState, Event, InputState};
 use crate::engine::script::{Fast, Fault, Hook, Part, Result};
-use crate::engine::suggest;
-
-/// Either of a pair of keys.
-const MODIFIERS: [&str; 4] = ["shift", "ctrl", "alt", "super"];
-/// What an action takes besides its name, roughly.
-const ACTION_BYTES: usize = 256;
 
 #[derive(Clone)]
 pub struct Input {
     state: InputState,
-    /// The buttons behind each name used so far: one for a button's own name, any number for an action.
-    names: HashMap<Vec<u8>, Vec<Button>>,
-    /// What the actions take, of which a script can bind any number.
-    action_bytes: usize,
+    actions: Actions,
+    /// Whether `input.catch` is waiting for a button.
+    is_catching: bool,
     /// Frames before a held button first repeats, and between repeats.
     repeat: (u32, u32),
 }
 
 impl Part<World> for Input {
     fn bytes(&self) -> usize {
-        self.action_bytes
+        self.actions.bytes()
     }
 }
 
@@ -46,21 +40,7 @@ impl Input {
     pub fn follow(&mut self, old: &Input, new: &Input) -> Vec<String> {
         follow(&mut self.repeat, &old.repeat, &new.repeat);
         follow(&mut self.state.dead_zone, &old.state.dead_zone, &new.state.dead_zone);
-        let mut kept = Vec::new();
-        for name in old.names.keys().chain(new.names.keys()).collect::<BTreeSet<_>>() {
-            // A button's own name is listed only once it has been used.
-            let own = Button::named(&String::from_utf8_lossy(name)).map(|button| vec![button]);
-            let [mut live, old, new] = [&*self, old, new].map(|input| input.names.get(name).or(own.as_ref()).cloned());
-            if !follow(&mut live, &old, &new) {
-                kept.push(String::from_utf8_lossy(name).into());
-            }
-            match live {
-                Some(buttons) => self.names.insert(name.clone(), buttons),
-                None => self.names.remove(name),
-            };
-        }
-        self.action_bytes = self.action_bytes.max(new.action_bytes);
-        kept
+        self.actions.follow(&old.actions, &new.actions)
     }
 
     /// The events that let go of every button, stick and finger.
@@ -73,34 +53,16 @@ impl Input {
         state.pressed || (state.down && state.held >= delay && (state.held - delay).is_multiple_of(interval))
     }
 
-    fn buttons(&mut self, call: &Call, position: usize) -> Result<&[Button]> {
-        let name = call.bytes(position)?;
-        if !self.names.contains_key(&*name) {
-            let text = String::from_utf8_lossy(&name);
-            let Some(button) = Button::named(&text) else {
-                let actions = self.names.keys().filter_map(|name| str::from_utf8(name).ok());
-                let hint = suggest::hint(&text, actions.chain(Button::all().map(|button| -> &str { button.name() })));
-                return Err(Fault::argument(
-                    position,
-                    format!("there is no key, button or action called '{text}'{hint}"),
-                ));
-            };
-            self.names.insert(name.to_vec(), vec![button]);
-        }
-        Ok(&self.names[&*name])
-    }
-
     /// The greatest `measure` among the buttons that an argument names, on the gamepad `pad` or on any.
     fn measure(
-        &mut self,
+        &self,
         call: &Call,
         position: usize,
         pad: usize,
         measure: fn(&Input, ButtonState) -> f64,
     ) -> Result<f64> {
         let pad = gamepad(call, pad)?;
-        self.buttons(call, position)?;
-        let states = self.names[&*call.bytes(position)?].iter().flat_map(|button| self.state.states(*button, pad));
+        let states = self.actions.buttons(call, position)?.iter().flat_map(|button| self.state.states(*button, pad));
         Ok(states.map(|state| measure(self, state)).fold(0.0, f64::max))
     }
 }
@@ -114,10 +76,8 @@ pub fn install(api: &Api) -> Result<()> {
     let (width, height) = api.runtime.settings().size;
     let mut state = InputState::default();
     state.mouse = (f64::from(width) / 2.0, f64::from(height) / 2.0);
-    let pair = |name: &str| ["l", "r"].iter().filter_map(|side| Button::named(&format!("{side}{name}"))).collect();
-    let names = MODIFIERS.iter().map(|name| (name.as_bytes().into(), pair(name))).collect();
     api.state(Feed::default());
-    api.state(Input { state, names, action_bytes: 0, repeat: (frames(0.25), frames(0.1)) });
+    api.state(Input { state, actions: Actions::default(), is_catching: false, repeat: (frames(0.25), frames(0.1)) });
 
     api.on(Hook::FrameStart, |runtime| {
         runtime.state::<Input>().state.begin_frame();
@@ -125,13 +85,15 @@ pub fn install(api: &Api) -> Result<()> {
     });
     api.on_event(|runtime, event| {
         let was_focused = runtime.state::<Input>().state.focused;
-        runtime.state::<Input>().state.apply(event);
+        catch::apply(runtime, event)?;
         match *event {
             Event::Focus(focused) if focused != was_focused => runtime.callback("focusChanged", focused),
             _ => Ok(()),
         }
     });
     install_buttons(api)?;
+    actions::install(api)?;
+    catch::install(api)?;
 
     api.function("input.mouse", |call| Ok(call.state::<Input>().state.mouse))?;
     api.function("input.wheel", |call| Ok(call.state::<Input>().state.wheel))?;
@@ -177,7 +139,7 @@ fn install_buttons(api: &Api) -> Result<()> {
     let value: Measure = |_, state| state.value;
     api.function("input.value", move |call| call.state::<Input>().measure(call, 1, 2, value))?;
     api.function("input.axis", move |call| {
-        let mut input = call.state::<Input>();
+        let input = call.state::<Input>();
         Ok(input.measure(call, 2, 3, value)? - input.measure(call, 1, 3, value)?)
     })?;
     api.function("input.anyPressed", |call| {
@@ -189,36 +151,10 @@ fn install_buttons(api: &Api) -> Result<()> {
             |position| Ok::<_, Fault>(((call.number(position)? / call.runtime.delta_time()).round() as u32).max(1));
         call.state::<Input>().repeat = (frames(1)?, frames(2)?);
         Ok(())
-    })?;
-    api.function("input.bind", |call| {
-        let action = call.string(1)?;
-        let is_new = !call.state::<Input>().names.contains_key(action.as_bytes());
-        let bytes = if is_new { action.len() + ACTION_BYTES } else { 0 };
-        call.runtime.reserve(bytes)?;
-        let mut input = call.state::<Input>();
-        let mut buttons = Vec::new();
-        for position in 2..=call.count() {
-            match call.value(position) {
-                mlua::Value::Table(_) => {
-                    return Err(call.expected(position, "a button's name (unpack a list)"));
-                }
-                // An action may share a key's name, and that key may be one of its buttons.
-                _ => match Button::named(&call.string(position)?) {
-                    Some(button) => buttons.push(button),
-                    None => buttons.extend(input.buttons(call, position)?),
-                },
-            }
-        }
-        let mut seen = HashSet::new();
-        buttons.retain(|button| seen.insert(*button));
-        buttons.shrink_to_fit();
-        input.action_bytes += bytes;
-        input.names.insert(action.as_bytes().into(), buttons);
-        Ok(())
     })
 }
 
 /// The buttons that a name means to the running game, for `play`.
 pub fn buttons_named(call: &Call, position: usize) -> Result<Vec<Button>> {
-    Ok(call.state::<Input>().buttons(call, position)?.to_vec())
+    Ok(call.state::<Input>().actions.buttons(call, position)?.to_vec())
 }
