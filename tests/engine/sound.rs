@@ -48,8 +48,17 @@ fn a_file_that_cannot_be_played_is_an_error_except_in_a_codea_project() {
     let files = |main| [(main, "\nsound(asset.voice)"), ("voice.m4a", "....ftypM4A ")];
     Scratch::with(&files("main.lua"))
         .run(1)
-        .fails(1, &["main.lua:2", "'voice.m4a': it is not a WAV, Ogg Vorbis or MP3 file"]);
+        .fails(1, &["main.lua:2", "'voice.m4a': it is not a WAV, Ogg Vorbis, MP3 or FLAC file"]);
     Scratch::with(&files("Main.lua")).run(1).fails(0, &["'voice.m4a': it is not a WAV", "playing silence"]);
+}
+
+#[test]
+fn a_file_that_may_not_sound_as_meant_plays_with_a_warning() {
+    let game = Scratch::main("print(sound(asset.hall).channels)");
+    game.write("hall.ogg", sample("surround.ogg"));
+    let run = game.run(1);
+    assert!(run.err.contains("'hall.ogg': Ogg Vorbis with more than two channels"), "{run:?}");
+    assert_eq!(run.ok(), "4\n");
 }
 
 #[test]

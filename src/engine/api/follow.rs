@@ -26,8 +26,6 @@ pub fn follow_areas(runtime: &Runtime, old: &World, new: &World) -> Result<Vec<S
     follow(&mut viewer.sidebar, &before.sidebar, &after.sidebar);
 
     let (mut player, before, after) = (runtime.state::<Player>(), old.read::<Player>(), new.read::<Player>());
-    if player.master_volume() == before.master_volume() && before.master_volume() != after.master_volume() {
-        player.set_master_volume(runtime, after.master_volume());
-    }
+    player.change_levels(runtime, |levels| levels.follow(before.levels(), after.levels()));
     Ok(runtime.state::<Input>().follow(&old.read(), &new.read()))
 }

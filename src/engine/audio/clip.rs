@@ -1,11 +1,12 @@
 //! A sound that can be played: samples, a file that is decoded as it plays, or an effect's settings.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use super::Frame;
-use super::decode::Decoder;
 use super::effect::{self, Settings};
+use super::file::{self, Decoder, Marks, Stream};
+use super::reader::Reader;
 
 /// A file longer than this stays compressed, so that starting a track costs no time and little memory.
 const MAX_DECODED_SECONDS: u64 = 3;
@@ -16,32 +17,94 @@ pub struct Clip {
     pub(super) frames: u64,
     rate: u32,
     channels: usize,
+    /// The loop that its file marks.
+    marks: Marks,
+    /// Whether the decoder may have it wrong.
+    is_doubtful: bool,
 }
 
 pub(super) enum Data {
     Samples(Vec<Frame>),
-    Encoded(Arc<[u8]>),
+    Encoded(Stream),
+    /// Encoded clips that follow each other. Each has a rate of its own.
+    Chain(Arc<[Arc<Clip>]>),
     Effect(Settings),
 }
 
 impl Clip {
-    /// Reads a WAV, Ogg Vorbis or MP3 file. One that is cut short plays as far as it goes.
+    /// Reads a WAV, Ogg Vorbis, MP3 or FLAC file. One that is cut short plays as far as it goes.
     pub fn decode(bytes: impl Into<Arc<[u8]>>) -> Result<Clip, String> {
-        let bytes = bytes.into();
-        let decoder = Decoder::open(Arc::clone(&bytes))?;
-        let (rate, channels) = (check_rate(decoder.rate)?, decoder.channels);
-        let frames = decoder.count_frames();
-        let limit = MAX_DECODED_SECONDS * u64::from(rate);
-        if frames > limit {
-            return Ok(Clip { data: Data::Encoded(bytes), frames, rate, channels });
+        let (streams, marks) = file::split(bytes.into())?;
+        let (count, mut links) = (streams.len(), Vec::new());
+        for stream in streams {
+            match Clip::encoded(stream) {
+                Ok(link) => links.push(link),
+                Err(_) if count > 1 && links.len() == count - 1 => {}
+                Err(problem) => return Err(problem),
+            }
         }
-        let mut decoder = Decoder::open(bytes)?;
-        let mut samples = Vec::new();
-        while samples.len() as u64 <= limit && decoder.read(&mut samples) {}
+        let mut clip = if links.len() == 1 { links.remove(0) } else { Clip::chain(links) };
+        if marks != Marks::default() {
+            clip.marks = marks;
+        }
+        let limit = MAX_DECODED_SECONDS * u64::from(clip.rate);
+        if clip.frames > limit {
+            return Ok(clip);
+        }
+        let mut reader = Reader::open(&clip, 0);
+        let samples: Vec<Frame> = std::iter::from_fn(|| reader.next()).take(limit as usize).collect();
         if samples.is_empty() {
             return Err("it holds no sound that can be decoded".to_owned());
         }
-        Ok(Clip { channels, ..Clip::from_frames(samples, rate) })
+        Ok(Clip { frames: samples.len() as u64, data: Data::Samples(samples), ..clip })
+    }
+
+    fn encoded(stream: Stream) -> Result<Clip, String> {
+        let mut decoder = Decoder::open(&stream, 0)?;
+        let (rate, channels, marks) = (check_rate(decoder.rate)?, decoder.channels, decoder.marks());
+        let is_doubtful = decoder.is_doubtful();
+        Ok(Clip { frames: decoder.count_frames(), data: Data::Encoded(stream), rate, channels, marks, is_doubtful })
+    }
+
+    fn chain(links: Vec<Clip>) -> Clip {
+        let Clip { rate, marks, is_doubtful, .. } = links[0];
+        let frames = links.iter().map(|link| link.frames_at(rate)).fold(0, u64::saturating_add);
+        let channels = links.iter().map(Clip::channels).fold(0, usize::max);
+        Clip {
+            data: Data::Chain(links.into_iter().map(Arc::new).collect()),
+            frames,
+            rate,
+            channels,
+            marks,
+            is_doubtful,
+        }
+    }
+
+    /// Its length when it is resampled.
+    pub(super) fn frames_at(&self, rate: u32) -> u64 {
+        self.frames.saturating_mul(rate.into()) / u64::from(self.rate)
+    }
+
+    /// The frames that a loop repeats: between the times given, or else the file's marks, or else its ends. `None` if
+    /// there are none between those times.
+    pub(super) fn looped(&self, [start, end]: [Option<f64>; 2]) -> Option<Range<u64>> {
+        let whole = 0..self.frames;
+        let marked = self.marks.within(self.frames, &whole).unwrap_or(whole);
+        let [start, end] = [start, end].map(|seconds| seconds.map(|seconds| self.frame_at(seconds)));
+        Marks { start, end }.within(self.frames, &marked)
+    }
+
+    /// Why it may not sound as its author meant.
+    pub fn flaw(&self) -> Option<&'static str> {
+        if self.marks != Marks::default() && self.marks.within(self.frames, &(0..self.frames)).is_none() {
+            Some("its loop points mark no part of its sound, so a loop repeats all of it")
+        } else {
+            self.is_doubtful.then_some("Ogg Vorbis with more than two channels may be garbled; save it as stereo")
+        }
+    }
+
+    pub(super) fn frame_at(&self, seconds: f64) -> u64 {
+        (seconds * f64::from(self.rate)).round() as u64
     }
 
     /// Empty unless it is held decoded.
@@ -62,11 +125,12 @@ impl Clip {
     }
 
     pub(super) fn from_frames(samples: Vec<Frame>, rate: u32) -> Clip {
-        Clip { frames: samples.len() as u64, data: Data::Samples(samples), rate, channels: 2 }
+        let (frames, marks) = (samples.len() as u64, Marks::default());
+        Clip { frames, data: Data::Samples(samples), rate, channels: 2, marks, is_doubtful: false }
     }
 
     pub fn effect(settings: Settings) -> Clip {
-        Clip { frames: effect::length(&settings), data: Data::Effect(settings), rate: effect::RATE, channels: 1 }
+        Clip { frames: effect::length(&settings), data: Data::Effect(settings), channels: 1, ..Clip::silence() }
     }
 
     /// What stands in for a sound that is missing.
@@ -91,7 +155,8 @@ impl Clip {
     pub fn bytes(&self) -> usize {
         match &self.data {
             Data::Samples(samples) => size_of_val(samples.as_slice()),
-            Data::Encoded(bytes) => bytes.len(),
+            Data::Encoded(stream) => stream.file_bytes(),
+            Data::Chain(links) => links[0].bytes(),
             Data::Effect(_) => size_of::<Settings>(),
         }
     }

@@ -1,13 +1,17 @@
-//! Reads a clip's frames in order, whatever it is made of, at any speed.
+//! Reads a clip's frames in order, round its loop, at any speed.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Frame;
 use super::clip::{Clip, Data};
-use super::decode::Decoder;
-use super::effect::Synth;
+use super::reader::Reader;
 
 const SILENCE: Frame = [0.0; 2];
+/// A loop of up to this many frames is kept as it is read, since finding its start again would cost too much.
+const SHORT_LOOP: u64 = 1 << 17;
+/// The reader for a longer loop's next pass moves on by a packet for each so many frames that are played.
+const FRAMES_PER_STEP: u64 = 16;
 
 /// Resamples with a cubic curve through the four frames around the play position.
 pub struct Resampler {
@@ -18,9 +22,10 @@ pub struct Resampler {
 }
 
 impl Resampler {
-    pub fn new(clip: Arc<Clip>, seconds: f64, looping: bool) -> Resampler {
-        let position = (seconds * f64::from(clip.rate())).round() as u64;
-        let mut cursor = Cursor::new(clip, position);
+    /// Starts at the frame `position`. While it is looping, the end of `looped` leads to its start.
+    pub fn new(clip: Arc<Clip>, position: u64, looped: Range<u64>, looping: bool) -> Resampler {
+        let reader = Reader::open(&clip, position);
+        let mut cursor = Cursor { clip, position, looped, reader, kept: Vec::new(), next_pass: None };
         let around = [None, cursor.next(looping), cursor.next(looping), cursor.next(looping)];
         Resampler { cursor, around, fraction: 0.0 }
     }
@@ -47,78 +52,50 @@ fn catmull_rom(a: f32, b: f32, c: f32, d: f32, t: f32) -> f32 {
 struct Cursor {
     clip: Arc<Clip>,
     position: u64,
+    looped: Range<u64>,
+    /// It is at `position`, or at the end of `kept` while that is being played.
     reader: Reader,
-}
-
-enum Reader {
-    /// Nothing to keep: the samples are in the clip, or the file has no more.
-    Direct,
-    File {
-        decoder: Box<Decoder>,
-        packet: Vec<Frame>,
-        used: usize,
-    },
-    Effect(Box<Synth>),
+    /// A short loop's frames, from its start.
+    kept: Vec<Frame>,
+    /// On its way to a long loop's start, so that the device never waits at the seam.
+    next_pass: Option<Reader>,
 }
 
 impl Cursor {
-    fn new(clip: Arc<Clip>, position: u64) -> Cursor {
-        Cursor { reader: Reader::open(&clip, position), clip, position }
-    }
-
     /// Gives exactly the clip's stated number of frames, so that both clocks agree on its length.
     fn next(&mut self, looping: bool) -> Option<Frame> {
-        if self.position >= self.clip.frames {
-            if !looping || self.clip.frames == 0 {
-                return None;
+        let Range { start, end } = self.looped;
+        let is_at_end = self.position >= self.clip.frames;
+        if looping && start < end && (self.position == end || is_at_end) {
+            if self.position != end || self.kept.len() as u64 != end - start {
+                self.reader = self.next_pass.take().unwrap_or_else(|| Reader::open(&self.clip, start));
+                self.kept.clear();
             }
-            self.position = 0;
-            self.reader = Reader::open(&self.clip, 0);
+            self.position = start;
+        } else if is_at_end {
+            return None;
         }
         let frame = match &self.clip.data {
-            Data::Samples(samples) => samples.get(self.position as usize).copied(),
-            _ => self.reader.next(),
+            Data::Samples(samples) => samples[self.position as usize],
+            _ => self.read(looping),
         };
         self.position += 1;
-        Some(frame.unwrap_or(SILENCE))
-    }
-}
-
-impl Reader {
-    fn open(clip: &Clip, position: u64) -> Reader {
-        match &clip.data {
-            Data::Samples(_) => Reader::Direct,
-            Data::Encoded(bytes) => Decoder::open(Arc::clone(bytes)).map_or(Reader::Direct, |mut decoder| {
-                let mut packet = Vec::new();
-                if position > 0 {
-                    decoder.skip(position, &mut packet);
-                }
-                Reader::File { decoder: Box::new(decoder), packet, used: 0 }
-            }),
-            Data::Effect(settings) => {
-                let mut synth = Box::new(Synth::new(settings));
-                synth.skip_to(position);
-                Reader::Effect(synth)
-            }
-        }
+        Some(frame)
     }
 
-    fn next(&mut self) -> Option<Frame> {
-        match self {
-            Reader::Direct => None,
-            Reader::Effect(synth) => Some([synth.next_sample(); 2]),
-            Reader::File { decoder, packet, used } => {
-                while *used == packet.len() {
-                    packet.clear();
-                    *used = 0;
-                    if !decoder.read(packet) {
-                        *self = Reader::Direct;
-                        return None;
-                    }
-                }
-                *used += 1;
-                Some(packet[*used - 1])
-            }
+    fn read(&mut self, looping: bool) -> Frame {
+        let Range { start, end } = self.looped;
+        let is_short = end - start <= SHORT_LOOP;
+        let index = (is_short && self.looped.contains(&self.position)).then(|| (self.position - start) as usize);
+        if let Some(frame) = index.and_then(|index| self.kept.get(index)) {
+            return *frame;
         }
+        let frame = self.reader.next().unwrap_or(SILENCE);
+        if looping && index == Some(self.kept.len()) {
+            self.kept.push(frame);
+        } else if looping && !is_short && self.position.is_multiple_of(FRAMES_PER_STEP) {
+            self.next_pass.get_or_insert_with(|| Reader::open(&self.clip, start)).prepare();
+        }
+        frame
     }
 }

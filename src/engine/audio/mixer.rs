@@ -4,36 +4,13 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::cursor::Resampler;
-use super::{Clip, Frame};
+use super::Frame;
+use super::voice::{Motion, Order, Voice};
 
-/// A change of gain is spread over this long, as a sudden one clicks.
-const SMOOTHING_SECONDS: f32 = 0.005;
 /// How long the limiter takes to let the mix back up after a peak.
 const RECOVERY_SECONDS: f32 = 0.2;
 /// Bounds the work when the game runs far ahead of the device, or the device never answers.
 const MAX_VOICES: usize = 256;
-
-/// How one voice should sound from now on.
-pub struct Order {
-    pub clip: Arc<Clip>,
-    /// Left and right, with the master volume in.
-    pub gain: [f32; 2],
-    pub pitch: f64,
-    pub looping: bool,
-    pub motion: Motion,
-    /// Where the game's clock has the voice, in seconds.
-    pub position: f64,
-    /// Whether to jump to `position`. Otherwise the voice keeps to the device's clock.
-    pub seek: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Motion {
-    Playing,
-    Paused,
-    Stopped,
-}
 
 /// The latest order for each voice. Neither side holds its lock for longer than a swap.
 #[derive(Clone, Default)]
@@ -104,7 +81,7 @@ impl Mixer {
     pub fn mix(&mut self, output: &mut [Frame]) {
         let (ends_voices, orders) = self.mailbox.take();
         if ends_voices {
-            self.voices.values_mut().for_each(|voice| voice.order.motion = Motion::Stopped);
+            self.voices.values_mut().for_each(Voice::stop);
         }
         for (id, order) in orders {
             self.obey(id, order);
@@ -117,7 +94,7 @@ impl Mixer {
     fn obey(&mut self, id: u64, order: Order) {
         let has_room = self.voices.len() < MAX_VOICES || order.looping;
         match self.voices.get_mut(&id) {
-            Some(voice) if !order.seek => voice.order = order,
+            Some(voice) if !order.seek => voice.obey(order),
             Some(voice) => *voice = Voice::new(order),
             // Any other order for a voice that has played to its end comes too late to matter.
             None if (order.seek || order.looping) && order.motion != Motion::Stopped && has_room => {
@@ -135,42 +112,5 @@ impl Mixer {
             self.headroom = (self.headroom + recovery).min(1.0 / peak);
             *frame = frame.map(|sample| sample * self.headroom);
         }
-    }
-}
-
-struct Voice {
-    order: Order,
-    resampler: Resampler,
-    gain: [f32; 2],
-}
-
-impl Voice {
-    fn new(order: Order) -> Voice {
-        let resampler = Resampler::new(Arc::clone(&order.clip), order.position, order.looping);
-        Voice { gain: order.target_gain(), resampler, order }
-    }
-
-    /// False once the voice has nothing more to play.
-    fn add_to(&mut self, output: &mut [Frame], rate: u32) -> bool {
-        let target = self.order.target_gain();
-        let step = self.order.pitch * f64::from(self.order.clip.rate()) / f64::from(rate);
-        let slope = [0, 1].map(|side| self.gain[side].max(target[side]).max(1.0) / (SMOOTHING_SECONDS * rate as f32));
-        for mixed in output {
-            if self.order.motion != Motion::Playing && self.gain == target {
-                return self.order.motion == Motion::Paused;
-            }
-            let Some(frame) = self.resampler.next(step, self.order.looping) else { return false };
-            for side in 0..2 {
-                self.gain[side] = target[side].clamp(self.gain[side] - slope[side], self.gain[side] + slope[side]);
-                mixed[side] += frame[side] * self.gain[side];
-            }
-        }
-        true
-    }
-}
-
-impl Order {
-    fn target_gain(&self) -> [f32; 2] {
-        if self.motion == Motion::Playing { self.gain } else { [0.0; 2] }
     }
 }

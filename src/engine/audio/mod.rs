@@ -6,17 +6,22 @@
 
 mod clip;
 mod cursor;
-mod decode;
 mod effect;
+mod file;
+mod levels;
 mod mixer;
 mod player;
+mod ramp;
+mod reader;
 mod source;
 mod speakers;
 #[cfg(test)]
 mod tests;
+mod voice;
 
 pub use clip::Clip;
 pub use effect::{Preset, Settings, Waveform};
+pub use levels::Levels;
 pub use mixer::{Mailbox, Mixer};
 pub use player::{Player, Sources};
 pub use source::{Control, Source};

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::source::Master;
-use super::{Clip, Control, Source, Speakers};
+use super::{Clip, Levels, Source, Speakers};
 
 /// Starting a sound beyond this stops the oldest, sparing loops where it can, and the music.
 const MAX_SOURCES: usize = 64;
 const MAX_NAMES_PER_FRAME: usize = 1024;
+/// A step of a fade or of a slider is spread over a little more than a frame, so that it runs into the next.
+const GLIDE_SECONDS: f64 = 0.025;
 
 /// Where sources are kept, by ids of type `I`. One outlives its playing, so that it can be rewound.
 pub trait Sources<I> {
@@ -26,7 +27,7 @@ pub struct Player<I> {
     music: I,
     /// The volume of a track that is given none. A fade, being part of one track, leaves it alone.
     pub music_volume: f64,
-    master: Master,
+    levels: Levels,
     last_voice: u64,
     played: Vec<String>,
 }
@@ -39,7 +40,7 @@ impl<I: Copy + PartialEq> Player<I> {
             playing: Vec::new(),
             music: no_music,
             music_volume: 1.0,
-            master: Master { volume: 1.0, suspended: false },
+            levels: Levels::default(),
             last_voice: 0,
             played: Vec::new(),
         }
@@ -59,11 +60,11 @@ impl<I: Copy + PartialEq> Player<I> {
         self.change(sources, id, |source| source.id = voice);
     }
 
-    /// Plays a track in place of the last one. Muting carries over, as it is the player's choice.
-    pub fn play_music(&mut self, sources: &impl Sources<I>, id: I) {
+    /// Plays a track in place of the last one, which fades out. Muting carries over, as it is the player's choice.
+    pub fn play_music(&mut self, sources: &impl Sources<I>, id: I, fade: f64) {
         let muted = sources.with(self.music, |music| music.muted);
-        sources.with(id, |source| source.muted = muted);
-        self.change(sources, self.music, Source::stop);
+        sources.with(id, |source| (source.muted, source.is_track) = (muted, true));
+        self.change_tracks(sources, |track| track.fade_out(fade));
         self.play(sources, id);
         sources.hold(id, true);
         sources.hold(std::mem::replace(&mut self.music, id), false);
@@ -74,10 +75,18 @@ impl<I: Copy + PartialEq> Player<I> {
         self.music
     }
 
+    /// Changes the music, and the tracks that are still fading out from under it.
+    pub fn change_tracks(&mut self, sources: &impl Sources<I>, change: impl Fn(&mut Source)) {
+        let others = self.playing.iter().filter(|id| **id != self.music && sources.with(**id, |it| it.is_track));
+        for id in others.copied().chain([self.music]).collect::<Vec<_>>() {
+            self.change(sources, id, &change);
+        }
+    }
+
     pub fn change(&mut self, sources: &impl Sources<I>, id: I, change: impl FnOnce(&mut Source)) {
         let has_ended = sources.with(id, |source| {
             change(source);
-            self.post(source);
+            self.post(source, 0.0);
             source.has_ended()
         });
         match self.playing.iter().position(|other| *other == id) {
@@ -95,12 +104,12 @@ impl<I: Copy + PartialEq> Player<I> {
     pub fn advance(&mut self, sources: &impl Sources<I>, seconds: f64) {
         self.played.clear();
         if self.speakers.as_ref().is_some_and(|speakers| speakers.mailbox.take_started_over()) {
-            self.change_all(sources, |source| source.seek(source.position()));
+            self.change_all(sources, |source| source.jump(source.position()));
         }
         for id in std::mem::take(&mut self.playing) {
             let has_ended = sources.with(id, |source| {
                 if source.advance(seconds) {
-                    self.post(source);
+                    self.post(source, GLIDE_SECONDS);
                 }
                 source.has_ended()
             });
@@ -125,18 +134,20 @@ impl<I: Copy + PartialEq> Player<I> {
         self.change_all(sources, Source::stop);
     }
 
-    pub fn master_volume(&self) -> f64 {
-        self.master.volume
+    pub fn levels(&self) -> &Levels {
+        &self.levels
     }
 
-    pub fn set_master_volume(&mut self, sources: &impl Sources<I>, volume: f64) {
-        self.master.volume = Control::Volume.limit(volume).min(1.0);
-        self.change_all(sources, |_| {});
+    /// The change is heard in what is playing already.
+    pub fn change_levels<R>(&mut self, sources: &impl Sources<I>, change: impl FnOnce(&mut Levels) -> R) -> R {
+        let result = change(&mut self.levels);
+        self.playing.iter().for_each(|id| sources.with(*id, |source| self.post(source, GLIDE_SECONDS)));
+        result
     }
 
     /// Holds the speakers still while the game's clock is stopped. Scripts cannot tell.
     pub fn set_suspended(&mut self, sources: &impl Sources<I>, suspended: bool) {
-        self.master.suspended = suspended;
+        self.levels.suspended = suspended;
         self.change_all(sources, |_| {});
     }
 
@@ -164,9 +175,9 @@ impl<I: Copy + PartialEq> Player<I> {
         }
     }
 
-    fn post(&self, source: &mut Source) {
+    fn post(&self, source: &mut Source, glide: f64) {
         if let Some(speakers) = &self.speakers {
-            speakers.post(source.id, source.take_order(self.master), source.has_ended());
+            speakers.post(source.id, source.take_order(&self.levels, glide), source.has_ended());
         }
     }
 }

@@ -1,9 +1,12 @@
 //! One playing sound as the game sees it: its controls, and its position by the game's clock.
 
+use std::f64::consts::FRAC_PI_2;
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::Clip;
-use super::mixer::{Motion, Order};
+use super::ramp::{Ramp, TOLERANCE};
+use super::voice::{Motion, Order};
+use super::{Clip, Levels};
 
 /// The settings of a source that can change gradually.
 #[derive(Clone, Copy)]
@@ -25,53 +28,25 @@ impl Control {
     }
 }
 
-/// What applies to every source at once.
-#[derive(Clone, Copy)]
-pub(super) struct Master {
-    pub volume: f64,
-    pub suspended: bool,
-}
-
-/// A value on its way to a target.
-#[derive(Clone, Copy)]
-struct Ramp {
-    value: f64,
-    target: f64,
-    seconds_left: f64,
-}
-
-impl Ramp {
-    fn at(value: f64) -> Ramp {
-        Ramp { value, target: value, seconds_left: 0.0 }
-    }
-
-    /// Says whether the value moved.
-    fn advance(&mut self, seconds: f64) -> bool {
-        let before = self.value;
-        if self.seconds_left <= seconds + TOLERANCE {
-            *self = Ramp::at(self.target);
-        } else {
-            self.value += (self.target - self.value) * seconds / self.seconds_left;
-            self.seconds_left -= seconds;
-        }
-        self.value != before
-    }
-}
-
-/// Sixty steps of 1/60 do not add up to exactly 1, but must count as a second.
-const TOLERANCE: f64 = 1e-9;
-
 #[derive(Clone)]
 pub struct Source {
     pub name: String,
+    /// Whose volume it is scaled by.
+    pub group: String,
     pub looping: bool,
     pub paused: bool,
     pub muted: bool,
     pub(super) id: u64,
     /// Paused with everything else, which is undone without touching `paused`.
     pub(super) held: bool,
+    /// The music, or a track that is fading out from under it.
+    pub(super) is_track: bool,
     clip: Arc<Clip>,
     controls: [Ramp; 3],
+    /// How far it has faded in, from 0 to 1, whatever its volume. It stops when this falls to 0.
+    presence: Ramp,
+    /// The times that the game gave for its loop to start and end at.
+    loop_points: [Option<f64>; 2],
     position: f64,
     progress: Progress,
     /// The position has jumped since the mixer was last told.
@@ -90,13 +65,17 @@ impl Source {
     pub fn new(name: impl Into<String>, clip: Arc<Clip>) -> Source {
         Source {
             name: name.into(),
+            group: Levels::EFFECTS.to_owned(),
             looping: false,
             paused: false,
             muted: false,
             id: 0,
             held: false,
+            is_track: false,
             clip,
             controls: [1.0, 1.0, 0.0].map(Ramp::at),
+            presence: Ramp::at(1.0),
+            loop_points: [None; 2],
             position: 0.0,
             progress: Progress::Running,
             jumped: true,
@@ -116,12 +95,43 @@ impl Source {
     }
 
     pub fn ramp(&mut self, control: Control, target: f64, seconds: f64) {
-        if seconds > 0.0 {
-            let value = self.get(control);
-            self.controls[control as usize] = Ramp { value, target: control.limit(target), seconds_left: seconds };
+        self.controls[control as usize].aim(control.limit(target), seconds);
+    }
+
+    pub fn fade_in(&mut self, seconds: f64) {
+        self.presence = Ramp::at(0.0);
+        self.presence.aim(1.0, seconds);
+    }
+
+    /// Stops within this long. One that cannot be heard stops at once.
+    pub fn fade_out(&mut self, seconds: f64) {
+        if seconds > 0.0 && self.is_playing() && self.presence.value > 0.0 {
+            let sooner = if self.is_leaving() { seconds.min(self.presence.seconds_left) } else { seconds };
+            self.presence.aim(0.0, sooner);
         } else {
-            self.set(control, target);
+            self.stop();
         }
+    }
+
+    fn is_leaving(&self) -> bool {
+        self.presence.target == 0.0
+    }
+
+    /// Takes these times, where given, in place of the file's. False if there is nothing between them.
+    pub fn set_loop_points(&mut self, points: [Option<f64>; 2]) -> bool {
+        self.loop_points = points;
+        self.clip.looped(points).is_some()
+    }
+
+    /// Where its loop starts and ends, in seconds.
+    pub fn loop_points(&self) -> [f64; 2] {
+        let Range { start, end } = self.looped();
+        [start, end].map(|frame| frame as f64 / f64::from(self.clip.rate()))
+    }
+
+    /// A reload may have left the clip too short for the game's loop points.
+    fn looped(&self) -> Range<u64> {
+        self.clip.looped(self.loop_points).unwrap_or(0..self.clip.frames)
     }
 
     /// In seconds from the start of the clip.
@@ -129,8 +139,15 @@ impl Source {
         self.position
     }
 
-    /// Jumps to a time, and plays again from there if the source had ended.
+    /// Jumps to a time, and plays again from there if the source had ended or was fading out.
     pub fn seek(&mut self, seconds: f64) {
+        if self.is_leaving() {
+            self.presence = Ramp::at(1.0);
+        }
+        self.jump(seconds);
+    }
+
+    pub(super) fn jump(&mut self, seconds: f64) {
         self.position = if seconds > 0.0 { seconds.min(self.clip.duration()) } else { 0.0 };
         self.progress = Progress::Running;
         self.jumped = true;
@@ -152,7 +169,7 @@ impl Source {
     /// Carries on from the same time in a new version of the clip, or from its start if it is shorter.
     pub(super) fn replace_clip(&mut self, clip: Arc<Clip>) {
         self.clip = clip;
-        self.seek(if self.position < self.clip.duration() { self.position } else { 0.0 });
+        self.jump(if self.position < self.clip.duration() { self.position } else { 0.0 });
     }
 
     /// Says whether the mixer needs a new order.
@@ -160,33 +177,45 @@ impl Source {
         if !self.is_playing() {
             return false;
         }
-        let duration = self.clip.duration();
+        let [start, end] = self.loop_points();
+        // From beyond its loop, it plays to the end of the clip first.
+        let turn = if self.looping && self.position <= end { end } else { self.clip.duration() };
         self.position += seconds * self.get(Control::Pitch);
-        if self.position >= duration - TOLERANCE {
+        if self.position >= turn - TOLERANCE {
             if !self.looping {
-                self.position = duration;
+                self.position = turn;
                 self.progress = Progress::Finished;
-            } else if duration > 0.0 {
-                self.position = (self.position - duration).max(0.0) % duration;
+            } else if end > start {
+                self.position = start + (self.position - turn).max(0.0) % (end - start);
             } else {
                 self.position = 0.0;
             }
         }
-        self.controls.iter_mut().fold(false, |moved, ramp| ramp.advance(seconds) | moved)
+        let ramps = self.controls.iter_mut().chain([&mut self.presence]);
+        let moved = ramps.fold(false, |moved, ramp| ramp.advance(seconds) | moved);
+        if self.is_leaving() && self.presence.value == 0.0 {
+            self.stop();
+        }
+        moved
     }
 
-    pub(super) fn take_order(&mut self, master: Master) -> Order {
-        let volume = if self.muted { 0.0 } else { self.get(Control::Volume) * master.volume };
+    /// `glide` is the time that a change of gain should take, if it is one step of a gradual one.
+    pub(super) fn take_order(&mut self, levels: &Levels, glide: f64) -> Order {
+        // On this curve, two tracks that cross keep their power between them.
+        let presence = libm::sin(self.presence.value * FRAC_PI_2);
+        let volume = if self.muted { 0.0 } else { self.get(Control::Volume) * presence * levels.of(&self.group) };
         let pan = self.get(Control::Pan);
         Order {
             clip: Arc::clone(&self.clip),
             // Panning turns the far side down, so a centred sound is as loud as its file.
             gain: [1.0 - pan, 1.0 + pan].map(|side| (volume * side.min(1.0)) as f32),
+            glide: glide as f32,
             pitch: self.get(Control::Pitch),
             looping: self.looping && !self.has_ended(),
+            looped: self.looped(),
             motion: match self.progress {
                 Progress::Stopped => Motion::Stopped,
-                Progress::Running if master.suspended || !self.is_playing() => Motion::Paused,
+                Progress::Running if levels.suspended || !self.is_playing() => Motion::Paused,
                 _ => Motion::Playing,
             },
             position: self.position,

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::mixer::{Mailbox, Order};
+use super::mixer::Mailbox;
+use super::voice::Order;
 
 /// Starts a [`super::Mixer`] on the mailbox, which plays until the result is dropped.
 pub type OpenSpeakers = fn(Mailbox) -> Box<dyn Send>;

@@ -62,14 +62,28 @@ DECODE = "decode"
 ---@field HighPassFilterCutoff? number
 ---@field HighPassFilterCutoffSweep? number
 
+---How a sound or a track is played.
+---@class SoundOptions
+---@field volume? number
+---@field pitch? number
+---@field pan? number
+---@field loop? boolean True unless given if there is a `loopStart` or a `loopEnd`, and otherwise false.
+---@field loopStart? number The time that a loop goes back to, in seconds. The file's own mark or 0 unless given.
+---@field loopEnd? number The time that it goes back from. The file's own mark or its end unless given.
+---@field fade? number The seconds to fade in over. The track before a new one fades out meanwhile.
+---@field group? string Any name, for `sound.groupVolume`. `"effects"` unless given, or `"music"` for a track.
+
 ---Plays a sound, mixed with whatever is playing already.
 ---
----- `sound(asset [, volume, pitch, pan, loop])` plays a WAV, Ogg Vorbis or MP3 file, or a `soundbuffer`.
+---- `sound(asset [, volume, pitch, pan, loop])` plays a WAV, Ogg Vorbis, MP3 or FLAC file, or a `soundbuffer`.
 ---- `sound(SOUND_HIT [, seed, volume, pitch, pan, loop])` generates an effect. One seed always gives one effect.
 ---- `sound(settings [, volume, pitch, pan, loop])` generates one from `SoundSettings`, and so does `sound(DATA, text)`.
 ---
+---A table of `SoundOptions` may take the place of the arguments from `volume` on.
+---
 ---```lua
 ---sound(SOUND_PICKUP, 7)
+---sound(SOUND_BLIT, { group = "menus", volume = 0.5 })
 ---local hum = sound({ Waveform = SOUND_SINEWAVE, StartFrequency = 0.2, DecayTime = 0 }, 0.5, 1, 0, true)
 ---hum:fadeTo(0, 2)
 ---```
@@ -92,12 +106,26 @@ function sound.stopAll() end
 ---@return number volume
 function sound.masterVolume(volume) end
 
+---Sets or gets the volume of a group, from 0 to 1. It scales the group's sounds, both those playing now and later ones.
+---
+---```lua
+---sound.groupVolume("music", 0.4)
+---sound.groupVolume("effects", readLocalData("effects", 1))
+---```
+---@param group string `"effects"`, `"music"`, or a name of your own.
+---@param volume? number
+---@return number volume
+function sound.groupVolume(group, volume) end
+
 ---A sound that has been started. It plays on whether or not this is kept.
 ---@class SoundSource
 ---@field volume number 1 is the sound's own loudness; at most 16.
 ---@field pitch number The speed: 2 is an octave up and half as long. From 1/16 to 16.
 ---@field pan number From -1 (left) to 1 (right).
----@field looping boolean
+---@field group string See `sound.groupVolume`.
+---@field looping boolean Turned off, it lets the sound play on from its loop to its end.
+---@field loopStart number In seconds. Read only.
+---@field loopEnd number In seconds. Read only.
 ---@field paused boolean
 ---@field muted boolean
 ---@field currentTime number The seconds from the start, by the game's clock.
@@ -107,8 +135,9 @@ function sound.masterVolume(volume) end
 ---@field playing boolean False once it has ended or been stopped, and while it is paused. Read only.
 local SoundSource = {}
 
----Ends the sound.
-function SoundSource:stop() end
+---Ends the sound, at once or by fading it out.
+---@param seconds? number
+function SoundSource:stop(seconds) end
 
 ---Goes back to the start, and plays again if the sound had ended.
 function SoundSource:rewind() end
@@ -128,7 +157,8 @@ function SoundSource:pitchTo(pitch, seconds) end
 ---@param seconds number
 function SoundSource:panTo(pan, seconds) end
 
----`music(asset [, loop, volume, pan])` plays a track in place of the last one.
+---`music(asset [, loop, volume, pan])` plays a track in place of the last one, and so does `music(asset, options)` with
+---`SoundOptions`. Their `fade` makes a crossfade.
 ---
 ---```lua
 ---music.volume = 0.5
@@ -139,18 +169,23 @@ function SoundSource:panTo(pan, seconds) end
 ---@field volume number Also the volume of later tracks that are given none.
 ---@field pan number From -1 (left) to 1 (right).
 ---@field paused boolean
+---@field group string See `sound.groupVolume`.
+---@field looping boolean Turned off, it lets the track play on from its loop to its end.
+---@field loopStart number In seconds. Read only.
+---@field loopEnd number In seconds. Read only.
 ---@field muted boolean It stays set from track to track.
 ---@field currentTime number The seconds from the start, by the game's clock. Set it to seek.
 ---@field duration number In seconds. Read only.
 ---@field channels integer Read only.
 ---@field name string? The track's file. Read only.
 ---@field playing boolean Read only.
----@overload fun(track: any, loop?: boolean, volume?: number, pan?: number)
+---@overload fun(track: any, loop?: boolean|SoundOptions, volume?: number, pan?: number)
 music = {}
 -- @file needed
 
----Ends the track.
-function music.stop() end
+---Ends the track, at once or by fading it out.
+---@param seconds? number
+function music.stop(seconds) end
 
 ---Changes the volume gradually.
 ---@param volume number

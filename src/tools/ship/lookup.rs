@@ -19,9 +19,9 @@ use crate::engine::tiles::tiled;
 use crate::tools::testing;
 
 /// The kinds of file that a string may name without its extension.
-const MEDIA: [&str; 21] = [
-    "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "pdf", "wav", "ogg", "mp3", "m4a", "caf", "aiff",
-    "tmx", "tmj", "ttf", "otf", "ttc", "fnt",
+const MEDIA: [&str; 22] = [
+    "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "pdf", "wav", "ogg", "mp3", "flac", "m4a", "caf",
+    "aiff", "tmx", "tmj", "ttf", "otf", "ttc", "fnt",
 ];
 
 /// What a mention turned out to mean.

@@ -206,7 +206,7 @@ fn kind(files: &Files, path: &GamePath) -> &'static str {
     match path.extension().as_str() {
         _ if files.is_folder(path) => "folder",
         "png" | "jpg" | "jpeg" | "gif" | "bmp" | "webp" | "aseprite" | "ase" | "pdf" => "sprites",
-        "wav" | "ogg" | "caf" => "sounds",
+        "wav" | "ogg" | "flac" | "caf" => "sounds",
         "mp3" | "m4a" => "music",
         _ => "text",
     }

@@ -35,12 +35,14 @@ pub fn install(api: &Api) -> Result<()> {
 }
 
 pub fn from_preset(call: &Call, name: &str, preset: Preset) -> Result<Request<'static>> {
-    let seed = call.opt_integer(2)?.unwrap_or_else(|| {
+    // A table of options may take the place of the seed.
+    let (seed, next_argument) = if call.value(2).is_table() { (None, 2) } else { (call.opt_integer(2)?, 3) };
+    let seed = seed.unwrap_or_else(|| {
         let mut next = call.state::<NextSeed>();
         next.0 = next.0.wrapping_add(1);
         next.0
     });
-    Ok(Request::new(name, Arc::new(Clip::effect(preset.settings(seed as u64))), 3))
+    Ok(Request::new(name, Arc::new(Clip::effect(preset.settings(seed as u64))), next_argument))
 }
 
 pub fn from_table(table: &Table) -> Result<Request<'static>> {

@@ -12,7 +12,7 @@ use crate::engine::project::{GamePath, Root};
 use crate::engine::script::{Part, Result};
 
 /// Apple's formats come last, so that the message for one says what it is and not that it is missing.
-const EXTENSIONS: [&str; 6] = ["wav", "ogg", "mp3", "m4a", "caf", "aiff"];
+const EXTENSIONS: [&str; 7] = ["wav", "ogg", "mp3", "flac", "m4a", "caf", "aiff"];
 
 #[derive(Clone, Default)]
 pub struct Library(HashMap<GamePath, Arc<Clip>>);
@@ -33,7 +33,7 @@ pub fn install(api: &Api) {
         if !runtime.state::<Library>().0.contains_key(path) {
             return Ok(false);
         }
-        match decode(path, runtime.files.read(path)?) {
+        match decode(runtime, path, runtime.files.read(path)?) {
             Ok(clip) => {
                 let clip = keep(runtime, path, clip)?;
                 runtime.state::<Player>().replace_clip(runtime, &path.to_string(), &clip);
@@ -52,7 +52,7 @@ pub fn from_file<'a>(call: &Call<'a>) -> Result<Request<'a>> {
 
     // What the game has written itself may be different each time, so it is not kept.
     if let Some(bytes) = files.written(&path) {
-        let clip = decode(&path, bytes)?;
+        let clip = decode(call.runtime, &path, bytes)?;
         let buffer = Some(SoundBuffer::paying_for(call.runtime, &clip)?);
         return Ok(Request { buffer, ..request(clip) });
     }
@@ -60,7 +60,7 @@ pub fn from_file<'a>(call: &Call<'a>) -> Result<Request<'a>> {
         return Ok(request(Arc::clone(clip)));
     }
     let clip = match files.read(&path) {
-        Ok(bytes) => decode(&path, bytes).or_else(|problem| unplayable(call, problem))?,
+        Ok(bytes) => decode(call.runtime, &path, bytes).or_else(|problem| unplayable(call, problem))?,
         Err(error) if error.is_missing() && path.root() == Root::Packs => {
             let name = path.relative();
             call.runtime.warn(&format!("the sound '{name}' is in one of Codea's packs, so it is silent (see --packs)"));
@@ -71,8 +71,12 @@ pub fn from_file<'a>(call: &Call<'a>) -> Result<Request<'a>> {
     keep(call.runtime, &path, clip).map(request)
 }
 
-fn decode(path: &GamePath, bytes: Vec<u8>) -> Result<Arc<Clip>, String> {
-    Clip::decode(bytes).map(Arc::new).map_err(|problem| format!("cannot play '{path}': {problem}"))
+fn decode(runtime: &Runtime, path: &GamePath, bytes: Vec<u8>) -> Result<Arc<Clip>, String> {
+    let clip = Clip::decode(bytes).map_err(|problem| format!("cannot play '{path}': {problem}"))?;
+    if let Some(flaw) = clip.flaw() {
+        runtime.warn(&format!("in the sound '{path}': {flaw}"));
+    }
+    Ok(Arc::new(clip))
 }
 
 fn keep(runtime: &Runtime, path: &GamePath, clip: Arc<Clip>) -> Result<Arc<Clip>> {

@@ -3,21 +3,27 @@
 mod buffer;
 mod effects;
 mod library;
+mod options;
 mod source;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::Value;
+use mlua::{Function, Value};
 
 pub use self::buffer::SoundBuffer;
 pub use self::effects::NextSeed;
 pub use self::library::Library;
+use self::options::Argument;
 pub use self::source::SoundSource;
 use crate::engine::api::ExtraArea;
 use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
-use crate::engine::audio::{self, Clip, Control, Preset, Source, Speakers};
-use crate::engine::script::{Hook, Id, Part, Result};
+use crate::engine::audio::{self, Clip, Control, Levels, Preset, Source, Speakers};
+use crate::engine::script::{Fault, Hook, Id, Part, Result};
+
+const VOLUME: Argument = Argument::Control(Control::Volume);
+const PITCH: Argument = Argument::Control(Control::Pitch);
+const PAN: Argument = Argument::Control(Control::Pan);
 
 pub type Player = audio::Player<Id<SoundSource>>;
 
@@ -62,10 +68,11 @@ pub fn install(api: &Api) -> Result<()> {
     api.function("sound.masterVolume", |call| {
         let mut player = call.state::<Player>();
         if let Some(volume) = call.opt_number(1)? {
-            player.set_master_volume(call.runtime, volume);
+            player.change_levels(call.runtime, |levels| levels.set_master(volume));
         }
-        Ok(player.master_volume())
+        Ok(player.levels().master())
     })?;
+    api.function("sound.groupVolume", group_volume)?;
 
     let track = api.native("music", |call| {
         let music = call.state::<Player>().music();
@@ -75,7 +82,11 @@ pub fn install(api: &Api) -> Result<()> {
         let volume = call.number(1)?;
         change_player(call.runtime, |player, _| player.music_volume = volume)
     })?;
-    let natives = (api.native("sound", play_sound)?, api.native("music", play_music)?, track, keep_volume);
+    let (sound, music) = (api.native("sound", play_sound)?, api.native("music", play_music)?);
+    let stop = change_tracks(api, |call, track| track.fade_out(call.as_number(1).unwrap_or(0.0)))?;
+    let set_paused = change_tracks(api, |call, track| track.paused = call.truthy(1))?;
+    let set_muted = change_tracks(api, |call, track| track.muted = call.truthy(1))?;
+    let natives = (sound, music, track, keep_volume, stop, set_paused, set_muted);
     api.script("sound.lua", include_str!("sound.lua"), natives)?;
 
     api.on(Hook::FrameStart, |runtime| {
@@ -105,6 +116,22 @@ fn change_player(runtime: &Runtime, change: impl FnOnce(&mut Player, &Runtime)) 
     Ok(())
 }
 
+/// A control of `music` that also reaches the tracks that are fading out.
+fn change_tracks(api: &Api, change: fn(&Call, &mut Source)) -> Result<Function> {
+    api.native("music.stop", move |call| {
+        change_player(call.runtime, |player, sources| player.change_tracks(sources, |track| change(call, track)))
+    })
+}
+
+fn group_volume(call: &Call) -> Result<f64> {
+    let name = options::group_name(&call.string(1)?).map_err(|problem| Fault::argument(1, problem))?;
+    let (volume, mut player) = (call.opt_number(2)?, call.state::<Player>());
+    if volume.is_some_and(|volume| !player.change_levels(call.runtime, |levels| levels.set_group(&name, volume))) {
+        return Err(format!("at most {} groups can have a volume of their own", Levels::MAX_GROUPS).into());
+    }
+    Ok(player.levels().group(&name))
+}
+
 fn play_sound(call: &Call) -> Result<Value> {
     match call.as_bytes(1) {
         Some(b"encode") => return effects::encode(call),
@@ -112,12 +139,7 @@ fn play_sound(call: &Call) -> Result<Value> {
         _ => {}
     }
     let mut request = request(call)?;
-    for (offset, control) in [Control::Volume, Control::Pitch, Control::Pan].into_iter().enumerate() {
-        if let Some(value) = setting(call, request.next_argument + offset)? {
-            request.source.set(control, value);
-        }
-    }
-    request.source.looping = call.truthy(request.next_argument + 3);
+    options::apply(call, &mut request.source, request.next_argument, &[VOLUME, PITCH, PAN, Argument::Loop])?;
     let source = request.add_to(call.runtime)?;
     call.state::<Player>().play(call.runtime, source.id());
     source.to_lua()
@@ -125,12 +147,11 @@ fn play_sound(call: &Call) -> Result<Value> {
 
 fn play_music(call: &Call) -> Result<()> {
     let mut request = request(call)?;
-    let (source, next_argument) = (&mut request.source, request.next_argument);
-    source.looping = call.truthy(next_argument);
-    source.set(Control::Volume, setting(call, next_argument + 1)?.unwrap_or(call.state::<Player>().music_volume));
-    source.set(Control::Pan, setting(call, next_argument + 2)?.unwrap_or(0.0));
+    request.source.group = Levels::MUSIC.to_owned();
+    request.source.set(Control::Volume, call.state::<Player>().music_volume);
+    let fade = options::apply(call, &mut request.source, request.next_argument, &[Argument::Loop, VOLUME, PAN])?;
     let source = request.add_to(call.runtime)?;
-    call.state::<Player>().play_music(call.runtime, source.id());
+    call.state::<Player>().play_music(call.runtime, source.id(), fade);
     Ok(())
 }
 
@@ -150,11 +171,6 @@ fn request<'a>(call: &Call<'a>) -> Result<Request<'a>> {
     } else {
         library::from_file(call)
     }
-}
-
-/// A volume, pitch or pan. Codea lets anything else pass in their place.
-fn setting(call: &Call, position: usize) -> Result<Option<f64>> {
-    if is_codea(call) { Ok(call.as_number(position)) } else { call.opt_number(position) }
 }
 
 /// A sound that cannot be played is an error, but in a Codea project, where it may well be in a

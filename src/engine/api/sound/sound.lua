@@ -1,6 +1,6 @@
 -- Makes `sound` callable, and builds `music`: a table whose fields are those of the last track.
 
-local playSound, playMusic, track, keepVolume = ...
+local playSound, playMusic, track, keepVolume, stop, setPaused, setMuted = ...
 
 setmetatable(sound --[[@as table]], {
   __call = function(_, ...)
@@ -14,17 +14,20 @@ local FIELDS = {
   paused = true,
   muted = true,
   currentTime = true,
+  looping = true,
+  group = true,
+  loopStart = true,
+  loopEnd = true,
   duration = true,
   channels = true,
   name = true,
   playing = true,
 }
 
-local controls = {}
+---These also reach a track that is fading out.
+local SETTERS = { paused = setPaused, muted = setMuted }
 
-function controls.stop()
-  track():stop()
-end
+local controls = { stop = stop }
 
 ---@param volume number
 ---@param seconds number
@@ -42,11 +45,13 @@ music = setmetatable(controls, {
     end
   end,
   __newindex = function(self, key, value)
-    if not FIELDS[key] then
+    if SETTERS[key] then
+      SETTERS[key](value)
+    elseif FIELDS[key] then
+      track()[key] = value
+    else
       rawset(self, key, value)
-      return
     end
-    track()[key] = value
     if key == "volume" then
       keepVolume(value)
     end

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::{Player, SoundBuffer};
+use super::{Player, SoundBuffer, options};
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, Runtime, World};
 use crate::engine::audio::{Control, Source, Sources};
@@ -87,11 +87,18 @@ pub fn install(api: &Api) -> Result<()> {
             let seconds = call.number(3)?;
             this.change(call, |source| source.seek(seconds))
         })
+        .getter("group", |_, this| Ok(this.read(|source| source.group.clone())))
+        .setter("group", |call, this| {
+            let group = options::group_name(&call.string(3)?)?;
+            this.change(call, |source| source.group = group)
+        })
+        .getter("loopStart", |_, this| Ok(this.read(Source::loop_points)[0]))
+        .getter("loopEnd", |_, this| Ok(this.read(Source::loop_points)[1]))
         .getter("duration", |_, this| Ok(this.read(|source| source.clip().duration())))
         .getter("channels", |_, this| Ok(this.read(|source| source.clip().channels())))
         .getter("name", |_, this| Ok(this.read(|source| (!source.name.is_empty()).then(|| source.name.clone()))))
         .getter("playing", |_, this| Ok(this.read(Source::is_playing)))
-        .method("stop", |call, this| this.change(call, Source::stop))
+        .method("stop", |call, this| this.change(call, |source| source.fade_out(call.as_number(2).unwrap_or(0.0))))
         .method("rewind", |call, this| this.change(call, |source| source.seek(0.0)))
         .finish()?;
     Ok(())

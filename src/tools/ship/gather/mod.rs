@@ -36,9 +36,9 @@ pub enum Remark {
     UnknownKind,
 }
 
-const KNOWN_KINDS: [&str; 27] = [
-    "lua", "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "wav", "ogg", "mp3", "ttf", "otf", "ttc",
-    "fnt", "tmx", "tmj", "tsx", "tsj", "tx", "tj", "frag", "vert", "fsh", "vsh", "glsl",
+const KNOWN_KINDS: [&str; 28] = [
+    "lua", "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "wav", "ogg", "mp3", "flac", "ttf", "otf",
+    "ttc", "fnt", "tmx", "tmj", "tsx", "tsj", "tx", "tj", "frag", "vert", "fsh", "vsh", "glsl",
 ];
 
 struct Gatherer {

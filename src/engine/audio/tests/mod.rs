@@ -9,13 +9,17 @@ use super::{Clip, Control, Frame, Player, Preset, Settings, Source, Sources, Spe
 
 const RATE: u32 = 1000;
 /// More frames than a change of gain takes.
-const SETTLED: usize = 8;
+const SETTLED: usize = 28;
 
 macro_rules! asset {
     ($name:literal) => {
-        include_bytes!(concat!("../../../tests/api/assets/sound/", $name)).as_slice()
+        include_bytes!(concat!("../../../../tests/api/assets/sound/", $name)).as_slice()
     };
 }
+
+mod fades;
+mod files;
+mod loops;
 
 struct Rig {
     player: Player<usize>,
@@ -62,6 +66,22 @@ impl Rig {
         self.mix(frames).iter().map(|frame| frame[0]).collect()
     }
 
+    /// Runs the game and the device side by side, at 50 frames a second.
+    fn run(&mut self, seconds: f64) -> Vec<Frame> {
+        let frame = |_| {
+            self.player.advance(&self.sources, 0.02);
+            self.mix(RATE as usize / 50)
+        };
+        (0..(seconds * 50.0).round() as usize).flat_map(frame).collect()
+    }
+
+    /// Gives the game a new mixer, as a page does when it is heard again and a desktop when its device returns.
+    fn replug(&mut self) {
+        let mailbox = self.player.speakers.clone().unwrap().mailbox;
+        mailbox.start_over();
+        self.mixer = Mixer::new(mailbox, RATE);
+    }
+
     fn settled(&mut self) -> Frame {
         self.mix(SETTLED)[SETTLED - 1]
     }
@@ -85,6 +105,24 @@ fn sine(given: &[(&str, f32)]) -> Settings {
     let mut settings = Settings::from_named(lookup).unwrap();
     settings.waveform = Waveform::Sine;
     settings
+}
+
+fn chunk(name: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    [name, &(body.len() as u32).to_le_bytes(), body].concat()
+}
+
+fn format(encoding: u16, channels: u16, bits: u16) -> Vec<u8> {
+    let block = channels * bits / 8;
+    let fields = [encoding, channels, RATE as u16, 0, RATE as u16 * block, 0, block, bits];
+    chunk(b"fmt ", fields.map(u16::to_le_bytes).as_flattened())
+}
+
+fn wav(chunks: &[Vec<u8>]) -> Vec<u8> {
+    chunk(b"RIFF", &[b"WAVE".to_vec(), chunks.concat()].concat())
+}
+
+fn is_near(heard: &[Frame], expected: &[Frame]) -> bool {
+    heard.len() == expected.len() && heard.iter().zip(expected).all(|(a, b)| (a[0] - b[0]).abs() < 1e-4)
 }
 
 /// Every frame of a clip, at its own rate.
@@ -126,7 +164,7 @@ fn volume_pan_master_and_mute_scale_each_side() {
     rig.player.change(&rig.sources, source, |source| source.set(Control::Pan, 0.5));
     assert_eq!(rig.settled(), [0.125, 0.25]);
     rig.player.change(&rig.sources, source, |source| source.set(Control::Pan, -1.0));
-    rig.player.set_master_volume(&rig.sources, 0.5);
+    rig.player.change_levels(&rig.sources, |levels| levels.set_master(0.5));
     assert_eq!(rig.settled(), [0.125, 0.0]);
     rig.player.change(&rig.sources, source, |source| source.muted = true);
     assert_eq!(rig.settled(), [0.0, 0.0]);
@@ -211,9 +249,9 @@ fn neither_clock_cuts_short_or_restarts_the_other() {
 #[test]
 fn new_music_replaces_the_old_and_a_flood_of_effects_does_not() {
     let mut rig = Rig::new(RATE);
-    rig.player.play_music(&rig.sources, rig.add(Source::new("first", steady(0.5))));
+    rig.player.play_music(&rig.sources, rig.add(Source::new("first", steady(0.5))), 0.0);
     rig.mix(1);
-    rig.player.play_music(&rig.sources, rig.add(Source::new("second", steady(0.125))));
+    rig.player.play_music(&rig.sources, rig.add(Source::new("second", steady(0.125))), 0.0);
     let silent = steady(0.0);
     for _ in 0..1000 {
         rig.play(&silent, |_| {});
@@ -235,15 +273,13 @@ fn a_reloaded_clip_carries_on_from_the_same_time() {
 fn new_speakers_take_up_what_is_still_playing_by_the_games_clock() {
     for looping in [false, true] {
         let mut rig = Rig::new(RATE);
-        let mailbox = rig.player.speakers.clone().unwrap().mailbox;
         rig.play(&ramp(), |source| source.looping = looping);
         rig.mix(10);
         // This one begins and ends while there are no speakers.
         rig.play(&clip([0.25; 100]), |_| {});
         rig.player.advance(&rig.sources, 0.5);
 
-        mailbox.start_over();
-        rig.mixer = Mixer::new(mailbox, RATE);
+        rig.replug();
         rig.player.advance(&rig.sources, 0.25);
         assert_eq!(rig.left(2), [500.0 / 1024.0, 501.0 / 1024.0]);
         rig.player.advance(&rig.sources, 0.125);
@@ -293,67 +329,10 @@ fn odd_controls_and_empty_loops_give_sound_samples() {
 }
 
 #[test]
-fn each_format_decodes_to_the_tone_that_was_encoded() {
-    let files = [
-        (asset!("tone8.wav"), 0.2, [441, 441]),
-        (asset!("tone16.wav"), 0.1, [441, 661]),
-        (asset!("short.ogg"), 0.5, [441, 661]),
-        (asset!("short.mp3"), 0.5, [441, 661]),
-        (asset!("long.ogg"), 4.0, [441, 441]),
-        (asset!("long.mp3"), 4.0, [441, 441]),
-    ];
-    for (index, (bytes, seconds, tones)) in files.into_iter().enumerate() {
-        let clip = Clip::decode(bytes).unwrap();
-        assert_eq!(clip.duration(), seconds, "file {index}");
-        let (rate, frames) = (clip.rate(), render(clip));
-        for (side, hertz) in tones.into_iter().enumerate() {
-            let distance = distance_from_tone(&frames, side, hertz, rate, 0);
-            assert!(distance < 0.025, "file {index}, side {side}: {distance}");
-        }
-    }
-}
-
-#[test]
 fn resampling_keeps_the_tone() {
     let mut rig = Rig::new(48_000);
     rig.play(&Arc::new(Clip::decode(asset!("tone16.wav")).unwrap()), |_| {});
     assert!(distance_from_tone(&rig.mix(4700), 0, 441, 48_000, 0) < 0.002);
-}
-
-#[test]
-fn a_long_file_stays_compressed_and_seeks_and_loops_to_the_frame() {
-    for bytes in [asset!("long.ogg"), asset!("long.mp3")] {
-        let whole = render(Clip::decode(bytes).unwrap());
-        let clip = Arc::new(Clip::decode(bytes).unwrap());
-        assert_eq!(clip.bytes(), bytes.len());
-        let mut rig = Rig::new(clip.rate());
-        rig.play(&clip, |source| {
-            source.looping = true;
-            source.seek(3.5);
-        });
-        let expected = [&whole[77_175..], &whole[..5000]].concat();
-        let heard = rig.mix(expected.len());
-        assert!(heard.iter().zip(&expected).all(|(heard, expected)| (heard[0] - expected[0]).abs() < 1e-4));
-    }
-}
-
-#[test]
-fn a_file_cut_short_or_changed_plays_what_it_can_or_says_why_not() {
-    let half = Clip::decode(&asset!("tone8.wav")[..44 + 1100]).unwrap();
-    assert!((0.09..0.11).contains(&half.duration()), "{}", half.duration());
-    for bytes in [asset!("tone8.wav"), asset!("short.ogg"), asset!("short.mp3")] {
-        for index in (0..48).chain((48..bytes.len()).step_by(211)) {
-            let mut changed = bytes.to_vec();
-            changed[index] ^= 0xff;
-            for clip in [Clip::decode(changed), Clip::decode(&bytes[..index])].into_iter().flatten() {
-                assert!(render(clip).as_flattened().iter().all(|sample| sample.abs() <= 1.0));
-            }
-        }
-    }
-    for bytes in [&b""[..], asset!("text.wav"), b"\0\0\0\x18ftypM4A "] {
-        let problem = Clip::decode(bytes).err().unwrap();
-        assert!(problem.starts_with("it is not a WAV, Ogg Vorbis or MP3 file"), "{problem}");
-    }
 }
 
 #[test]
