@@ -3,11 +3,13 @@
 -- monsters, traps, items, depths   plain data
 -- levels/, rules/                  the game itself; they draw nothing
 -- views/, screens/                 what is shown and heard, and what the controls do
+-- controls, options                the actions and their buttons, and what the player has chosen
 -- session, wizard                  the game in progress, and tools for the console
 
 local art = require "views.art"
 local controls = require "controls"
 local monsters = require "monsters"
+local options = require "options"
 local quality = require "rules.quality"
 local session = require "session"
 local stack = require "screens.stack"
@@ -29,6 +31,7 @@ end
 
 function setup()
   prepare()
+  options.load()
   stack.reset("title")
 end
 

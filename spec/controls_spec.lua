@@ -155,16 +155,6 @@ _:describe("The other controls", function()
     play.press("mouse2")
     _:expect({ top(), run.hero.gold, run.hero.pack.antidote }).equals { "playing", 0, 1 }
   end)
-
-  _:test("sound can be turned off, and stays off", function()
-    sketch.play(HALL)
-    for key in each { "escape", "up", "up", "return" } do
-      play.press(key)
-    end
-    play.restart()
-    play.press("down")
-    _:expect(play.sounds()).equals {}
-  end)
 end)
 
 _:describe("Random presses and clicks", function()

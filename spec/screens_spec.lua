@@ -15,6 +15,8 @@ _:describe("The screen", function()
     map = "Locked door",
     help = "How to play",
     pause = "Save and quit",
+    options = "Default volumes",
+    bindings = "Press a key or a button...",
     death = "Your light goes out",
     victory = "The beacon burns again",
     scores = "Slain by a Mimic",

@@ -47,7 +47,7 @@ function runs.start(seed)
     events = {},
   }
   runs.enter(run, 1)
-  report.say(run, "plain", "Someone has left a note. Walk with the arrows, a click or a tap.")
+  report.say(run, "plain", "Someone has left a note. Walk onto it, or click or tap it.")
   return run
 end
 

@@ -2,6 +2,7 @@
 
 local Menu = require "screens.menu"
 local art = require "views.art"
+local controls = require "controls"
 local hero = require "rules.hero"
 local pack = require "rules.pack"
 local session = require "session"
@@ -28,7 +29,7 @@ function inventory.update()
   if chosen then
     stack.close()
     turn.use(session.run, pack.usable()[chosen].id)
-  elseif input.pressed("cancel") or input.pressed("inventory") or ui.clickedToClose(W, H) then
+  elseif input.pressed("cancel") or controls.pressedInMenu("inventory") or ui.clickedToClose(W, H) then
     stack.close()
   end
 end

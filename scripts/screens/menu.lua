@@ -1,6 +1,7 @@
 -- A column of rows to choose from, by keys, gamepad, mouse or finger.
 
 local art = require "views.art"
+local controls = require "controls"
 local sounds = require "views.sounds"
 local ui = require "views.ui"
 
@@ -50,9 +51,9 @@ function Menu:update()
   -- A mouse at rest does not fight the keys for the selection.
   if hovered and (clicked or mouseX ~= self.mouseX or mouseY ~= self.mouseY) then
     self.selected = hovered
-  elseif input.repeated("south") then
+  elseif controls.steers("south") then
     self.selected = self.selected % self.count + 1
-  elseif input.repeated("north") then
+  elseif controls.steers("north") then
     self.selected = (self.selected - 2) % self.count + 1
   end
   self.mouseX, self.mouseY = mouseX, mouseY

@@ -26,29 +26,30 @@ local function quit()
   stack.reset("title")
 end
 
----@return { label: string, run: fun() }[]
-local function choices()
-  return {
-    { label = "Resume", run = stack.close },
-    { label = "Inventory", run = switchTo("inventory") },
-    { label = "Map", run = switchTo("map") },
-    { label = "How to play", run = switchTo("help") },
-    { label = sounds.areOn() and "Sound: on" or "Sound: off", run = sounds.toggle },
-    { label = "Save and quit", run = quit },
-  }
+local function showOptions()
+  stack.open("options")
 end
+
+local CHOICES = {
+  { label = "Resume", run = stack.close },
+  { label = "Inventory", run = switchTo("inventory") },
+  { label = "Map", run = switchTo("map") },
+  { label = "How to play", run = switchTo("help") },
+  { label = "Options", run = showOptions },
+  { label = "Save and quit", run = quit },
+}
 
 ---@param shown World
 function pause.enter(shown)
   local x, y = ui.middle(W, H)
-  menu, world = Menu(#choices(), x + 10, y + H - 37, W - 20, ui.ROW), shown
+  menu, world = Menu(#CHOICES, x + 10, y + H - 37, W - 20, ui.ROW), shown
   session.save()
 end
 
 function pause.update()
   local chosen = menu:update()
   if chosen then
-    choices()[chosen].run()
+    CHOICES[chosen].run()
     sounds.play("choose")
   elseif input.pressed("cancel") or ui.clickedToClose(W, H) then
     stack.close()
@@ -56,8 +57,10 @@ function pause.update()
 end
 
 function pause.draw()
-  ui.window(W, H, "Paused", "Dungeon " .. session.run.seed)
-  menu:drawLabels(choices())
+  if stack.top() == "pause" then
+    ui.window(W, H, "Paused", "Dungeon " .. session.run.seed)
+    menu:drawLabels(CHOICES)
+  end
 end
 
 return pause

@@ -3,21 +3,18 @@
 local Hud = require "views.hud"
 local Walker = require "screens.walker"
 local World = require "views.world"
+local controls = require "controls"
+local labels = require "views.labels"
 local session = require "session"
 local sounds = require "views.sounds"
+local soundtrack = require "views.soundtrack"
 local stack = require "screens.stack"
 local turn = require "rules.turn"
 local ui = require "views.ui"
 
 local SCREEN_ACTIONS = { "inventory", "map", "help", "menu" }
-local BELT_KEYS = { "1", "2", "3", "4", "5", "6", "7", "8", "9" }
-local HUD_HINTS = {
-  wait = "Wait a turn (Space)",
-  torch = "Torch (T)",
-  inventory = "Inventory (I)",
-  menu = "Menu (Esc)",
-  map = "Map (M)",
-}
+local BELT_KEYS = controls.BELT_KEYS
+local HUD_HINTS = { wait = "Wait a turn", torch = "Torch", inventory = "Inventory", menu = "Menu", map = "Map" }
 local FADE_SECONDS, ENDING_SECONDS, POINTING_SECONDS = 0.5, 1.5, 2.5
 
 local playing = {}
@@ -42,6 +39,7 @@ end
 local function showLevel()
   world, walker, arrivedAt = World(session.run), Walker(session.run), ElapsedTime
   hud = Hud(world)
+  soundtrack.arrive(session.run)
 end
 
 ---@param name string
@@ -127,7 +125,9 @@ local function catchUp(run)
     run.events = {}
     world:refresh()
     hud:setLooking(false)
+    soundtrack.notice(run)
   end
+  soundtrack.follow(run)
   if run.outcome and not ending then
     ending = { at = ElapsedTime + ENDING_SECONDS, place = session.finish() }
   end
@@ -151,7 +151,8 @@ local function pointedAt()
   end
   local action, item = hud:underMouse()
   if action then
-    return nil, item and item.name .. ": " .. item.about or HUD_HINTS[action]
+    local hint = HUD_HINTS[action] and ("%s (%s)"):format(HUD_HINTS[action], labels.action(action, "keys"))
+    return nil, item and item.name .. ": " .. item.about or hint
   end
   local cell = world:cellUnderMouse()
   return world.level:isSeen(cell.x, cell.y) and cell or nil, world:describe(cell)

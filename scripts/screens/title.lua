@@ -5,10 +5,12 @@ local Village = require "views.village"
 local art = require "views.art"
 local session = require "session"
 local sounds = require "views.sounds"
+local soundtrack = require "views.soundtrack"
 local stack = require "screens.stack"
 local ui = require "views.ui"
 
 local ABANDON = "That would abandon the saved game. Choose it again if you are sure."
+local MENU_HEIGHT = 132
 
 local title = {}
 
@@ -32,26 +34,28 @@ local function newGame()
   stack.reset("playing")
 end
 
-local function showScores()
-  stack.open("scores")
-end
-
-local function showHelp()
-  stack.open("help")
+---@param name string
+---@return fun()
+local function show(name)
+  return function()
+    stack.open(name)
+  end
 end
 
 function title.enter()
   choices = {
     { label = "New game", run = newGame },
-    { label = "High scores", run = showScores },
-    { label = "How to play", run = showHelp },
+    { label = "High scores", run = show("scores") },
+    { label = "How to play", run = show("help") },
+    { label = "Options", run = show("options") },
     { label = "Quit", run = viewer.close },
   }
   if session.hasSave() then
     table.insert(choices, 1, { label = "Continue", run = continue })
   end
   village, problem = Village(false), nil
-  menu = Menu(#choices, WIDTH // 2 - 70, HEIGHT // 2 + 15, 140, ui.ROW)
+  menu = Menu(#choices, WIDTH // 2 - 70, HEIGHT // 2 + 15, 140, MENU_HEIGHT // #choices)
+  soundtrack.play("village")
 end
 
 function title.update()

@@ -4,6 +4,7 @@
 local art = require "views.art"
 local depths = require "depths"
 local hero = require "rules.hero"
+local labels = require "views.labels"
 local pack = require "rules.pack"
 local ui = require "views.ui"
 
@@ -62,7 +63,7 @@ function Hud:init(world)
   local mapW, mapH = world.level.width * MAP_ZOOM + 4, world.level.height * MAP_ZOOM + 15
   self.vitals = panel(MARGIN, HEIGHT - MARGIN - VITALS_H, VITALS_W, VITALS_H)
   self.map = panel(WIDTH - MARGIN - mapW, HEIGHT - MARGIN - mapH, mapW, mapH)
-  self.belt = panel(WIDTH - MARGIN - #self.items * SLOT, MARGIN, #self.items * SLOT, SLOT + ui.LINE)
+  self.belt = panel(WIDTH - MARGIN - #self.items * SLOT, MARGIN, #self.items * SLOT, SLOT + 1)
   self.buttons = panel(WIDTH - MARGIN - BUTTON_W, MARGIN + SLOT + 3, BUTTON_W, #BUTTONS * BUTTON_H)
   self.looking = false
   self.depth = ("Depth %d of %d"):format(world.run.depth, #depths)
@@ -98,7 +99,6 @@ function Hud:paint(who)
     end
   end
   noTint()
-  ui.right("H: help", self.belt.w - BUTTON_W - MARGIN, SLOT - 1, colors.dim)
 
   setContext(self.buttons.picture)
   background(0, 0)
@@ -194,6 +194,7 @@ function Hud:draw()
   self.world.minimap:draw(map.x + 2, map.y + 13, MAP_ZOOM)
   fill(colors.dim)
   text(self.depth, map.x + 20, map.y)
+  ui.right(labels.action("help", "keys") .. ": help", self.buttons.x - MARGIN, MARGIN + SLOT - 1, colors.dim)
   drawLog(run)
   if self.looking then
     ui.outlined("Tap a thing to name it, or Look to go on.", WIDTH // 2 + 13, HEIGHT - 18, colors.gold, 255)

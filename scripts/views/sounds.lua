@@ -57,18 +57,9 @@ local sounds = {}
 ---Does nothing for a name that has no sound.
 ---@param name string
 function sounds.play(name)
-  if SOUNDS[name] and not readLocalData("muted") then
+  if SOUNDS[name] then
     sound(SOUNDS[name])
   end
-end
-
----@return boolean
-function sounds.areOn()
-  return not readLocalData("muted")
-end
-
-function sounds.toggle()
-  saveLocalData("muted", sounds.areOn() or nil)
 end
 
 return sounds

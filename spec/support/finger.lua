@@ -26,6 +26,8 @@ end
 for screen, menu in pairs {
   title = { top = 150, row = 26 },
   pause = { top = 197, row = 26 },
+  options = { top = 185, row = 26 },
+  bindings = { top = 204, row = 18 },
   inventory = { top = 208, row = 26 },
   store = { top = 219, row = 22 },
 } do

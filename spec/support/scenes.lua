@@ -1,6 +1,7 @@
 -- Brings the game to each of its screens, for the snapshots.
 
 local bot = require "spec.support.bot"
+local each = require "spec.support.each"
 
 local scenes = {}
 
@@ -90,6 +91,20 @@ end
 for name, key in pairs { inventory = "i", map = "m", help = "h", pause = "escape" } do
   scenes[name] = function()
     explore(1, 1, name == "map" and 200 or 40, 0)
+    play.press(key)
+  end
+end
+
+function scenes.options()
+  scenes.title()
+  for key in each { "up", "up", "return" } do
+    play.press(key)
+  end
+end
+
+function scenes.bindings()
+  scenes.options()
+  for key in each { "up", "up", "return", "down", "down", "return" } do
     play.press(key)
   end
 end
