@@ -16,6 +16,7 @@ mod fonts;
 mod graphics;
 mod identity;
 mod layers;
+mod ldtk;
 mod limits;
 mod outputs;
 mod patience;

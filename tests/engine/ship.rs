@@ -4,6 +4,7 @@ mod art;
 mod checks;
 mod codea;
 mod folder;
+mod maps;
 mod player;
 mod private;
 mod starter;

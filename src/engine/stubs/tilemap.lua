@@ -21,16 +21,24 @@
 tilemap = {}
 -- @added
 
----Reads a map saved by Tiled as `.tmx`, `.tmj` or `.json`, with its tilesets, templates and images. Tiles are numbered
----by Tiled's global ids. Each call gives a new map, which follows later saves of its files.
+---Reads a map saved by Tiled as `.tmx`, `.tmj` or `.json`, or a level of a Tiled `.world` or of LDtk's `.ldtk`, with its
+---tilesets, templates and images. Each call gives a new map, which follows later saves of its files.
 ---@param file asset|string
+---@param level? string A level's name, or its iid in LDtk. Without it, the first level.
 ---@return Tilemap
-function tilemap.load(file) end
+function tilemap.load(file, level) end
 -- @file needed
 
----@alias TileProperties table<string, any> A copy of Tiled's custom properties. Classes are tables, and objects are ids.
+---The levels of an LDtk project or a Tiled world, in the file's order. None of them is loaded.
+---@param file asset|string
+---@return MapLevel[]
+function tilemap.levels(file) end
+-- @file needed
 
----A map's own `get`, `set`, `getFlips`, `fill`, `setTint` and `getTint` act on its first tile layer.
+---@alias TileProperties table<string, any> A copy of Tiled's custom properties, or of LDtk's fields.
+
+---A map's own cells, for `get`, `set`, `fill` and the like, are those of its lowest integer layer, or else of its first
+---tile layer.
 ---@class Tilemap
 ---@field width integer In cells.
 ---@field height integer In cells.
@@ -39,12 +47,13 @@ function tilemap.load(file) end
 ---@field pixelWidth integer The width of the whole picture, in points.
 ---@field pixelHeight integer The height of the whole picture, in points.
 ---@field orientation "orthogonal"|"isometric"|"staggered"|"hexagonal"
----@field backgroundColor color? The colour set in Tiled. `draw` does not paint it.
+---@field backgroundColor color? The colour set in the editor. `draw` does not paint it.
 ---@field class string The class set in Tiled, or "".
 ---@field properties TileProperties
+---@field level MapLevel? A copy of its place in its world, if it was loaded from one.
 local Tilemap = {}
 
----The tile in a cell, or 0 if it is empty or outside the map.
+---The tile or the integer value in a cell, or 0 if it is empty or outside the map.
 ---@param x integer
 ---@param y integer
 ---@return integer tile
@@ -117,7 +126,7 @@ function Tilemap:layers() end
 ---@return MapObject[]
 function Tilemap:objects(class) end
 
----A copy of the first object with this name, or of the one with this id.
+---A copy of the first object with this name, or of the one with this id or iid.
 ---@param nameOrId string|integer
 ---@return MapObject?
 function Tilemap:object(nameOrId) end
@@ -128,7 +137,7 @@ function Tilemap:object(nameOrId) end
 ---@param secondsEach number
 function Tilemap:animate(tile, frames, secondsEach) end
 
----What Tiled knows of a tile.
+---What the editor knows of a tile.
 ---@param tile integer
 ---@return TileInfo? info Nil for 0, and for a number that is no tile.
 function Tilemap:tileInfo(tile) end
@@ -138,9 +147,9 @@ function Tilemap:tileInfo(tile) end
 ---@return region
 function Tilemap:tileSprite(tile) end
 
----Says whether a tile stops `move` and blocks the `grid` functions. "top" makes a platform, which stops only a box that
----comes down on it. In Tiled, give the tile a property `solid`.
----@param tile integer
+---Says whether a tile or an integer value stops `move` and blocks the `grid` functions. "top" makes a platform, which
+---stops only a box that comes down on it. In Tiled, give the tile a property `solid`.
+---@param tile integer|string What `get` gives; or from LDtk the name of a value, of a group of values or of a tile tag.
 ---@param solid? boolean|"top" True unless given.
 function Tilemap:setSolid(tile, solid) end
 
@@ -152,11 +161,12 @@ function Tilemap:isSolid(x, y) end
 
 ---Sets what it costs `grid.path` and `grid.distances` to step onto a tile, which is otherwise 1. The top layer that has a
 ---cost in a cell decides. In Tiled, give the tile a property `cost`.
----@param tile integer
+---@param tile integer|string As for `setSolid`.
 ---@param cost number Above 0.
 function Tilemap:setCost(tile, cost) end
 
----The box that the cells cover. It is the whole picture, unless a layer was given an offset in Tiled.
+---The box that the cells cover. It is the whole picture, unless a layer has an offset or a level ends partway through
+---a cell.
 ---@return integer x
 ---@return integer y
 ---@return integer w
@@ -208,28 +218,31 @@ function Tilemap:solids(x, y, w, h) end
 ---@return boolean hitY Whether a tile stopped it going up or down.
 function Tilemap:move(x, y, w, h, dx, dy) end
 
----Turns on the layers' parallax, as Tiled shows it with this point in the middle of the view. No point turns it off.
+---Turns on the layers' parallax, as the editor shows it with this point in the middle of the view. No point turns it off.
 ---@param px? number
 ---@param py? number
 function Tilemap:setParallax(px, py) end
 
----One layer of a map. The methods that take cells need a layer of the kind "tiles".
+---One layer of a map. The methods that take cells need a layer of the kind "tiles" or "integers".
 ---@class TileLayer
 ---@field name string
----@field kind "tiles"|"objects"|"image"|"group"
+---@field kind "tiles"|"integers"|"objects"|"image"|"group"
 ---@field class string
 ---@field properties TileProperties
----@field width integer The map's width, in cells.
----@field height integer The map's height, in cells.
+---@field values table<string, integer>? An integer layer's values, by their names in LDtk.
+---@field width integer In its own cells, which in LDtk may differ from the map's.
+---@field height integer In its own cells.
+---@field tileWidth integer A cell's width in points.
+---@field tileHeight integer A cell's height in points.
 ---@field visible boolean May be set.
 ---@field opacity number From 0 to 1. May be set.
 ---@field tint color Multiplies the whole layer. May be set.
 ---@field offsetX number Shifts the layer's picture to the right. May be set.
 ---@field offsetY number Shifts the layer's picture up. May be set.
----@field solid boolean Makes every tile in the layer solid. May be set, here or as a property in Tiled.
+---@field solid boolean Makes every tile or value in the layer solid. May be set, here or as a property in Tiled.
 local TileLayer = {}
 
----The tile in a cell, or 0 if it is empty or outside the map.
+---The top tile or the integer value in a cell, or 0 if it is empty or outside the map.
 ---@param x integer
 ---@param y integer
 ---@return integer tile
@@ -279,7 +292,31 @@ function TileLayer:draw() end
 ---@return MapObject[]
 function TileLayer:objects(class) end
 
----Whether this layer has a solid tile in a cell.
+---The cell of this layer that is under a point. It may be outside the map.
+---@param px number
+---@param py number
+---@return integer x
+---@return integer y
+function TileLayer:cellAt(px, py) end
+
+---The point at the middle of one of this layer's cells.
+---@param x integer
+---@param y integer
+---@return number px
+---@return number py
+function TileLayer:cellCenter(x, y) end
+
+---As the map's `setSolid`. A value is this layer's own, but a tile is the same in every layer.
+---@param tile integer|string
+---@param solid? boolean|"top" True unless given.
+function TileLayer:setSolid(tile, solid) end
+
+---As the map's `setCost`. A value is this layer's own, but a tile is the same in every layer.
+---@param tile integer|string
+---@param cost number Above 0.
+function TileLayer:setCost(tile, cost) end
+
+---Whether this layer has a solid tile in a cell. In an integer layer every value counts, unless some are said to be solid.
 ---@param x integer
 ---@param y integer
 ---@return boolean
@@ -306,10 +343,11 @@ function TileLayer:solids(x, y, w, h) end
 ---@return boolean hitY
 function TileLayer:move(x, y, w, h, dx, dy) end
 
----An object placed in Tiled, in the coordinates of the map's picture: y is up, and layer offsets are included.
+---An object from Tiled or an entity from LDtk, in the coordinates of the map's picture: y is up, and layer offsets are
+---included.
 ---@class MapObject
 ---@field id integer
----@field name string
+---@field name string An entity's name and class are both its identifier.
 ---@field class string Tiled's class or type; a tile object without one has its tile's.
 ---@field layer string The name of its layer.
 ---@field shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"tile"|"text"
@@ -323,21 +361,44 @@ function TileLayer:move(x, y, w, h, dx, dy) end
 ---@field tile integer? The tile that a tile object shows.
 ---@field flips integer? Its flips.
 ---@field text string? What a text object says.
----@field properties TileProperties Its own, over its template's, over its tile's.
+---@field properties TileProperties Its own, over its template's, over its tile's, over its class's defaults.
+---@field iid string? An entity's id in the whole project, which references hold.
+---@field tags string[]? An entity's tags.
+---@field pivot vec2? The point that an entity was placed by, in fractions of its box from the bottom left.
+---@field color color? An entity's colour in the editor.
+
+---A level's box in its world, with y up. A point of its map is at (`x + px`, `y + py`) in the world.
+---@class MapPlace
+---@field name string
+---@field x integer The box's left.
+---@field y integer The box's bottom.
+---@field width integer
+---@field height integer
+---@field depth integer LDtk's world depth, or 0. Greater is above.
+---@field world string The name of its world in an LDtk project with several, or "".
+---@field iid string? LDtk's id for it, which lasts when it is renamed.
+
+---@class MapLevel: MapPlace
+---@field neighbors MapNeighbor[] The levels that touch or overlap it.
+
+---@class MapNeighbor: MapPlace
+---@field side "north"|"south"|"east"|"west"|"northeast"|"northwest"|"southeast"|"southwest"|"overlap"|"above"|"below"
 
 ---@class MapSolid
 ---@field points vec2[] A convex polygon, anticlockwise, or the two ends of a part of a polyline.
 ---@field isPlatform boolean Whether it stops only what comes down on it.
----@field tile integer? The tile that it belongs to.
+---@field tile integer? The tile or integer value that it belongs to.
 ---@field column integer? That tile's cell.
 ---@field row integer?
 ---@field object integer? The id of the object that it belongs to.
 
 ---@class TileInfo
 ---@field tileset string The name of its tileset.
----@field id integer Its id within the tileset, from 0, as Tiled shows it.
+---@field id integer Its id within the tileset, from 0, as the editor shows it.
 ---@field class string
 ---@field width integer
 ---@field height integer
 ---@field properties TileProperties
 ---@field objects MapObject[] Its collision shapes, measured from the tile's bottom-left corner.
+---@field tags string[] Its enum tags in LDtk.
+---@field data string? Its custom data in LDtk.

@@ -3,10 +3,11 @@
 //! The box follows its true line, and each row or column of cells that a leading edge enters is tested at that moment.
 //! A solid one stops that axis while the other carries on, which is the slide. No step is skipped, so nothing tunnels;
 //! and cells that the box starts in are never tested, so a box that is stuck in a wall can always leave.
+//! Where layers have grids of their own, the box crosses the lines of them all in one order.
 
 use std::ops::RangeInclusive;
 
-use super::{Rect, Solidity, Terrain};
+use super::{Layout, Rect, Solidity, Terrain};
 use crate::engine::grid::Cell;
 
 /// An overlap of less than this part of a cell is rounding error, and counts as touching.
@@ -69,33 +70,52 @@ impl Sweep {
         ((self.contact() - self.start) / self.distance).max(0.0)
     }
 
-    fn enter(&mut self, blocked: bool) {
-        if blocked {
-            (self.start, self.distance, self.hit) = (self.contact(), 0.0, true);
-        } else {
-            self.next += if self.distance > 0.0 { 1 } else { -1 };
-        }
+    fn enter(&mut self) {
+        self.next += if self.distance > 0.0 { 1 } else { -1 };
+    }
+
+    fn stop_at(&mut self, place: f64) {
+        (self.start, self.distance, self.hit) = (place, 0.0, true);
     }
 }
 
 impl Terrain<'_> {
     /// Where the box's corner ends up, and whether a tile stopped it on each axis. The numbers must be finite.
     pub fn slide(&self, body: Rect, [dx, dy]: [f64; 2]) -> ([f64; 2], [bool; 2]) {
-        let (bounds, size) = (self.layout.bounds, self.layout.size);
-        let [width, height] = self.layout.tile.map(f64::from);
-        let mut across = Sweep::new(body.x, body.width, dx, bounds.x, width, size.width());
-        let mut up = Sweep::new(body.y, body.height, dy, bounds.y, height, size.height());
+        let sweeps = |layout: &Layout| {
+            let (bounds, size, [width, height]) = (layout.bounds, layout.size, layout.tile.map(f64::from));
+            let across = Sweep::new(body.x, body.width, dx, bounds.x, width, size.width());
+            [across, Sweep::new(body.y, body.height, dy, bounds.y, height, size.height())]
+        };
+        // The terrain's own grid comes last.
+        let mut grids: Vec<_> = self.odd.iter().map(|layer| layer.layout).chain([self.layout]).map(sweeps).collect();
         loop {
-            let (time_across, time_up) = (across.entry_time(), up.entry_time());
-            if time_across < 1.0 && time_across <= time_up {
-                let solid = |y| self.solidity(Cell::new(across.next, y)) == Solidity::Solid;
-                across.enter(up.span(time_across).any(solid));
-            } else if time_up < 1.0 {
-                let stopper = if dy < 0.0 { Solidity::Platform } else { Solidity::Solid };
-                let solid = |x| self.solidity(Cell::new(x, up.next)) >= stopper;
-                up.enter(across.span(time_up).any(solid));
-            } else {
+            let (mut time, mut grid, mut axis) = (1.0, 0, 0);
+            for each_axis in [0, 1] {
+                for (each_grid, sweeps) in grids.iter().enumerate() {
+                    let entry = sweeps[each_axis].entry_time();
+                    if entry < time {
+                        (time, grid, axis) = (entry, each_grid, each_axis);
+                    }
+                }
+            }
+            let [across, up] = &grids[grid];
+            if time == 1.0 {
                 return ([across.start + across.distance, up.start + up.distance], [across.hit, up.hit]);
+            }
+            let solidity =
+                |cell| self.odd.get(grid).map_or_else(|| self.plain_solidity(cell), |layer| layer.solidity(cell));
+            let is_blocked = if axis == 0 {
+                up.span(time).any(|y| solidity(Cell::new(across.next, y)) == Solidity::Solid)
+            } else {
+                let stopper = if dy < 0.0 { Solidity::Platform } else { Solidity::Solid };
+                across.span(time).any(|x| solidity(Cell::new(x, up.next)) >= stopper)
+            };
+            if is_blocked {
+                let contact = grids[grid][axis].contact();
+                grids.iter_mut().for_each(|sweeps| sweeps[axis].stop_at(contact));
+            } else {
+                grids[grid][axis].enter();
             }
         }
     }

@@ -33,14 +33,17 @@ struct Sides {
 
 impl Map {
     /// The edges of [`Map::each_solid`].
-    pub fn edges(&self, layers: Range<usize>, all_objects: bool) -> Result<Vec<Edge>, String> {
+    pub fn edges(&self, layers: Range<usize>, alone: bool) -> Result<Vec<Edge>, String> {
         let (mut sides, mut row) = (Sides::default(), None::<Solid>);
         let is_square = matches!(self.layout.orientation, Orientation::Orthogonal { .. });
         let everywhere = Rect::new(-1e9, -1e9, 2e9, 2e9);
         // Most of a large map is rows of whole cells, and those are added as one box each.
-        self.each_solid(layers, all_objects, everywhere, |solid| match &mut row {
+        self.each_solid(layers, alone, everywhere, |solid| match &mut row {
             _ if !is_square || !matches!(solid.maker, Maker::Whole(..)) => sides.add(&solid),
-            Some(row) if row.is_platform == solid.is_platform && row.points[1] == solid.points[0] => {
+            Some(row)
+                if row.is_platform == solid.is_platform
+                    && [row.points[1], row.points[2]] == [solid.points[0], solid.points[3]] =>
+            {
                 row.points[1..3].copy_from_slice(&solid.points[1..3]);
             }
             _ => row.replace(solid).iter().for_each(|row| sides.add(row)),

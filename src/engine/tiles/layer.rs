@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Object, Placed, Properties, Rgba, Source, WHITE};
+use super::pile::Pile;
+use super::{Object, Patch, Placed, Properties, Rgba, Source, WHITE};
 use crate::engine::grid::{Cell, Size};
 
 /// Names a layer for as long as it exists, through reloads that move it.
@@ -11,7 +12,7 @@ pub struct LayerId(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Origin {
-    /// With the id that Tiled gave it; old files have none, and so 0.
+    /// With the id that its editor gave it, or 0 if it has none.
     File(u32),
     Game,
 }
@@ -44,6 +45,8 @@ pub struct Layer {
     /// The place of its group, which is always earlier in the map's list.
     pub(super) parent: Option<usize>,
     pub(super) parallax: [f64; 2],
+    /// Whether parallax changes its size too, as LDtk's can.
+    pub(super) parallax_scales: bool,
     pub(super) origin: Origin,
     /// The settings as loaded, so that a reload can tell which the game changed.
     pub(super) saved: Settings,
@@ -63,15 +66,18 @@ pub enum Content {
         corner: [f64; 2],
         repeat: [bool; 2],
     },
+    /// An LDtk level's background.
+    Backdrop(Patch),
     Group,
 }
 
 impl Content {
     pub fn kind(&self) -> &'static str {
         match self {
+            Self::Tiles(grid) if grid.values().is_some() => "integers",
             Self::Tiles(_) => "tiles",
             Self::Objects { .. } => "objects",
-            Self::Image { .. } => "image",
+            Self::Image { .. } | Self::Backdrop(_) => "image",
             Self::Group => "group",
         }
     }
@@ -95,6 +101,7 @@ pub struct TileGrid {
     /// Empty until a cell is tinted.
     pub(super) tints: Arc<Vec<Rgba>>,
     pub(super) saved: Saved,
+    pub(super) pile: Option<Arc<Pile>>,
 }
 
 /// What a file said that the cells were, so that a reload can tell which the game changed.
@@ -107,7 +114,13 @@ pub(super) enum Saved {
 
 impl TileGrid {
     pub(super) fn new(size: Size) -> Self {
-        Self { size, cells: vec![Placed::default(); size.count()].into(), tints: Arc::default(), saved: Saved::NoFile }
+        Self {
+            size,
+            cells: vec![Placed::default(); size.count()].into(),
+            tints: Arc::default(),
+            saved: Saved::NoFile,
+            pile: None,
+        }
     }
 
     #[inline]
@@ -166,6 +179,9 @@ impl TileGrid {
 
     pub(super) fn bytes(&self) -> usize {
         let saved = if let Saved::Cells(cells) = &self.saved { size_of_val(&cells[..]) } else { 0 };
-        size_of_val(&self.cells[..]) + size_of_val(&self.tints[..]) + saved
+        size_of_val(&self.cells[..])
+            + size_of_val(&self.tints[..])
+            + saved
+            + self.pile.as_ref().map_or(0, |pile| pile.bytes())
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::layer::{Origin, Settings};
 use super::layout::Layout;
 use super::tile::multiply;
 use super::tileset::Tiles;
+use super::world::Site;
 use super::{
-    Animation, Content, Layer, LayerId, Object, Orientation, Properties, Rgba, Solidity, Source, TileGrid, Tileset,
+    Animation, Content, Layer, LayerId, Object, Orientation, Properties, Rgba, Solidity, Source, Subject, TileGrid,
+    Tileset,
 };
 use crate::engine::grid::Size;
 
@@ -27,6 +30,10 @@ pub struct Map {
     pub class: String,
     pub properties: Properties,
     pub background: Option<Rgba>,
+    /// If it is a level of a world.
+    pub site: Option<Arc<Site>>,
+    /// The map's own cells are those of the first layer that has any, from this one on.
+    pub(super) main_layer: usize,
     /// The middle of the view, when parallax is on.
     pub parallax_view: Option<[f64; 2]>,
     /// With this point in the middle of the view, parallax shifts nothing.
@@ -35,11 +42,11 @@ pub struct Map {
     pub(super) next_layer_id: u32,
 }
 
-/// What the game has said about tiles, which outlives a reload.
+/// What the game has said about tiles and values, which outlives a reload.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rules {
-    pub solidities: BTreeMap<u32, Solidity>,
-    pub costs: BTreeMap<u32, f64>,
+    pub solidities: BTreeMap<Subject, Solidity>,
+    pub costs: BTreeMap<Subject, f64>,
     pub animations: BTreeMap<u32, Option<Animation>>,
 }
 
@@ -61,6 +68,8 @@ impl Map {
             class: String::new(),
             properties: Properties::new(),
             background: None,
+            site: None,
+            main_layer: 0,
             parallax_view: None,
             parallax_origin: [0.0; 2],
             rules: Rules::default(),
@@ -88,11 +97,31 @@ impl Map {
 
     /// Fails if one more tile layer would pass the limits.
     pub fn check_room_for_layer(&self) -> Result<(), String> {
-        let grids = self.layers.iter().filter_map(Layer::grid).count() + 1;
-        if grids * self.layout.size.count() > MAX_TOTAL_CELLS || self.layers.len() >= MAX_LAYERS {
+        self.check_room_for_cells(self.layout.size)
+    }
+
+    pub(super) fn check_room_for_cells(&self, size: Size) -> Result<(), String> {
+        if self.cell_count() + size.count() > MAX_TOTAL_CELLS || self.layers.len() >= MAX_LAYERS {
             return Err(format!("a map may have at most {MAX_LAYERS} layers, with {MAX_TOTAL_CELLS} cells in all"));
         }
         Ok(())
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.layers.iter().filter_map(Layer::grid).map(|grid| grid.size.count()).sum()
+    }
+
+    /// The layer that the map's own `get` and `set` mean.
+    #[inline]
+    pub fn cell_layer(&self) -> Option<usize> {
+        (self.main_layer..self.layers.len()).find(|&index| self.layers[index].grid().is_some())
+    }
+
+    /// Where a layer's cells lie. Only LDtk's layers have grids of their own.
+    #[inline]
+    pub fn layout_of(&self, index: usize) -> &Layout {
+        let pile = self.layers.get(index).and_then(Layer::grid).and_then(|grid| grid.pile.as_ref());
+        pile.map_or(&self.layout, |pile| &pile.layout)
     }
 
     pub(super) fn new_grid(&self) -> Result<TileGrid, String> {
@@ -114,6 +143,7 @@ impl Map {
             content,
             parent: None,
             parallax: [1.0; 2],
+            parallax_scales: false,
             origin,
             saved: Settings::default(),
         }))
@@ -172,14 +202,18 @@ impl Map {
         })
     }
 
-    pub fn set_solidity(&mut self, tile: u32, solidity: Solidity) {
-        self.rules.solidities.insert(tile, solidity);
-        self.tiles.set_solidity(tile, solidity);
+    pub fn set_solidity(&mut self, subject: Subject, solidity: Solidity) {
+        self.rules.solidities.insert(subject, solidity);
+        if let Subject::Tile(tile) = subject {
+            self.tiles.set_solidity(tile, solidity);
+        }
     }
 
-    pub fn set_cost(&mut self, tile: u32, cost: f64) {
-        self.rules.costs.insert(tile, cost);
-        self.tiles.set_cost(tile, cost);
+    pub fn set_cost(&mut self, subject: Subject, cost: f64) {
+        self.rules.costs.insert(subject, cost);
+        if let Subject::Tile(tile) = subject {
+            self.tiles.set_cost(tile, cost);
+        }
     }
 
     pub fn set_animation(&mut self, tile: u32, animation: Option<Animation>) {
@@ -189,10 +223,10 @@ impl Map {
 
     /// Tells new tiles what the game said about the old ones.
     pub(super) fn apply_rules(&mut self) {
-        let Self { rules, tiles, .. } = self;
-        rules.solidities.iter().for_each(|(&tile, &solidity)| tiles.set_solidity(tile, solidity));
-        rules.costs.iter().for_each(|(&tile, &cost)| tiles.set_cost(tile, cost));
-        rules.animations.iter().for_each(|(&tile, animation)| tiles.set_animation(tile, animation.clone()));
+        let Rules { solidities, costs, animations } = std::mem::take(&mut self.rules);
+        solidities.into_iter().for_each(|(subject, solidity)| self.set_solidity(subject, solidity));
+        costs.into_iter().for_each(|(subject, cost)| self.set_cost(subject, cost));
+        animations.into_iter().for_each(|(tile, animation)| self.set_animation(tile, animation));
     }
 
     /// Roughly the memory that the map holds.
@@ -200,8 +234,9 @@ impl Map {
         let layer_bytes = |layer: &Layer| match &layer.content {
             Content::Tiles(grid) => grid.bytes(),
             Content::Objects { objects, .. } => objects.iter().map(Object::bytes).sum(),
-            Content::Image { .. } | Content::Group => 0,
+            Content::Image { .. } | Content::Backdrop(_) | Content::Group => 0,
         };
-        self.tiles.bytes() + size_of_val(&self.layers[..]) + self.layers.iter().map(layer_bytes).sum::<usize>()
+        let site = self.site.as_ref().map_or(0, |site| site.bytes());
+        site + self.tiles.bytes() + size_of_val(&self.layers[..]) + self.layers.iter().map(layer_bytes).sum::<usize>()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::masked::Masked;
 use super::tile::multiply;
 use super::tileset::Tile;
 use super::{Content, Flips, Map, Object, Orientation, Placed, Rect, Rgba, Shape, Source, TileGrid, WHITE};
@@ -56,15 +57,25 @@ impl Map {
             let parallax = self.parallax_shift(index);
             let offset = [settings.offset[0] + parallax[0], settings.offset[1] + parallax[1]];
             let painter = Painter { map: self, view, time, offset, tint };
+            let masked = Masked::new(self, index, view, time, offset, tint);
             match &self.layers[index].content {
-                Content::Tiles(grid) => painter.tiles(grid, &mut stamp),
+                Content::Tiles(grid) => match &grid.pile {
+                    Some(pile) => masked.pile(grid, pile, &mut stamp),
+                    None => painter.tiles(grid, &mut stamp),
+                },
                 Content::Objects { objects, drawn } => {
-                    let shown = drawn.iter().map(|&index| &objects[index]).filter(|object| painter.shows(object));
-                    shown.filter_map(|object| painter.object(object)).for_each(&mut stamp);
+                    for object in drawn.iter().map(|&index| &objects[index]) {
+                        match &object.entity {
+                            Some(entity) => masked.patches(&entity.patches, object.opacity, &mut stamp),
+                            None if painter.shows(object) => painter.object(object).into_iter().for_each(&mut stamp),
+                            None => {}
+                        }
+                    }
                 }
                 Content::Image { source: Some(source), corner, repeat } => {
                     painter.image(*source, *corner, *repeat, &mut stamp);
                 }
+                Content::Backdrop(patch) => masked.patches(&[*patch], 1.0, &mut stamp),
                 Content::Image { source: None, .. } | Content::Group => {}
             }
         }
@@ -198,7 +209,7 @@ impl Painter<'_> {
     }
 }
 
-fn faded([red, green, blue, alpha]: Rgba, opacity: f64) -> Rgba {
+pub(super) fn faded([red, green, blue, alpha]: Rgba, opacity: f64) -> Rgba {
     [red, green, blue, (f64::from(alpha) * opacity).round() as u8]
 }
 

@@ -14,8 +14,7 @@ impl Map {
     /// On failure nothing changes.
     pub fn take_over(&mut self, fresh: Map) -> Result<(), String> {
         let added = self.layers.iter().filter(|layer| layer.origin == Origin::Game).count();
-        let grids = added + fresh.layers.iter().filter_map(Layer::grid).count();
-        if grids.saturating_mul(fresh.layout.size.count()) > MAX_TOTAL_CELLS {
+        if added.saturating_mul(fresh.layout.size.count()).saturating_add(fresh.cell_count()) > MAX_TOTAL_CELLS {
             return Err(format!("with the game's own layers, the map would have over {MAX_TOTAL_CELLS} cells"));
         }
         let old = std::mem::replace(self, fresh);
@@ -72,14 +71,15 @@ impl Map {
 
     /// Hashes all that a game can see of the map.
     pub fn describe(&self, hasher: &mut impl Hasher) {
-        let Map { layout, tiles, class, properties, background, parallax_view, rules, .. } = self;
-        format!("{:?}", (layout, tiles, class, properties, background, parallax_view, rules)).hash(hasher);
-        for Layer { name, class, properties, settings, content, parallax, .. } in &self.layers {
-            format!("{:?}", (name, class, properties, settings, parallax)).hash(hasher);
+        let Map { layout, tiles, class, properties, background, parallax_view, rules, site, .. } = self;
+        format!("{:?}", (layout, tiles, class, properties, background, parallax_view, rules, site)).hash(hasher);
+        for Layer { name, class, properties, settings, content, parallax, parallax_scales, .. } in &self.layers {
+            format!("{:?}", (name, class, properties, settings, parallax, parallax_scales)).hash(hasher);
             match content {
                 Content::Tiles(grid) => {
                     grid.cells.iter().for_each(|cell| cell.0.hash(hasher));
                     grid.tints.hash(hasher);
+                    grid.pile.iter().for_each(|pile| pile.describe(hasher));
                 }
                 other => format!("{other:?}").hash(hasher),
             }
@@ -143,7 +143,11 @@ fn merge_cells(fresh: &mut [Placed], saved: &[Placed], played: &[Placed]) {
     }
 }
 
-fn keep_rules<T: Clone + PartialEq>(fresh: &mut BTreeMap<u32, T>, saved: &BTreeMap<u32, T>, played: &BTreeMap<u32, T>) {
+fn keep_rules<K: Copy + Ord, T: Clone + PartialEq>(
+    fresh: &mut BTreeMap<K, T>,
+    saved: &BTreeMap<K, T>,
+    played: &BTreeMap<K, T>,
+) {
     for (tile, rule) in played {
         if fresh.get(tile) == saved.get(tile) {
             fresh.insert(*tile, rule.clone());

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::ops::Range;
 
 use super::tiled::solidity_of;
-use super::{Content, Flips, Map, Object, Placed, Rect, Shape, Solidity, Stamp, TileGrid, Turn};
+use super::{Content, Flips, Layout, Map, Object, Placed, Rect, Shape, Solidity, Stamp, Subject, TileGrid, Turn};
 use crate::engine::grid::Cell;
 use crate::engine::polygon;
 use crate::engine::render::Point;
@@ -55,8 +55,9 @@ impl Solid {
 type Outline = (Vec<Point>, bool);
 
 impl Map {
-    /// Visits the solids of some layers that touch `area`. If `all_objects`, an object needs no property to be one.
-    pub fn each_solid(&self, layers: Range<usize>, all_objects: bool, area: Rect, mut visit: impl FnMut(Solid)) {
+    /// Visits the solids of some layers that touch `area`. In a layer that is asked `alone`, an object
+    /// needs no property to be one, and nor does a value.
+    pub fn each_solid(&self, layers: Range<usize>, alone: bool, area: Rect, mut visit: impl FnMut(Solid)) {
         let mut visit = |solid: Solid| {
             let bounds = Rect::around(&solid.points);
             if bounds.x <= area.right() && area.x <= bounds.right() && bounds.y <= area.top() && area.y <= bounds.top()
@@ -67,28 +68,51 @@ impl Map {
         for index in layers {
             let settings = self.effective(index);
             match &self.layers[index].content {
-                Content::Tiles(grid) => self.solid_cells(grid, settings.solid, area, &mut visit),
+                Content::Tiles(grid) => match (grid.values(), self.layout_of(index)) {
+                    (Some(values), layout) => {
+                        solid_values(
+                            grid,
+                            layout,
+                            &self.solidities_of(values, settings.solid, alone),
+                            area,
+                            &mut visit,
+                        );
+                    }
+                    (None, layout) => self.solid_cells(grid, layout, settings.solid, area, &mut visit),
+                },
                 Content::Objects { objects, .. } => {
-                    let usual = if settings.solid || all_objects { Solidity::Solid } else { Solidity::Open };
+                    let usual = if settings.solid || alone { Solidity::Solid } else { Solidity::Open };
                     objects.iter().for_each(|object| self.solid_object(object, usual, settings.offset, &mut visit));
                 }
-                Content::Image { .. } | Content::Group => {}
+                Content::Image { .. } | Content::Backdrop(_) | Content::Group => {}
             }
         }
     }
 
-    fn solid_cells(&self, grid: &TileGrid, all_solid: bool, area: Rect, visit: &mut impl FnMut(Solid)) {
-        let reach = self.tiles.reach(self.layout.tile.map(f64::from));
-        let around = Rect::new(area.x - reach, area.y - reach, area.width + 2.0 * reach, area.height + 2.0 * reach);
-        self.layout.each_cell_in(around, |cell| {
-            let placed = grid.get(cell);
+    fn solid_cells(
+        &self,
+        grid: &TileGrid,
+        layout: &Layout,
+        all_solid: bool,
+        area: Rect,
+        visit: &mut impl FnMut(Solid),
+    ) {
+        let cell_size = layout.tile.map(f64::from);
+        // Only Tiled's tiles have shapes, which can lie outside their cells.
+        let reach = match grid.pile {
+            Some(_) if !all_solid && !self.tiles.has_solids() => return,
+            Some(_) => cell_size[0],
+            None => self.tiles.reach(cell_size),
+        };
+        layout.each_cell_in(area.grown(reach), |cell| {
+            let placed = grid.size.index(cell).map(|index| grid.most_solid(index, &self.tiles)).unwrap_or_default();
             let tile = placed.tile();
             if tile == 0 {
                 return;
             }
             let notes = self.tiles.notes(tile);
             let is_shaped = notes.is_some_and(|notes| notes.objects.iter().any(is_drawn_shape));
-            let is_let_through = self.rules.solidities.contains_key(&tile)
+            let is_let_through = self.rules.solidities.contains_key(&Subject::Tile(tile))
                 || notes.is_some_and(|notes| solidity_of(&notes.properties).is_some());
             let solidity = match self.tiles.solidity(tile) {
                 Solidity::Open if all_solid || is_shaped && !is_let_through => Solidity::Solid,
@@ -98,7 +122,7 @@ impl Map {
             match self.stamp_of_cell(cell, placed).filter(|_| is_shaped) {
                 Some(stamp) => self.shapes(placed, &stamp, solidity, Maker::Shaped(cell, tile)).for_each(&mut *visit),
                 None => {
-                    let outline = (self.layout.outline(cell), true);
+                    let outline = (layout.outline(cell), true);
                     Solid::new(outline, solidity, Maker::Whole(cell, tile)).into_iter().for_each(&mut *visit);
                 }
             }
@@ -140,6 +164,17 @@ impl Map {
             Solid::new((points.into_iter().map(place).collect(), is_closed), solidity, maker)
         })
     }
+}
+
+fn solid_values(grid: &TileGrid, layout: &Layout, solidities: &[Solidity], area: Rect, visit: &mut impl FnMut(Solid)) {
+    layout.each_cell_in(area.grown(layout.tile[0].into()), |cell| {
+        let value = grid.get(cell).tile();
+        if let Some(&solidity) = solidities.get(value as usize).filter(|&&solidity| solidity != Solidity::Open) {
+            Solid::new((layout.outline(cell), true), solidity, Maker::Whole(cell, value))
+                .into_iter()
+                .for_each(&mut *visit);
+        }
+    });
 }
 
 fn is_drawn_shape(object: &Object) -> bool {

@@ -22,7 +22,7 @@ impl Dice {
 fn sheet_map(width: i64, height: i64) -> Map {
     let cells = (0..4).map(|index| Source { image: 0, x: index * 16, y: 0, width: 16, height: 16 });
     let mut map = Map::from_sheet(Size::new(width, height).unwrap(), [16, 16], cells).unwrap();
-    map.set_solidity(1, Solidity::Solid);
+    map.set_solidity(Subject::Tile(1), Solidity::Solid);
     map
 }
 
@@ -110,7 +110,7 @@ fn a_moving_box_never_ends_in_a_wall_and_stops_only_against_one() {
         for step in 0..500 {
             let reach = [3.0, 40.0, 1e9][step % 3];
             let by = [dice.between(-reach, reach), dice.between(-reach, reach)];
-            let ([x, y], hit) = map.terrain(0..1).slide(body, by);
+            let ([x, y], hit) = map.terrain(0..1, false).slide(body, by);
             assert!(hit[0] || x == body.x + by[0], "seed {seed}, step {step}");
             assert!(hit[1] || y == body.y + by[1], "seed {seed}, step {step}");
             body = Rect { x, y, ..body };
@@ -125,7 +125,7 @@ fn a_box_cannot_slip_between_tiles_that_meet_at_their_corners() {
     let mut map = sheet_map(10, 10);
     (0..10).for_each(|index| put(&mut map, Cell::new(index, 9 - index), 1));
     for side in [0.0, 1.0, 16.0] {
-        let ([x, y], hit) = map.terrain(0..1).slide(Rect::new(16.0, 16.0, side, side), [500.0, 500.0]);
+        let ([x, y], hit) = map.terrain(0..1, false).slide(Rect::new(16.0, 16.0, side, side), [500.0, 500.0]);
         assert!(x + side < 80.001 && y + side < 80.001 && hit == [true, true], "a box of {side} reached {x}, {y}");
     }
 }

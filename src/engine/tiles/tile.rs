@@ -13,6 +13,16 @@ pub fn multiply(a: Rgba, b: Rgba) -> Rgba {
     [0, 1, 2, 3].map(|channel| ((u32::from(a[channel]) * u32::from(b[channel]) + 127) / 255) as u8)
 }
 
+/// `#RRGGBB` or `#AARRGGBB`, with or without the `#`.
+pub(super) fn color(text: &str) -> Result<Rgba, String> {
+    let digits = text.trim_start_matches('#');
+    match (u32::from_str_radix(digits, 16).map(u32::to_be_bytes), digits.len()) {
+        (Ok([_, red, green, blue]), 6) => Ok([red, green, blue, 255]),
+        (Ok([alpha, red, green, blue]), 8) => Ok([red, green, blue, alpha]),
+        _ => Err(format!("\"{text:.40}\" is not a colour")),
+    }
+}
+
 /// For boxes whose sizes are not negative.
 impl Rect {
     pub fn right(&self) -> f64 {
@@ -30,6 +40,17 @@ impl Rect {
     pub fn overlaps(&self, other: &Self) -> bool {
         self.x < other.right() && other.x < self.right() && self.y < other.top() && other.y < self.top()
     }
+
+    /// The part that lies in another, if any does.
+    pub(super) fn within(&self, other: &Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let part = Self::new(x, y, self.right().min(other.right()) - x, self.top().min(other.top()) - y);
+        (part.width > 0.0 && part.height > 0.0).then_some(part)
+    }
+
+    pub(super) fn grown(self, margin: f64) -> Self {
+        Self::new(self.x - margin, self.y - margin, self.width + 2.0 * margin, self.height + 2.0 * margin)
+    }
 }
 
 /// A part of one of a map's images, in pixels from the image's top-left corner.
@@ -45,6 +66,12 @@ pub struct Source {
 impl Source {
     pub fn size(&self) -> [f64; 2] {
         [self.width.into(), self.height.into()]
+    }
+
+    /// As much of a rectangle, from its own top-left corner, as it holds.
+    pub(super) fn part(&self, x: u32, y: u32, width: u32, height: u32) -> Option<Self> {
+        let (width, height) = (width.min(self.width.saturating_sub(x)), height.min(self.height.saturating_sub(y)));
+        (width > 0 && height > 0).then(|| Self { image: self.image, x: self.x + x, y: self.y + y, width, height })
     }
 }
 

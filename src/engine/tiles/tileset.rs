@@ -1,11 +1,12 @@
 //! The tiles that a map's cells refer to by number: their pictures, animations and rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Object, Properties, Source};
 
 /// The highest tile number. Tiles are looked up in arrays, so this bounds their memory.
 pub const MAX_TILE: u32 = 1 << 20;
+pub const MAX_TILESETS: usize = 1024;
 
 /// What the tiles cut from one sheet, or gathered in one collection, have in common.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,8 @@ pub struct Notes {
     pub properties: Properties,
     /// Collision shapes, from the tile's bottom-left corner.
     pub objects: Vec<Object>,
+    /// LDtk's custom data.
+    pub data: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +89,12 @@ pub struct Tiles {
     costs: BTreeMap<u32, f64>,
     animations: BTreeMap<u32, Animation>,
     notes: BTreeMap<u32, Notes>,
+    /// The tiles that have each of LDtk's enum tags.
+    pub tags: BTreeMap<String, BTreeSet<u32>>,
+    /// Whether any tile has ever been solid, or a platform.
+    has_solids: bool,
+    /// How far any tileset shifts its tiles: in pixels, and in cells.
+    furthest_shift: [f64; 2],
     /// The longest side of any tile's picture.
     longest_side: f64,
 }
@@ -93,6 +102,8 @@ pub struct Tiles {
 impl Tiles {
     /// Starts a tileset, which the tiles added next belong to.
     pub(super) fn begin_set(&mut self, set: Tileset) {
+        let furthest = &mut self.furthest_shift[usize::from(set.fills_cell)];
+        *furthest = furthest.max(set.offset[0].abs()).max(set.offset[1].abs());
         self.sets.push(set);
     }
 
@@ -144,6 +155,14 @@ impl Tiles {
         self.solidities.get(number as usize).copied().unwrap_or_default()
     }
 
+    pub(super) fn solidities(&self) -> &[Solidity] {
+        &self.solidities
+    }
+
+    pub(super) fn has_solids(&self) -> bool {
+        self.has_solids
+    }
+
     pub(super) fn costs(&self) -> &BTreeMap<u32, f64> {
         &self.costs
     }
@@ -151,20 +170,17 @@ impl Tiles {
     /// How far any tile's picture can lie from the corner of a cell of this size, flipped or turned.
     pub(super) fn reach(&self, cell: [f64; 2]) -> f64 {
         let cell_side = cell[0].max(cell[1]);
-        let offset = |set: &Tileset| {
-            let scale = if set.fills_cell { cell_side } else { 1.0 };
-            set.offset[0].abs().max(set.offset[1].abs()) * scale
-        };
-        self.longest_side.max(cell_side) + self.sets.iter().map(offset).fold(0.0, f64::max)
+        self.longest_side.max(cell_side) + self.furthest_shift[0].max(self.furthest_shift[1] * cell_side)
     }
 
-    pub(super) fn set_notes(&mut self, number: u32, notes: Notes) {
-        self.notes.insert(number, notes);
+    pub(super) fn notes_mut(&mut self, number: u32) -> &mut Notes {
+        self.notes.entry(number).or_default()
     }
 
     pub(super) fn set_solidity(&mut self, number: u32, solidity: Solidity) {
         if let Some(slot) = self.solidities.get_mut(number as usize) {
             *slot = solidity;
+            self.has_solids |= solidity != Solidity::Open;
         }
     }
 
@@ -182,6 +198,7 @@ impl Tiles {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.tiles[..]) + self.solidities.len()
+        let data: usize = self.notes.values().flat_map(|notes| &notes.data).map(String::len).sum();
+        size_of_val(&self.tiles[..]) + self.solidities.len() + data
     }
 }

@@ -9,7 +9,7 @@ use crate::hosts::crash_report;
 
 /// What editors, systems and `sconce test` leave about, in lower case.
 const NAMES: [&str; 5] = ["thumbs.db", "desktop.ini", "__macosx", "lcov.info", "4913"];
-const ENDINGS: [&str; 21] = [
+const ENDINGS: [&str; 20] = [
     "~",
     "___",
     ".lua.save",
@@ -23,7 +23,6 @@ const ENDINGS: [&str; 21] = [
     ".crswap",
     ".kate-swp",
     ".tiled-session",
-    ".tiled-project",
     ".sublime-project",
     ".sublime-workspace",
     ".code-workspace",
@@ -42,6 +41,7 @@ pub fn is_leftover(top: &Path, path: &str, is_folder: bool) -> bool {
     }
     if is_folder {
         return path == "spec"
+            || is_ldtk_backups(&file)
             || output::is_shipped_folder(&file)
             || is_save_folder(&file)
             || is_saved_by_game(top, path);
@@ -52,6 +52,11 @@ pub fn is_leftover(top: &Path, path: &str, is_folder: bool) -> bool {
         || strip_extension(&name, "zip").is_some() && archive::is_ours(&file)
         || name == crash_report::LOG
         || name == crash_report::RECORDING
+}
+
+/// LDtk keeps old copies of `world.ldtk` in `world/backups`.
+fn is_ldtk_backups(folder: &Path) -> bool {
+    folder.ends_with("backups") && folder.parent().is_some_and(|own| own.with_added_extension("ldtk").is_file())
 }
 
 /// Whether `--save-dir` has pointed here. The store makes its lock before it writes anything else.

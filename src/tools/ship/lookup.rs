@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use mlua::Table;
 
+use super::maps;
 use super::mentions::{Mention, Spelling, Use};
 use crate::engine::api::assets::{self, AssetKey};
 use crate::engine::api::graphics::shader_folder;
@@ -15,13 +16,13 @@ use crate::engine::project::{Files, GamePath, Project, Root};
 use crate::engine::render::Image;
 use crate::engine::script::{self, Mode, Settings};
 use crate::engine::text;
-use crate::engine::tiles::tiled;
+use crate::engine::tiles;
 use crate::tools::testing;
 
 /// The kinds of file that a string may name without its extension.
-const MEDIA: [&str; 22] = [
+const MEDIA: [&str; 24] = [
     "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "pdf", "wav", "ogg", "mp3", "flac", "m4a", "caf",
-    "aiff", "tmx", "tmj", "ttf", "otf", "ttc", "fnt",
+    "aiff", "tmx", "tmj", "ldtk", "world", "ttf", "otf", "ttc", "fnt",
 ];
 
 /// What a mention turned out to mean.
@@ -160,7 +161,7 @@ impl Lookup {
         self.runtime.lua.globals().get("package")
     }
 
-    /// The files that a Tiled map, an Aseprite sheet or a BMFont file refers to, and what is wrong with it.
+    /// The files that a map or world, an Aseprite sheet or a BMFont file refers to, and what is wrong with it.
     pub fn parts_of(&self, file: &GamePath) -> (Vec<GamePath>, Result<(), String>) {
         let extension = file.extension();
         if ["aseprite", "ase", "gif", "webp", "bmp"].contains(&extension.as_str()) {
@@ -178,10 +179,10 @@ impl Lookup {
                 };
             }
         }
-        if !["tmx", "tmj", "json"].contains(&extension.as_str()) {
+        if !tiles::EXTENSIONS.contains(&extension.as_str()) {
             return (Vec::new(), Ok(()));
         }
-        // Other data may be JSON too, and a map's loader reports text that it cannot read.
+        // A map's loader reports text that it cannot read.
         let text = text::lossy_lines(&self.files().read(file).unwrap_or_default());
         if let Ok(sheet) = aseprite::parse(&text, None) {
             if let Err(error) = self.files().read_text(file) {
@@ -196,39 +197,9 @@ impl Lookup {
                 if found.is_empty() { Err(format!("{file}: {}", self.files().missing(&image))) } else { Ok(()) };
             return (found, result);
         }
-        if extension == "json" && !(text.contains("\"tilesets\"") && text.contains("\"orientation\"")) {
+        if extension == "json" && !maps::is_map(&text) {
             return (Vec::new(), Ok(()));
         }
-        let mut reader = MapReader { lookup: self, top: GamePath::top(file.root()), read: Vec::new() };
-        let result = tiled::load(file.relative(), &mut reader).map(drop);
-        (reader.read, result)
-    }
-}
-
-/// Notes each file that loading a map asks for.
-struct MapReader<'a> {
-    lookup: &'a Lookup,
-    top: GamePath,
-    read: Vec<GamePath>,
-}
-
-impl MapReader<'_> {
-    fn bytes(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        let path = self.top.join(path)?;
-        let file = self.lookup.files_named(&path, true).into_iter().next().unwrap_or(path);
-        let bytes = self.lookup.files().read(&file).map_err(|error| error.to_string())?;
-        self.read.push(file);
-        Ok(bytes)
-    }
-}
-
-impl tiled::Files for MapReader<'_> {
-    fn text(&mut self, path: &str) -> Result<String, String> {
-        text::decode(&self.bytes(path)?).map_err(|cause| format!("'{path}' {cause}"))
-    }
-
-    fn image(&mut self, path: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {
-        let image = Image::decode(&self.bytes(path)?).map_err(|cause| format!("'{path}': {cause}"))?;
-        Ok([image.width(), image.height()])
+        maps::parts_of(self, file)
     }
 }

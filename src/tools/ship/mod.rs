@@ -11,6 +11,7 @@ mod git;
 pub mod identity;
 mod leftovers;
 mod lookup;
+mod maps;
 mod mentions;
 pub mod notices;
 pub mod output;

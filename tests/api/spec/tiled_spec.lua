@@ -203,3 +203,30 @@ _:describe("A broken map", function()
     _:expect(select(2, pcall(load, "parts/letters.tsx"))).matches("letters%.tsx: this is not a Tiled map")
   end)
 end)
+
+_:describe("A map in a Tiled project", function()
+  _:before(function()
+    play.start()
+  end)
+
+  for _index, file in ipairs { "classes/rooms/room.tmx", "classes/rooms/room.tmj" } do
+    _:test("has its classes' types and defaults in " .. file, function()
+      local map = load(file)
+      _:expect(map.properties.lamp).equals {
+        glow = color(16, 32, 48),
+        hum = "assets/tiled/classes/rooms/buzz.wav",
+        reach = 3,
+        wick = { flame = color(255, 0, 0, 128), length = 5 },
+      }
+      _:expect(math.type(map.properties.lamp.reach)).is("float")
+      local lamp = map:object("lamp").properties
+      _:expect(lamp).equals { hum = "assets/tiled/classes/hum.wav", reach = 1, wick = { length = 5 } }
+    end)
+
+    _:test("takes the tileset that only a template uses in " .. file, function()
+      local map = load(file)
+      local letter = map:object("letter")
+      _:expect({ map:tileInfo(letter.tile).id, letter.properties.sound }).equals { 0, "thud" }
+    end)
+  end
+end)

@@ -10,12 +10,16 @@ use sconce::engine;
 /// Every file that a map refers to is the input too.
 struct OneFile<'a>(&'a str);
 
-impl tiles::tiled::Files for OneFile<'_> {
+impl tiles::Files for OneFile<'_> {
     fn text(&mut self, _: &str) -> Result<String, String> {
         Ok(self.0.into())
     }
 
-    fn image(&mut self, _: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {
+    fn beside(&mut self, _: &str) -> Vec<String> {
+        ["input.tiled-project", "map-1-2.tmx"].map(String::from).into()
+    }
+
+    fn image(&mut self, _: &tiles::Picture) -> Result<[u32; 2], String> {
         Ok([64, 64])
     }
 }
@@ -32,7 +36,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         let _ = (0..document.frames.len().min(8)).try_for_each(|frame| painter.frame(frame).map(drop));
     }
-    let _ = tiles::tiled::load("input.tmx", &mut OneFile(&text));
+    for name in ["input.tmx", "input.world", "input.ldtk"] {
+        let files = &mut OneFile(&text);
+        if let Ok(map) = tiles::MapFile::open(name, files).and_then(|file| file.load(0, files)) {
+            map.paint(0..map.layers.len(), tiles::Rect::new(0.0, 0.0, 64.0, 64.0), 0.0, drop);
+        }
+    }
     let _ = plist::parse(bytes);
 
     let lines = |source: &[u8]| source.iter().filter(|byte| **byte == b'\n').count();

@@ -29,7 +29,7 @@ pub fn on_layers<R>(layers: &Held<impl Layers>, search: impl FnOnce(&mut Terrain
         let problem = format!("the map must be orthogonal or isometric, but it is {}", map.layout.orientation.name());
         return Err(Fault::argument(1, problem));
     }
-    Ok(search(&mut map.terrain(layers.range(&map)?)))
+    Ok(search(&mut layers.terrain(&map)?))
 }
 
 pub fn on_functions<R>(call: &Call, search: impl FnOnce(&mut Functions) -> R) -> Result<R> {

@@ -83,7 +83,7 @@ fn shape(layers: &Held<impl Layers>, scale: Scale) -> Result<Shape> {
     let owner = layers.owner();
     let map = owner.map();
     // A layer that a save has removed has nothing solid in it.
-    let edges = map.edges(layers.range(&map).unwrap_or(0..0), layers.means_objects(&map))?;
+    let edges = map.edges(layers.range(&map).unwrap_or(0..0), layers.is_alone(&map))?;
     let scaled = |Edge { ends, neighbours, facing }| Edge {
         ends: ends.map(|end| scale.point(end)),
         neighbours: neighbours.map(|it| Some(scale.point(it?))),

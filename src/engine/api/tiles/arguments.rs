@@ -3,7 +3,7 @@
 use crate::engine::api::Call;
 use crate::engine::grid::Cell;
 use crate::engine::script::{Fault, Result};
-use crate::engine::tiles::{Flips, Map};
+use crate::engine::tiles::{Flips, Map, Values};
 
 /// Far outside any map, yet far from overflow.
 const FAR: i64 = 1_000_000_000;
@@ -24,6 +24,17 @@ pub fn cell_from(x: i64, y: i64) -> Cell {
 #[inline]
 pub fn tile_argument(call: &Call, position: usize, map: &Map) -> Result<u32> {
     tile_number(call.integer(position)?, position, map)
+}
+
+/// What a layer's cell can hold: one of its values if it has any, and otherwise a tile.
+#[inline]
+pub fn content_argument(call: &Call, position: usize, map: &Map, values: Option<&Values>) -> Result<u32> {
+    let Some(Values { meanings, .. }) = values else { return tile_argument(call, position, map) };
+    let number = call.integer(position)?;
+    u32::try_from(number).ok().filter(|value| *value == 0 || meanings.contains_key(value)).ok_or_else(|| {
+        let known: Vec<String> = meanings.keys().take(32).map(u32::to_string).collect();
+        Fault::argument(position, format!("the integer layer has no value {number}: it has {}", known.join(", ")))
+    })
 }
 
 #[inline]

@@ -10,7 +10,7 @@ use super::{Tilemap, tables};
 use crate::engine::api::carry::{Carrier, Carry, Digest};
 use crate::engine::api::{Api, Call, Held, Links, World};
 use crate::engine::script::{Color, Fault, Id, Object, Part, Result, World as _};
-use crate::engine::tiles::{Content, Layer, LayerId, Map, Placed, Settings};
+use crate::engine::tiles::{Content, Layer, LayerId, Layout, Map, Placed, Settings};
 
 #[derive(Clone)]
 pub struct TileLayer {
@@ -63,8 +63,13 @@ impl Layers for TileLayer {
         map.index_of(self.id).ok_or_else(|| "the layer has been removed from the map's file".into())
     }
 
-    fn means_objects(&self, map: &Map) -> bool {
-        map.index_of(self.id).is_some_and(|index| matches!(map.layers[index].content, Content::Objects { .. }))
+    fn is_alone(&self, map: &Map) -> bool {
+        map.index_of(self.id).is_some_and(|index| !matches!(map.layers[index].content, Content::Group))
+    }
+
+    #[inline]
+    fn layout<'a>(&self, map: &'a Map) -> &'a Layout {
+        map.index_of(self.id).map_or(&map.layout, |index| map.layout_of(index))
     }
 }
 
@@ -93,6 +98,7 @@ pub fn install(api: &Api) -> Result<()> {
         .getter("kind", |_, this| this.read(|layer| layer.content.kind()))
         .getter("class", |_, this| this.read(|layer| layer.class.clone()))
         .getter("properties", |call, this| this.read(|layer| tables::properties(call.lua, &layer.properties))?)
+        .getter("values", |call, this| this.read(|layer| tables::values(call.lua, layer))?)
         .getter("visible", |_, this| this.read(|layer| layer.settings.visible))
         .getter("solid", |_, this| this.read(|layer| layer.settings.solid))
         .getter("opacity", |_, this| this.read(|layer| layer.settings.opacity))

@@ -1,19 +1,19 @@
-//! Makes maps from sheets and from Tiled's files, and keeps them up with those files as they are saved.
+//! Makes maps from sheets and from Tiled's and LDtk's files, and keeps them up with those files as they are saved.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use mlua::Value;
+use mlua::{Table, Value};
 
-use super::Tilemap;
+use super::{Tilemap, tables};
 use crate::engine::api::assets;
 use crate::engine::api::graphics::{self, Bitmap, Sheet};
 use crate::engine::api::{Api, Call, Held, Runtime};
 use crate::engine::grid::Size;
 use crate::engine::project::GamePath;
-use crate::engine::render::{Color, Region};
+use crate::engine::render::{Color, Image, Region};
 use crate::engine::script::{Id, Result};
-use crate::engine::tiles::{Map, Source, tiled};
+use crate::engine::tiles::{EXTENSIONS, Files, Map, MapFile, Picture, Source, neighbours};
 
 #[derive(Clone)]
 pub(super) enum Origin {
@@ -31,10 +31,24 @@ pub fn from_sheet(call: &Call) -> Result<Value> {
 }
 
 pub fn from_file(call: &Call) -> Result<Value> {
-    let path = assets::path_argument(call, 1, &["tmx", "tmj", "json"])?;
+    let (path, name) = (assets::path_argument(call, 1, &EXTENSIONS)?, call.opt_string(2)?);
     let files = RefCell::default();
-    let (map, images) = read(call.runtime, &path, &files)?;
+    let mut reader = Reader::new(call.runtime, &path, &files);
+    let file = MapFile::open(path.relative(), &mut reader)?;
+    let (map, images) = (file.load(file.find(name.as_deref())?, &mut reader)?, reader.images);
     call.runtime.userdata(Tilemap::new(call.runtime, map, &images, Origin::File(path, files))?)
+}
+
+pub fn levels(call: &Call) -> Result<Table> {
+    let (path, list) = (assets::path_argument(call, 1, &["ldtk", "world", "json"])?, call.lua.create_table()?);
+    let levels = MapFile::open(path.relative(), &mut Reader::new(call.runtime, &path, &RefCell::default()))?.levels;
+    if levels.is_empty() {
+        return Err(format!("'{path}' is neither an LDtk project nor a Tiled world").into());
+    }
+    for (index, level) in levels.iter().enumerate() {
+        list.raw_push(tables::level(call.lua, level, &mut neighbours(&levels, index))?)?;
+    }
+    Ok(list)
 }
 
 fn cells_of(sheet: &Held<Sheet>) -> impl Iterator<Item = Source> {
@@ -57,19 +71,17 @@ fn refresh(runtime: &Runtime, this: &Tilemap, changed: &GamePath) -> Result<bool
         }
         Origin::File(_, files) if !files.borrow().contains(changed) => Ok(false),
         Origin::File(path, files) => {
-            let (fresh, images) = read(runtime, path, files)?;
-            this.take_over(runtime, fresh, &images).map(|()| true)
+            let mut reader = Reader::new(runtime, path, files);
+            let file = MapFile::open(path.relative(), &mut reader)?;
+            // LDtk renames levels as others are added, but never changes an iid.
+            let index = match this.map().site.as_ref().map(|site| &site.level) {
+                Some(level) => file.find(Some(&level.iid)).or_else(|_| file.find(Some(&level.name)))?,
+                None => 0,
+            };
+            let fresh = file.load(index, &mut reader)?;
+            this.take_over(runtime, fresh, &reader.images).map(|()| true)
         }
     }
-}
-
-fn read<'a>(
-    runtime: &'a Runtime,
-    path: &GamePath,
-    files: &RefCell<BTreeSet<GamePath>>,
-) -> Result<(Map, Vec<Held<'a, Bitmap>>)> {
-    let mut reader = Reader { runtime, top: GamePath::top(path.root()), files, images: Vec::new() };
-    Ok((tiled::load(path.relative(), &mut reader)?, reader.images))
 }
 
 struct Reader<'a, 'f> {
@@ -79,16 +91,25 @@ struct Reader<'a, 'f> {
     images: Vec<Held<'a, Bitmap>>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a, 'f> Reader<'a, 'f> {
+    fn new(runtime: &'a Runtime, path: &GamePath, files: &'f RefCell<BTreeSet<GamePath>>) -> Self {
+        Self { runtime, top: GamePath::top(path.root()), files, images: Vec::new() }
+    }
+
     fn locate(&self, path: &str) -> Result<GamePath, String> {
         let path = self.top.join(path)?;
         self.files.borrow_mut().insert(path.clone());
         Ok(path)
     }
 
-    fn bitmap(&self, path: &str, transparent: Option<[u8; 3]>) -> Result<Held<'a, Bitmap>> {
+    fn bitmap(&self, picture: &Picture) -> Result<Held<'a, Bitmap>> {
+        let Picture::File(path, transparent) = picture else {
+            let mut white = Image::new(1, 1).map_err(|error| error.to_string())?;
+            white.pixels_mut().fill(Color::new(255, 255, 255, 255).to_pixel());
+            return self.runtime.add(Bitmap::new(self.runtime, white)?);
+        };
         let bitmap = graphics::load_image(self.runtime, &self.locate(path)?)?;
-        let Some([red, green, blue]) = transparent else { return Ok(bitmap) };
+        let Some([red, green, blue]) = *transparent else { return Ok(bitmap) };
         let key = Color::new(red, green, blue, 255).to_pixel();
         let mut image = bitmap.image();
         image.pixels_mut().iter_mut().filter(|pixel| **pixel == key).for_each(|pixel| *pixel = 0);
@@ -96,13 +117,18 @@ impl<'a> Reader<'a, '_> {
     }
 }
 
-impl tiled::Files for Reader<'_, '_> {
+impl Files for Reader<'_, '_> {
     fn text(&mut self, path: &str) -> Result<String, String> {
         self.runtime.files.read_text(&self.locate(path)?).map_err(|error| error.to_string())
     }
 
-    fn image(&mut self, path: &str, transparent: Option<[u8; 3]>) -> Result<[u32; 2], String> {
-        let bitmap = self.bitmap(path, transparent).map_err(|fault| fault.to_string())?;
+    fn beside(&mut self, path: &str) -> Vec<String> {
+        let entries = self.top.join(path).map(|path| self.runtime.files.list(&path.parent())).unwrap_or_default();
+        entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.clone()).collect()
+    }
+
+    fn image(&mut self, picture: &Picture) -> Result<[u32; 2], String> {
+        let bitmap = self.bitmap(picture).map_err(|fault| fault.to_string())?;
         let image = bitmap.image();
         self.images.push(bitmap);
         Ok([image.width(), image.height()])

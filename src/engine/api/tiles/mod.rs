@@ -5,6 +5,7 @@ mod drawing;
 mod layer;
 mod loading;
 mod owner;
+mod rules;
 mod shared;
 mod tables;
 
@@ -19,7 +20,7 @@ use self::arguments::{finite, tile_argument, tile_number};
 use super::graphics::Cutout;
 use crate::engine::api::{Api, Call};
 use crate::engine::script::{Color, Fault, Result};
-use crate::engine::tiles::{Animation, Flips, Solidity};
+use crate::engine::tiles::{Animation, Flips, Object};
 
 const MAX_ANIMATION_FRAMES: usize = 10_000;
 
@@ -39,17 +40,17 @@ pub fn install(api: &Api) -> Result<()> {
     library.set_metatable(metatable.as_table().cloned())?;
     api.value("tilemap", library)?;
     api.function("tilemap.load", loading::from_file)?;
+    api.function("tilemap.levels", loading::levels)?;
     loading::follow_files(api);
 
     shared::members(api.class::<Tilemap>()?)
-        .getter("tileWidth", |_, this| Ok(this.map().layout.tile[0]))
-        .getter("tileHeight", |_, this| Ok(this.map().layout.tile[1]))
         .getter("pixelWidth", |_, this| Ok(this.map().extent[0] as i64))
         .getter("pixelHeight", |_, this| Ok(this.map().extent[1] as i64))
         .getter("orientation", |_, this| Ok(this.map().layout.orientation.name()))
         .getter("backgroundColor", |_, this| Ok(this.map().background.map(Color::from_bytes)))
         .getter("class", |_, this| Ok(this.map().class.clone()))
         .getter("properties", |call, this| tables::properties(call.lua, &this.map().properties))
+        .getter("level", |call, this| tables::site(call.lua, &this.map()))
         .method("addLayer", layer::add)
         .method("layer", layer::find)
         .method("layers", |_, this| layer::all(this))
@@ -57,19 +58,9 @@ pub fn install(api: &Api) -> Result<()> {
         .method("animate", |call, this| animate(call, this))
         .method("tileInfo", |call, this| tables::tile_info(call.lua, &this.map(), call.integer(2)?))
         .method("tileSprite", |call, this| tile_sprite(call, this))
-        .method("setSolid", |call, this| set_solid(call, this))
-        .method("setCost", |call, this| set_cost(call, this))
         .method("bounds", |_, this| {
             let bounds = this.map().layout.bounds;
             Ok((bounds.x as i64, bounds.y as i64, bounds.width as i64, bounds.height as i64))
-        })
-        .method("cellAt", |call, this| {
-            let cell = this.map().layout.cell_at([finite(call, 2)?, finite(call, 3)?]);
-            Ok((cell.x + 1, cell.y + 1))
-        })
-        .method("cellCenter", |call, this| {
-            let [x, y] = this.map().layout.center(cell_argument(call, 2)?);
-            Ok((x, y))
         })
         .method("setParallax", |call, this| {
             let view = if call.is_nil(2) { None } else { Some([finite(call, 2)?, finite(call, 3)?]) };
@@ -84,7 +75,10 @@ fn object(call: &Call, this: &Tilemap) -> Result<Option<Table>> {
     let id = call.is_number(2).then(|| call.integer(2)).transpose()?;
     let (name, map) = (call.string(2)?, this.map());
     let mut objects = map.objects(0..map.layers.len());
-    let found = objects.find(|(object, ..)| id.map_or_else(|| object.name == name, |id| id == i64::from(object.id)));
+    let is_named = |object: &Object| {
+        object.name == name || !name.is_empty() && object.entity.as_ref().is_some_and(|entity| entity.iid == name)
+    };
+    let found = objects.find(|(object, ..)| id.map_or_else(|| is_named(object), |id| id == i64::from(object.id)));
     found.map(|(object, layer, offset)| tables::object(call.lua, object, &layer.name, offset)).transpose()
 }
 
@@ -110,23 +104,4 @@ fn tile_sprite(call: &Call, this: &Tilemap) -> Result<Value> {
     let source = source.ok_or_else(|| Fault::argument(2, "this tile has no picture"))?;
     let bitmap = this.images.borrow()[source.image as usize];
     call.runtime.userdata(Cutout { bitmap, region: drawing::region(source) })
-}
-
-fn set_solid(call: &Call, this: &Tilemap) -> Result<()> {
-    let tile = tile_argument(call, 2, &this.map())?;
-    let solidity = match (call.as_bytes(3), call.value(3).as_boolean()) {
-        (Some(b"top"), _) => Solidity::Platform,
-        (_, Some(false)) => Solidity::Open,
-        (_, Some(true)) => Solidity::Solid,
-        _ if call.is_nil(3) => Solidity::Solid,
-        _ => return Err(call.expected(3, "true, false or \"top\"")),
-    };
-    this.map_mut()?.set_solidity(tile, solidity);
-    Ok(())
-}
-
-fn set_cost(call: &Call, this: &Tilemap) -> Result<()> {
-    let (tile, cost) = (tile_argument(call, 2, &this.map())?, arguments::positive(call, 3)?);
-    this.looks_mut()?.set_cost(tile, cost);
-    Ok(())
 }

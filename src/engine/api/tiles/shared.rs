@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use mlua::Table;
 
-use super::arguments::{cell_argument, finite, flips_argument, length, tile_argument};
-use super::{Tilemap, drawing, tables};
+use super::arguments::{cell_argument, content_argument, finite, flips_argument, length};
+use super::{Tilemap, drawing, rules, tables};
 use crate::engine::api::{Call, Class, Held, World};
 use crate::engine::grid::{Cell, MAX_SIDE};
 use crate::engine::script::{Color, Fast, Fault, Id, Object, Result};
-use crate::engine::tiles::{Flips, Map, Orientation, Placed, Rect, Solidity, TileGrid, WHITE};
+use crate::engine::tiles::{Flips, Layout, Map, Orientation, Placed, Rect, Solidity, Terrain, TileGrid, Values, WHITE};
 
 /// Some of a map's layers: all of them, or one with whatever is in it.
 pub trait Layers: Object<World> {
@@ -20,9 +20,24 @@ pub trait Layers: Object<World> {
     /// The layer whose cells `get` and `set` mean.
     fn cell_layer(&self, map: &Map) -> Result<usize>;
 
-    /// Whether it is a layer of objects, which a game that asks for its solids means all of.
-    fn means_objects(&self, _: &Map) -> bool {
+    /// Whether it is one layer that is no group. A game that asks for the solids of such a layer means all that is in it.
+    fn is_alone(&self, _: &Map) -> bool {
         false
+    }
+
+    #[inline]
+    fn layout<'a>(&self, map: &'a Map) -> &'a Layout {
+        &map.layout
+    }
+
+    /// Those of the layer that `get` and `set` mean, if it is an integer layer.
+    #[inline]
+    fn values<'a>(&self, map: &'a Map) -> Option<&'a Values> {
+        map.layers[self.cell_layer(map).ok()?].grid()?.values()
+    }
+
+    fn terrain<'a>(&self, map: &'a Map) -> Result<Terrain<'a>> {
+        Ok(map.terrain(self.range(map)?, self.is_alone(map)))
     }
 }
 
@@ -38,7 +53,7 @@ impl Layers for Tilemap {
 
     #[inline]
     fn cell_layer(&self, map: &Map) -> Result<usize> {
-        map.layers.iter().position(|layer| layer.grid().is_some()).ok_or_else(|| "the map has no tile layer".into())
+        map.cell_layer().ok_or_else(|| "the map has no tile layer".into())
     }
 }
 
@@ -51,8 +66,20 @@ impl<'a, T: Layers> Held<'a, T> {
 
 pub fn members<T: Layers>(class: Class<'_, T>) -> Class<'_, T> {
     class
-        .getter("width", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.width().into())))
-        .getter("height", |_, this| Ok(Fast::Integer(this.owner().map().layout.size.height().into())))
+        .getter("width", |_, this| Ok(Fast::Integer(this.layout(&this.owner().map()).size.width().into())))
+        .getter("height", |_, this| Ok(Fast::Integer(this.layout(&this.owner().map()).size.height().into())))
+        .getter("tileWidth", |_, this| Ok(this.layout(&this.owner().map()).tile[0]))
+        .getter("tileHeight", |_, this| Ok(this.layout(&this.owner().map()).tile[1]))
+        .method("cellAt", |call, this| {
+            let cell = this.layout(&this.owner().map()).cell_at([finite(call, 2)?, finite(call, 3)?]);
+            Ok((cell.x + 1, cell.y + 1))
+        })
+        .method("cellCenter", |call, this| {
+            let [x, y] = this.layout(&this.owner().map()).center(cell_argument(call, 2)?);
+            Ok((x, y))
+        })
+        .method("setSolid", |call, this| rules::set_solid(call, this))
+        .method("setCost", |call, this| rules::set_cost(call, this))
         .method("get", |call, this| Ok(Fast::Integer(placed_at(call, this)?.tile().into())))
         .method("getFlips", |call, this| Ok(Fast::Integer(placed_at(call, this)?.flips().bits().into())))
         .method("set", |call, this| set(call, this))
@@ -75,7 +102,7 @@ pub fn members<T: Layers>(class: Class<'_, T>) -> Class<'_, T> {
         .method("isSolid", |call, this| {
             let owner = this.owner();
             let map = owner.map();
-            Ok(Fast::Boolean(map.terrain(this.range(&map)?).solidity(cell_argument(call, 2)?) == Solidity::Solid))
+            Ok(Fast::Boolean(this.terrain(&map)?.solidity(cell_argument(call, 2)?) == Solidity::Solid))
         })
         .method("solids", |call, this| solids(call, this))
         .method("move", |call, this| slide(call, this))
@@ -114,14 +141,21 @@ fn placed_at(call: &Call, this: &Held<impl Layers>) -> Result<Placed> {
     read(this, |grid| grid.get(cell))
 }
 
+#[inline]
+fn content(call: &Call, position: usize, this: &Held<impl Layers>) -> Result<u32> {
+    let owner = this.owner();
+    let map = owner.map();
+    content_argument(call, position, &map, this.values(&map))
+}
+
 fn set(call: &Call, this: &Held<impl Layers>) -> Result<()> {
     let cell = cell_argument(call, 2)?;
-    let placed = Placed::new(tile_argument(call, 4, &this.owner().map())?, flips_argument(call, 5)?);
+    let placed = Placed::new(content(call, 4, this)?, flips_argument(call, 5)?);
     write(call, this, Change::Tiles, |grid| grid.set(cell, placed))
 }
 
 fn fill(call: &Call, this: &Held<impl Layers>) -> Result<()> {
-    let placed = Placed::new(tile_argument(call, 2, &this.owner().map())?, Flips::default());
+    let placed = Placed::new(content(call, 2, this)?, Flips::default());
     let (mut first, mut end) = (Cell::new(0, 0), Cell::new(MAX_SIDE, MAX_SIDE));
     if !call.is_nil(3) {
         first = cell_argument(call, 3)?;
@@ -147,7 +181,7 @@ fn solids<T: Layers>(call: &Call, this: &Held<T>) -> Result<Table> {
     let area = Rect::new(finite(call, 2)?, finite(call, 3)?, length(call, 4)?, length(call, 5)?);
     let (owner, mut list) = (this.owner(), call.lua.create_table().map_err(Fault::from));
     let map = owner.map();
-    map.each_solid(this.range(&map)?, this.means_objects(&map), area, |solid| {
+    map.each_solid(this.range(&map)?, this.is_alone(&map), area, |solid| {
         if let Some(Err(fault)) = list.as_ref().ok().map(|list| tables::add_solid(call.lua, list, solid)) {
             list = Err(fault);
         }
@@ -162,6 +196,6 @@ fn slide(call: &Call, this: &Held<impl Layers>) -> Result<(f64, f64, bool, bool)
         return Err(format!("the map must be orthogonal, but it is {}", map.layout.orientation.name()).into());
     }
     let body = Rect::new(finite(call, 2)?, finite(call, 3)?, length(call, 4)?, length(call, 5)?);
-    let ([x, y], [hit_x, hit_y]) = map.terrain(this.range(&map)?).slide(body, [finite(call, 6)?, finite(call, 7)?]);
+    let ([x, y], [hit_x, hit_y]) = this.terrain(&map)?.slide(body, [finite(call, 6)?, finite(call, 7)?]);
     Ok((x, y, hit_x, hit_y))
 }

@@ -2,23 +2,23 @@
 
 use super::extent::{Extent, each_tile};
 use super::tilesets::solidity_of;
-use super::{Loader, document, properties};
+use super::{Loader, color, document};
 use crate::engine::tiles::layer::{Origin, Saved, Settings};
 use crate::engine::tiles::{Content, Map, Placed, Shape, Solidity, WHITE};
 
 impl Loader<'_> {
-    pub(super) fn map(&mut self, document: &document::Map, path: &str) -> Result<Map, String> {
+    pub(super) fn map(&mut self, document: &document::Map, path: &str) -> Result<(Map, [f64; 2]), String> {
         let extent = Extent::of(document)?;
         let mut map = Map::new(extent.layout.clone(), self.tiles(&document.tilesets, path)?);
         map.extent = extent.picture;
         map.class = document.class.clone();
-        map.properties = properties::read(&document.properties, path)?;
-        map.background = document.backgroundcolor.as_deref().map(properties::color).transpose()?;
+        map.properties = self.properties(&map.class, &[(&document.properties, path)])?;
+        map.background = document.backgroundcolor.as_deref().map(color).transpose()?;
         let [right, down] = [document.parallaxoriginx, document.parallaxoriginy].map(Option::unwrap_or_default);
         map.parallax_origin = [extent.screen_origin[0] + right, extent.screen_origin[1] - down];
         let mut builder = Builder { loader: self, map, extent, path, infinite: document.infinite };
         builder.layers(&document.layers, None)?;
-        Ok(builder.map)
+        Ok((builder.map, builder.extent.screen_origin))
     }
 }
 
@@ -51,13 +51,13 @@ impl Builder<'_, '_> {
         };
         let layer = self.map.push_layer(&source.name, content, Origin::File(source.id))?;
         layer.class = source.class.clone();
-        layer.properties = properties::read(&source.properties, self.path)?;
+        layer.properties = self.loader.properties(&source.class, &[(&source.properties, self.path)])?;
         layer.parent = parent;
         layer.parallax = [source.parallaxx, source.parallaxy].map(|factor| factor.unwrap_or(1.0));
         layer.settings = Settings {
             visible: source.visible.unwrap_or(true),
             opacity: source.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
-            tint: source.tintcolor.as_deref().map_or(Ok(WHITE), properties::color)?,
+            tint: source.tintcolor.as_deref().map_or(Ok(WHITE), color)?,
             offset: [source.offsetx, 0.0 - source.offsety],
             solid: solidity_of(&layer.properties) == Some(Solidity::Solid),
         };
@@ -82,6 +82,10 @@ impl Builder<'_, '_> {
     }
 
     fn objects(&mut self, layer: &document::Layer) -> Result<Content, String> {
+        for object in &layer.objects {
+            let brought = self.loader.bring_tileset(object, &mut self.map.tiles, self.path);
+            brought.map_err(|cause| format!("object {}: {cause}", object.id))?;
+        }
         let read = |object| self.loader.object(object, &self.extent.space, &self.map.tiles, self.path);
         let objects: Vec<_> = layer.objects.iter().map(read).collect::<Result<_, _>>()?;
         let mut drawn: Vec<usize> =

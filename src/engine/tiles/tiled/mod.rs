@@ -12,94 +12,73 @@ mod properties;
 #[cfg(test)]
 mod tests;
 mod tilesets;
+pub mod world;
 mod xml;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 pub(super) use self::tilesets::solidity_of;
-use super::{Map, Source};
+use super::files::{Images, resolve};
+use super::object::Budget;
+use super::tile::color;
+use super::{Files, Map, Picture, Source};
 
-/// How the loader reaches a game's files. Paths use `/`, and are as `load` was given or relative to the same place.
-/// An error says what is wrong with the file, and names it.
-pub trait Files {
-    fn text(&mut self, path: &str) -> Result<String, String>;
-
-    /// Loads an image, with one colour made transparent, and gives its size in pixels. It is called once for each
-    /// different request, and the map numbers its images in that order.
-    fn image(&mut self, path: &str, transparent: Option<[u8; 3]>) -> Result<[u32; 2], String>;
-}
-
-/// Reads the map at `path`, with its tilesets, templates and images.
-pub fn load(path: &str, files: &mut dyn Files) -> Result<Map, String> {
+/// Reads the map at `path`, with its tilesets, templates and images. Also gives the point that a world places it by.
+pub fn load(path: &str, files: &mut dyn Files) -> Result<(Map, [f64; 2]), String> {
+    let document = read(files, path, "map")?;
     let mut loader = Loader {
         files,
-        images: BTreeMap::new(),
+        map_path: path,
+        images: Images::default(),
         templates: BTreeMap::new(),
         tilesets: BTreeMap::new(),
-        object_bytes: 0,
+        tile_properties: BTreeMap::new(),
+        classes: None,
+        object_budget: Budget::default(),
+        property_budget: Budget::default(),
     };
-    let document = loader.read(path, "map")?;
     loader.map(&document, path).map_err(|cause| format!("{path}: {cause}"))
 }
 
 struct Loader<'a> {
     files: &'a mut dyn Files,
-    images: BTreeMap<(String, Option<[u8; 3]>), Source>,
+    map_path: &'a str,
+    images: Images,
     templates: BTreeMap<String, Rc<document::Template>>,
-    /// The first tile number of each tileset that has a file of its own.
+    /// The first tile number of each tileset that is not in the map's own file.
     tilesets: BTreeMap<String, u32>,
-    object_bytes: usize,
+    /// As they were written, and in which file, for objects to inherit.
+    tile_properties: BTreeMap<u32, Rc<(Value, String)>>,
+    /// Read once something has a class.
+    classes: Option<properties::Classes>,
+    object_budget: Budget,
+    property_budget: Budget,
+}
+
+/// Reads a map, tileset or template. Its first character says which format it is in, whatever it is named.
+fn read<T: DeserializeOwned>(files: &mut dyn Files, path: &str, kind: &str) -> Result<T, String> {
+    let text = files.text(path)?;
+    let document = if text.trim_start().starts_with('<') {
+        xml::to_json(text.trim_start(), kind).and_then(|json| {
+            serde_json::from_value(json).map_err(|error| format!("this is not a Tiled {kind}: {error}"))
+        })
+    } else {
+        serde_json::from_str(&text).map_err(|error| match error.is_data() {
+            true => format!("this is not a Tiled {kind}: {error}"),
+            false => format!("it is neither XML nor valid JSON: {error}"),
+        })
+    };
+    document.map_err(|cause| format!("{path}: {cause}"))
 }
 
 impl Loader<'_> {
-    /// Reads a map, tileset or template. Its first character says which format it is in, whatever it is named.
-    fn read<T: DeserializeOwned>(&mut self, path: &str, kind: &str) -> Result<T, String> {
-        let text = self.files.text(path)?;
-        let document = if text.trim_start().starts_with('<') {
-            xml::to_json(text.trim_start(), kind).and_then(|json| {
-                serde_json::from_value(json).map_err(|error| format!("this is not a Tiled {kind}: {error}"))
-            })
-        } else {
-            serde_json::from_str(&text).map_err(|error| match error.is_data() {
-                true => format!("this is not a Tiled {kind}: {error}"),
-                false => format!("it is neither XML nor valid JSON: {error}"),
-            })
-        };
-        document.map_err(|cause| format!("{path}: {cause}"))
-    }
-
     /// The whole of an image that the file `from` refers to.
     fn image(&mut self, from: &str, reference: &str, transparent: Option<&str>) -> Result<Source, String> {
-        let transparent = transparent.map(properties::color).transpose()?.map(|[r, g, b, _]| [r, g, b]);
-        let key = (resolve(from, reference), transparent);
-        if let Some(source) = self.images.get(&key) {
-            return Ok(*source);
-        }
-        let [width, height] = self.files.image(&key.0, transparent)?;
-        let source = Source { image: self.images.len() as u32, x: 0, y: 0, width, height };
-        self.images.insert(key, source);
-        Ok(source)
+        let transparent = transparent.map(color).transpose()?.map(|[r, g, b, _]| [r, g, b]);
+        self.images.whole(Picture::File(resolve(from, reference), transparent), self.files)
     }
-}
-
-/// The path that `reference` means inside the file `from`. One that is absolute or climbs too far is passed on as it is,
-/// for the reader to refuse.
-pub fn resolve(from: &str, reference: &str) -> String {
-    let reference = reference.replace('\\', "/");
-    if reference.starts_with('/') || reference.contains(":/") {
-        return reference;
-    }
-    let mut parts: Vec<&str> = from.split('/').collect();
-    parts.pop();
-    for part in reference.split('/') {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

@@ -2,12 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{Loader, document, properties, resolve};
-use crate::engine::tiles::tileset::{MAX_TILE, Tiles};
-use crate::engine::tiles::{Object, Placed, Properties, Rect, Shape, Turn};
-
-/// Each object copies what it inherits, so a small file could otherwise take any amount of memory.
-const MAX_OBJECT_BYTES: usize = 64 << 20;
+use super::{Loader, document, read, resolve};
+use crate::engine::tiles::tileset::{MAX_TILE, MAX_TILESETS, Tiles};
+use crate::engine::tiles::{Object, Placed, Rect, Shape, Turn};
 
 /// Where the points that Tiled stores fall in the picture.
 pub struct Space {
@@ -38,11 +35,7 @@ impl Loader<'_> {
     ) -> Result<Object, String> {
         let object =
             self.build_object(own, space, tiles, path).map_err(|cause| format!("object {}: {cause}", own.id))?;
-        self.object_bytes += object.bytes();
-        if self.object_bytes > MAX_OBJECT_BYTES {
-            return Err(format!("a map's objects and their properties may take at most {} MB", MAX_OBJECT_BYTES >> 20));
-        }
-        Ok(object)
+        self.object_budget.spend(object.bytes()).map(|()| object)
     }
 
     fn build_object(
@@ -63,11 +56,11 @@ impl Loader<'_> {
             (None, None) => Placed::default(),
         };
         let notes = tiles.notes(placed.tile());
-        let mut properties = notes.map_or_else(Properties::new, |notes| notes.properties.clone());
-        properties::overlay(&mut properties, properties::read(&base.properties, &template_path)?);
-        properties::overlay(&mut properties, properties::read(&own.properties, path)?);
         let classes = [&own.class, &own.kind, &base.class, &base.kind].into_iter().flatten();
         let class = classes.chain(notes.map(|notes| &notes.class)).find(|class| !class.is_empty());
+        let of_tile = self.tile_properties.get(&placed.tile()).cloned().unwrap_or_default();
+        let lists = [(&of_tile.0, of_tile.1.as_str()), (&base.properties, &template_path), (&own.properties, path)];
+        let properties = self.properties(class.map_or("", String::as_str), &lists)?;
 
         let (shape, corners) = shape_of(own).or_else(|| shape_of(base)).unwrap_or((Shape::Rectangle, &[]));
         let mut object = Object {
@@ -82,6 +75,7 @@ impl Loader<'_> {
             visible: own.visible.or(base.visible).unwrap_or(true),
             opacity: own.opacity.or(base.opacity).unwrap_or(1.0).clamp(0.0, 1.0),
             properties,
+            entity: None,
         };
         let size = [own.width.or(base.width), own.height.or(base.height)].map(Option::unwrap_or_default);
         place(&mut object, [own.x, own.y], size, corners, space, tiles)?;
@@ -90,10 +84,32 @@ impl Loader<'_> {
 
     fn template(&mut self, path: &str) -> Result<Rc<document::Template>, String> {
         if !self.templates.contains_key(path) {
-            let template = self.read(path, "template").map_err(|cause| format!("its template: {cause}"))?;
+            let template = read(self.files, path, "template").map_err(|cause| format!("its template: {cause}"))?;
             self.templates.insert(path.to_owned(), Rc::new(template));
         }
         Ok(Rc::clone(&self.templates[path]))
+    }
+
+    /// Tiled lists a template's tileset in the map only if the map uses it too. Otherwise it comes after the others.
+    pub(super) fn bring_tileset(
+        &mut self,
+        object: &document::Object,
+        tiles: &mut Tiles,
+        path: &str,
+    ) -> Result<(), String> {
+        let Some(reference) = object.template.as_ref().filter(|_| object.gid.is_none()) else { return Ok(()) };
+        let path = resolve(path, reference);
+        let template = self.template(&path)?;
+        let Some(entry) = template.tileset.as_ref().filter(|_| template.object.gid.is_some()) else { return Ok(()) };
+        let (file, first) = (file_of(entry, &path), tiles.highest() + 1);
+        if self.tilesets.contains_key(&file) {
+            return Ok(());
+        }
+        if self.tilesets.len() >= MAX_TILESETS {
+            return Err(format!("a map may have at most {MAX_TILESETS} tilesets"));
+        }
+        self.tilesets.insert(file, first);
+        self.add_tileset(tiles, entry, first..u32::MAX, &path).map_err(|cause| format!("{path}: {cause}"))
     }
 
     /// A template numbers its tile by its own list of tilesets; this gives the map's number for it.
@@ -102,13 +118,18 @@ impl Loader<'_> {
         let Some(tileset) = template.tileset.as_ref().filter(|_| placed.tile() != 0) else {
             return Ok(Placed::default());
         };
-        let source = resolve(path, tileset.source.as_deref().unwrap_or_default());
+        let source = file_of(tileset, path);
         let first =
             self.tilesets.get(&source).ok_or_else(|| format!("{path} uses {source}, which the map does not"))?;
         let number = placed.tile().checked_sub(tileset.firstgid).map(|id| id.saturating_add(*first));
         let number = number.filter(|&number| number <= MAX_TILE);
         Ok(Placed::new(number.ok_or_else(|| format!("the tile of {path} is not in {source}"))?, placed.flips()))
     }
+}
+
+/// The file that holds a tileset which `path` lists.
+fn file_of(entry: &document::Tileset, path: &str) -> String {
+    entry.source.as_ref().map_or_else(|| path.to_owned(), |source| resolve(path, source))
 }
 
 /// The shape that an object states, with a polygon's or polyline's corners.

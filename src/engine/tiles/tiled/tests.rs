@@ -16,8 +16,15 @@ impl Files for OneFile<'_> {
         if path == "maps/a.tmx" { Ok(self.0.to_owned()) } else { Err(format!("{path} does not exist")) }
     }
 
-    fn image(&mut self, path: &str, _: Option<[u8; 3]>) -> Result<[u32; 2], String> {
-        if path == "maps/t.png" { Ok([16, 16]) } else { Err(format!("{path} does not exist")) }
+    fn beside(&mut self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn image(&mut self, picture: &Picture) -> Result<[u32; 2], String> {
+        match picture {
+            Picture::File(path, _) if path != "maps/t.png" => Err(format!("{path} does not exist")),
+            _ => Ok([16, 16]),
+        }
     }
 }
 
@@ -97,7 +104,7 @@ fn no_number_in_a_map_makes_the_loader_or_the_painter_panic() {
                 let mut parts = parts.clone();
                 parts[index] = odd;
                 match load("maps/a.tmx", &mut OneFile(&parts.join("\""))) {
-                    Ok(mut map) => {
+                    Ok((mut map, _)) => {
                         map.parallax_view = Some([5.0, 5.0]);
                         map.paint(
                             0..map.layers.len(),

@@ -1,11 +1,9 @@
 //! Reads tilesets, cut from one image or gathered from many, into a map's tiles.
 
 use super::objects::Space;
-use super::{Loader, document, properties, resolve};
-use crate::engine::tiles::tileset::{Notes, Tiles};
+use super::{Loader, document, read, resolve};
+use crate::engine::tiles::tileset::{MAX_TILESETS, Notes, Tiles};
 use crate::engine::tiles::{Animation, Properties, Property, Solidity, Source, Tileset};
-
-const MAX_TILESETS: usize = 1024;
 
 impl Loader<'_> {
     pub(super) fn tiles(&mut self, entries: &[document::Tileset], map_path: &str) -> Result<Tiles, String> {
@@ -18,17 +16,29 @@ impl Loader<'_> {
         for (index, entry) in entries.iter().enumerate() {
             // An image that has grown since the map was saved must not take the next tileset's numbers.
             let numbers = entry.firstgid..entries.get(index + 1).map_or(u32::MAX, |next| next.firstgid);
-            if let Some(source) = &entry.source {
-                let path = resolve(map_path, source);
-                let external = self.read(&path, "tileset").map_err(|cause| format!("its tileset: {cause}"))?;
-                self.tileset(&mut tiles, &external, numbers, &path).map_err(|cause| format!("{path}: {cause}"))?;
-                self.tilesets.insert(path, entry.firstgid);
-            } else {
-                self.tileset(&mut tiles, entry, numbers, map_path)
-                    .map_err(|cause| format!("tileset \"{}\": {cause}", entry.name))?;
-            }
+            self.add_tileset(&mut tiles, entry, numbers, map_path)?;
         }
         Ok(tiles)
+    }
+
+    /// Adds a tileset that the file `from` holds, or refers to.
+    pub(super) fn add_tileset(
+        &mut self,
+        tiles: &mut Tiles,
+        entry: &document::Tileset,
+        numbers: std::ops::Range<u32>,
+        from: &str,
+    ) -> Result<(), String> {
+        let Some(source) = &entry.source else {
+            return self
+                .tileset(tiles, entry, numbers, from)
+                .map_err(|cause| format!("tileset \"{}\": {cause}", entry.name));
+        };
+        let (path, first) = (resolve(from, source), numbers.start);
+        let external = read(self.files, &path, "tileset").map_err(|cause| format!("its tileset: {cause}"))?;
+        self.tileset(tiles, &external, numbers, &path).map_err(|cause| format!("{path}: {cause}"))?;
+        self.tilesets.insert(path, first);
+        Ok(())
     }
 
     fn tileset(
@@ -74,7 +84,9 @@ impl Loader<'_> {
         let frames = frames.map(|frame| (first.saturating_add(frame.tileid), f64::from(frame.duration) / 1000.0));
         tiles.set_animation(number, Animation::new(frames));
 
-        let properties = properties::read(&tile.properties, path)?;
+        let class = tile.class.clone().or_else(|| tile.kind.clone()).unwrap_or_default();
+        let properties = self.properties(&class, &[(&tile.properties, path)])?;
+        self.tile_properties.insert(number, (tile.properties.clone(), path.to_owned()).into());
         tiles.set_solidity(number, solidity_of(&properties).unwrap_or_default());
         // A game may mean something else by `cost`, such as a price, so one that is no use for paths is no error.
         match properties.get("cost") {
@@ -86,8 +98,7 @@ impl Loader<'_> {
         let space = Space::upright([0.0, height.into()]);
         let shapes = tile.objectgroup.iter().flat_map(|group| &group.objects);
         let objects = shapes.map(|object| self.object(object, &space, tiles, path)).collect::<Result<_, _>>()?;
-        let class = tile.class.clone().or_else(|| tile.kind.clone()).unwrap_or_default();
-        tiles.set_notes(number, Notes { class, properties, objects });
+        *tiles.notes_mut(number) = Notes { class, properties, objects, data: None };
         Ok(())
     }
 }
@@ -118,12 +129,8 @@ fn cut(set: &document::Tileset, image: Source) -> Result<impl Iterator<Item = So
 
 /// The part of its image that a tile of a collection shows.
 fn part_of(image: Source, tile: &document::Tile) -> Result<Source, String> {
-    let length = |wanted: Option<u32>, start: u32, whole: u32| wanted.unwrap_or(whole).min(whole.saturating_sub(start));
-    let (width, height) = (length(tile.width, tile.x, image.width), length(tile.height, tile.y, image.height));
-    if width == 0 || height == 0 {
-        return Err(format!("its rectangle holds none of {}", tile.image));
-    }
-    Ok(Source { x: tile.x, y: tile.y, width, height, ..image })
+    let part = image.part(tile.x, tile.y, tile.width.unwrap_or(u32::MAX), tile.height.unwrap_or(u32::MAX));
+    part.ok_or_else(|| format!("its rectangle holds none of {}", tile.image))
 }
 
 fn anchor(alignment: &str) -> Option<[f64; 2]> {

@@ -155,7 +155,8 @@ fn properties(node: Node, depth: usize) -> Result<Value, String> {
             ("class" | "list", _) => properties(property, depth + 1)?,
             _ => property.attribute("value").or(property.text()).unwrap_or_default().into(),
         };
-        Ok(json!({ "name": property.attribute("name").unwrap_or_default(), "type": kind, "value": value }))
+        let [name, class] = ["name", "propertytype"].map(|key| property.attribute(key).unwrap_or_default());
+        Ok(json!({ "name": name, "type": kind, "propertytype": class, "value": value }))
     };
     node.children().filter(Node::is_element).map(convert).collect()
 }

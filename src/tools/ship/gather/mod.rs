@@ -36,9 +36,11 @@ pub enum Remark {
     UnknownKind,
 }
 
-const KNOWN_KINDS: [&str; 28] = [
+#[rustfmt::skip]
+const KNOWN_KINDS: [&str; 32] = [
     "lua", "png", "jpg", "jpeg", "aseprite", "ase", "gif", "webp", "bmp", "wav", "ogg", "mp3", "flac", "ttf", "otf",
     "ttc", "fnt", "tmx", "tmj", "tsx", "tsj", "tx", "tj", "frag", "vert", "fsh", "vsh", "glsl",
+    "world", "tiled-project", "ldtk", "ldtkl",
 ];
 
 struct Gatherer {
