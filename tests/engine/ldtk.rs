@@ -40,6 +40,21 @@ fn a_level_that_play_walked_into_stays_and_follows_its_own_file() {
 }
 
 #[test]
+fn removing_or_breaking_one_level_leaves_the_others_to_change() {
+    let scratch = game_with("");
+    let mut repl = scratch.repl();
+    repl.ask(
+        "cellar, sky, cave = tilemap.load('world', 'Cellar'), tilemap.load('world', 'Sky'), tilemap.load(asset.world)",
+    );
+    scratch.edit("world.ldtk", r#""Cellar", "iid": "cellar""#, r#""Attic", "iid": "attic""#);
+    scratch.edit("world.ldtk", r#""layerDefUid": 6"#, r#""layerDefUid": 66"#);
+    scratch.edit("world.ldtk", "1,1,3,3]", "2,2,2,2]");
+    let said = repl.ask(":reload") + &repl.errors();
+    assert!(said.contains("level \"Sky\"") && !said.contains("Cellar"), "{said}");
+    assert_eq!(repl.ask("cellar.level.name, cave:get(1, 1)"), "Cellar\t2");
+}
+
+#[test]
 fn a_broken_save_leaves_the_level_as_it_was() {
     let scratch = game_with("function setup() map = tilemap.load('world.ldtk', 'Hall') end");
     let mut repl = scratch.repl();

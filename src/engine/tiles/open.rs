@@ -1,11 +1,17 @@
 //! Opens a file of any kind that holds maps: one of Tiled's maps or worlds, or an LDtk project.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use super::world::{self, Level, Site};
 use super::{Files, Map, ldtk, tiled};
 use crate::engine::project::strip_extension;
 
 /// The extensions that a map's name may leave out, the likeliest first.
 pub const EXTENSIONS: [&str; 5] = ["tmx", "tmj", "json", "ldtk", "world"];
+
+/// The largest LDtk project that is kept for the next level to be loaded from.
+const MAX_KEPT_BYTES: usize = 32 << 20;
 
 pub struct MapFile {
     path: String,
@@ -18,7 +24,7 @@ enum Kind {
     Lone,
     /// With each level's file.
     World(Vec<String>),
-    Ldtk(Box<ldtk::Project>),
+    Ldtk(Rc<ldtk::Project>),
 }
 
 impl MapFile {
@@ -33,8 +39,9 @@ impl MapFile {
             let (paths, levels) = tiled::world::read(&files.text(path)?, path, files).map_err(named)?;
             (Kind::World(paths), levels)
         } else if is("ldtk") || is("json") && Self::is_ldtk(&files.text(path)?) {
-            let (project, levels) = ldtk::Project::read(&files.text(path)?, path).map_err(named)?;
-            (Kind::Ldtk(Box::new(project)), levels)
+            let project = read_project(files.text(path)?, path).map_err(named)?;
+            let levels = project.listed.clone();
+            (Kind::Ldtk(project), levels)
         } else {
             (Kind::Lone, Vec::new())
         };
@@ -56,6 +63,13 @@ impl MapFile {
         name.filter(|_| !self.levels.is_empty()).map_or(Ok(0), find)
     }
 
+    /// The place of a level from an earlier version of the file. LDtk renames levels as others are added, but never
+    /// changes an iid.
+    pub fn find_again(&self, earlier: &Level) -> Option<usize> {
+        let by_iid = self.levels.iter().position(|level| !level.iid.is_empty() && level.iid == earlier.iid);
+        by_iid.or_else(|| self.levels.iter().position(|level| level.full_name == earlier.full_name))
+    }
+
     /// Reads a level, with its tilesets and images.
     pub fn load(&self, index: usize, files: &mut dyn Files) -> Result<Map, String> {
         let named = |cause| format!("{}: level \"{}\": {cause}", self.path, self.levels[index].name);
@@ -71,4 +85,15 @@ impl MapFile {
         map.site = Some(Site::new(&self.levels, index, origin, map.extent).into());
         Ok(map)
     }
+}
+
+/// One file may hold every level, so the last is kept: otherwise loading them all would parse it once for each.
+fn read_project(json: String, path: &str) -> Result<Rc<ldtk::Project>, String> {
+    thread_local!(static LAST: RefCell<Option<(String, Rc<ldtk::Project>)>> = const { RefCell::new(None) });
+    let project = match LAST.take().filter(|(text, project)| project.path == path && *text == json) {
+        Some((_, project)) => project,
+        None => Rc::new(ldtk::Project::read(&json, path)?),
+    };
+    LAST.set((json.len() <= MAX_KEPT_BYTES).then(|| (json, Rc::clone(&project))));
+    Ok(project)
 }

@@ -58,7 +58,9 @@ fn cells_of(sheet: &Held<Sheet>) -> impl Iterator<Item = Source> {
 
 pub fn follow_files(api: &Api) {
     api.on_file_changed(|runtime, changed| {
-        runtime.all::<Tilemap>().iter().try_fold(false, |used, map| Ok(refresh(runtime, map, changed)? || used))
+        // A level that can no longer be read must not keep the others in its file from changing.
+        let results: Vec<_> = runtime.all::<Tilemap>().iter().map(|map| refresh(runtime, map, changed)).collect();
+        results.into_iter().try_fold(false, |used, result| Ok(result? || used))
     });
 }
 
@@ -73,9 +75,10 @@ fn refresh(runtime: &Runtime, this: &Tilemap, changed: &GamePath) -> Result<bool
         Origin::File(path, files) => {
             let mut reader = Reader::new(runtime, path, files);
             let file = MapFile::open(path.relative(), &mut reader)?;
-            // LDtk renames levels as others are added, but never changes an iid.
-            let index = match this.map().site.as_ref().map(|site| &site.level) {
-                Some(level) => file.find(Some(&level.iid)).or_else(|_| file.find(Some(&level.name)))?,
+            let index = match this.map().site.as_ref().map(|site| file.find_again(&site.level)) {
+                Some(Some(index)) => index,
+                // The author has removed the level, which is no fault in the file.
+                Some(None) => return Ok(true),
                 None => 0,
             };
             let fresh = file.load(index, &mut reader)?;

@@ -47,6 +47,7 @@ impl Builder<'_> {
             ("Tile", _) => self.cutout(value)?.map(|(number, _)| Property::Integer(number.into())),
             ("EntityRef", Value::Object(_)) => {
                 let level = self.level_names.get(text(&value["levelIid"])).map(|name| ("level", *name));
+                self.budget.spend(level.map_or(0, |(_, name)| name.len()))?;
                 let members = level.into_iter().chain([("iid", text(&value["entityIid"]))]);
                 Some(Property::Class(
                     members.map(|(key, text)| (key.to_owned(), Property::Text(text.to_owned()))).collect(),

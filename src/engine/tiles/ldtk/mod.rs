@@ -22,8 +22,12 @@ use super::object::Budget;
 use super::{Files, Level, Map, Orientation, Rect};
 use crate::engine::grid::Size;
 
+/// Each layer may have a grid of its own, and a moving box is tested against them all at each line that it crosses.
+const MAX_LAYERS: usize = 128;
+
 pub struct Project {
-    path: String,
+    pub path: String,
+    pub listed: Vec<Level>,
     defs: Value,
     usual_grid: i32,
     /// Those of all its worlds.
@@ -31,14 +35,15 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn read(json: &str, path: &str) -> Result<(Self, Vec<Level>), String> {
+    pub fn read(json: &str, path: &str) -> Result<Self, String> {
         let mut root: document::World = document::parse(json, "project")?;
         if !root.defs["layers"].is_array() {
             return Err("this is not an LDtk project: it defines no layers".into());
         }
         let usual_grid = document::number_or(&root.default_grid_size, 16.0) as i32;
-        let mut project = Self { path: path.to_owned(), defs: root.defs.take(), usual_grid, levels: Vec::new() };
-        let (worlds, mut levels) = (std::mem::take(&mut root.worlds), Vec::new());
+        let mut project =
+            Self { path: path.to_owned(), defs: root.defs.take(), usual_grid, levels: Vec::new(), listed: Vec::new() };
+        let worlds = std::mem::take(&mut root.worlds);
         for world in std::iter::once(root).chain(worlds) {
             // LDtk gives the levels of a row or a column no places. Here they are end to end.
             let mut end = [0.0; 2];
@@ -63,11 +68,11 @@ impl Project {
                     bounds: Rect::new(x, 0.0 - end[1], width, height),
                     depth: level.world_depth,
                 }
-                .add_to(&mut levels)?;
+                .add_to(&mut project.listed)?;
             }
             project.levels.extend(world.levels);
         }
-        Ok((project, levels))
+        Ok(project)
     }
 
     pub fn load(&self, index: usize, levels: &[Level], files: &mut dyn Files) -> Result<Map, String> {
@@ -78,6 +83,9 @@ impl Project {
                 .insert(document::parse(&files.text(&path)?, "level").map_err(|cause| format!("{path}: {cause}"))?);
         }
         let layers = level.layer_instances.as_ref().ok_or("it has no layers, and no file of its own that has them")?;
+        if layers.len() > MAX_LAYERS {
+            return Err(format!("a level may have at most {MAX_LAYERS} layers"));
+        }
         let extent = [level.px_wid, level.px_hei].map(f64::from);
 
         // The map's own cells are those of the layer that its `get` and `set` mean.

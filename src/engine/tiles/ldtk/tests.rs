@@ -85,6 +85,7 @@ fn a_small_file_cannot_ask_for_much() {
     assert_edit_refused("\"width\": 9, \"height\": 9", "\"width\": 9999, \"height\": 9999", "may repeat at most");
     assert_edit_refused("\"value\": 1", "\"value\": 4000000000", "must be from 0 to 4095");
     assert_edit_refused("\"levels\": [", &format!("\"levels\": [{}", "{},".repeat(5000)), "at most 4096 levels");
+    assert_edit_refused("Instances\": [", &format!("Instances\": [{}", "{},".repeat(200)), "at most 128 layers");
     assert_refused("a.ldtk", &"{\"worlds\":[".repeat(50_000), "recursion limit");
     assert_refused("a.world", r#"{ "patterns": [{ "regexp": "(a{999}){999}(b)" }] }"#, "size limit");
 }

@@ -1,5 +1,7 @@
 //! Reads Tiled's worlds: a list of maps with their places, and patterns that find both in the names of files.
 
+use std::collections::BTreeSet;
+
 use regex_lite::Regex;
 use serde_json::Value;
 
@@ -29,10 +31,10 @@ pub fn read(json: &str, path: &str, files: &mut dyn Files) -> Result<(Vec<String
         places.extend(found.map_err(|cause| format!("the pattern \"{source:.80}\": {cause}"))?);
     }
 
-    let (mut paths, mut levels) = (Vec::new(), Vec::new());
+    let (mut paths, mut levels, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     for (full_name, [x, down, mut width, mut height]) in places {
         let file = resolve(path, &full_name);
-        if paths.contains(&file) {
+        if !seen.insert(file.clone()) {
             continue;
         }
         // A world that was written by hand need not give sizes.
