@@ -5,7 +5,13 @@ use mlua::{Lua, Table, Value};
 use super::{Result, raw};
 
 /// All that is kept of these libraries. The API adds its own `os.time`, `os.remove` and so on.
-const KEPT: [(&str, &[&str]); 2] = [("debug", &["getinfo", "traceback"]), ("os", &["date", "difftime", "time"])];
+const KEPT: [(&str, &[&str]); 2] = [("debug", DEBUG), ("os", &["date", "difftime", "time"])];
+/// `vm/guarded.h` makes these safe.
+#[rustfmt::skip]
+const DEBUG: &[&str] = &[
+    "gethook", "getinfo", "getlocal", "getmetatable", "getupvalue", "getuservalue", "sethook", "setlocal",
+    "setmetatable", "setupvalue", "setuservalue", "traceback", "upvalueid", "upvaluejoin",
+];
 /// The API replaces these with ones that read through the game's files.
 const REMOVED: [&str; 2] = ["dofile", "loadfile"];
 

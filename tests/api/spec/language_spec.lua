@@ -103,9 +103,9 @@ end)
 
 _:describe("The sandbox", function()
   _:test("has no processes, native libraries or dangerous debugging", function()
-    _:expect({ os.execute, os.exit, io.popen, package.loadlib, os.setlocale, (os.getenv("PATH")) }).equals {}
-    _:expect({ debug.sethook, debug.setupvalue, debug.getupvalue, debug.getregistry, debug.setmetatable }).equals {}
-    _:expect(debug.getinfo(math.random).func).is(nil)
+    _:expect({ os.execute, os.exit, io.popen, package.loadlib, (os.getenv("PATH")) }).equals {}
+    _:expect({ debug.getregistry, debug.debug }).equals {}
+    _:expect({ os.setlocale(), os.setlocale "C", (os.setlocale "de_DE") }).equals { "C", "C" }
   end)
 
   _:test("loads text but never a binary chunk", function()

@@ -1,9 +1,7 @@
--- The standard functions that would otherwise reach the terminal, the environment or compiled code.
+-- The standard functions that would otherwise reach the terminal or the environment.
 
 ---@type fun(text: string)
 local write = ...
-
-local rawLoad = load
 
 function print(...)
   local parts = table.pack(...)
@@ -13,14 +11,14 @@ function print(...)
   write(table.concat(parts, "\t", 1, parts.n) .. "\n")
 end
 
----Loads text only: a binary chunk could corrupt the engine.
----@param chunk string|function
----@param name? string
-function load(chunk, name, _, ...)
-  return rawLoad(chunk, name, "t", ...)
-end
-
 ---A game sees no environment, so that it runs the same everywhere.
 function _G.os.getenv()
   return nil
+end
+
+---The one locale is C's own, for the same reason.
+---@param locale? string
+---@return string?
+function _G.os.setlocale(locale)
+  return (locale == nil or locale == "" or locale == "C") and "C" or nil
 end

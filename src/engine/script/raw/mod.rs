@@ -34,6 +34,11 @@ const LIBRARIES: [(&str, ffi::lua_CFunction); 8] = [
 
 /// Makes each standard library afresh and sets its global. The caller must remove what is unsafe before a game runs.
 pub fn open_libraries(lua: &Lua) -> mlua::Result<Vec<(&'static str, Table)>> {
+    unsafe extern "C-unwind" {
+        fn sconce_undodebug(state: *mut ffi::lua_State) -> std::ffi::c_int;
+    }
+    // SAFETY: it takes no arguments, and raises nothing.
+    unsafe { lua.create_c_function(sconce_undodebug) }?.call::<()>(())?;
     let open = |(name, opener)| {
         // SAFETY: the openers are Lua's own, and take no arguments.
         let library: Table = unsafe { lua.create_c_function(opener) }?.call(())?;

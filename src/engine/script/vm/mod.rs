@@ -76,6 +76,8 @@ pub enum Raised {
     NilGlobal(String),
     /// The local of this name has a value of the wrong type.
     MisusedLocal(String),
+    /// A field of this name was used, and is nil.
+    NilField(String),
     Other,
 }
 
@@ -88,6 +90,7 @@ pub fn last_raised(lua: &Lua) -> Raised {
             1 => Raised::TooDeep,
             2 => Raised::NilGlobal(name()),
             3 => Raised::MisusedLocal(name()),
+            4 => Raised::NilField(name()),
             _ => Raised::Other,
         }
     }

@@ -98,7 +98,7 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     (
         "ldebug.c",
         "  luaG_runerror(L, \"attempt to %s a %s value%s\"",
-        "  if (ttisnil(o) || G(L)->sconce.variablecause != SCONCE_NILGLOBAL)
+        "  if (ttisnil(o) || G(L)->sconce.variablecause == SCONCE_MISUSEDLOCAL)
     G(L)->sconce.nextcause = G(L)->sconce.variablecause;\n$0",
     ),
     // Source that is nested too deeply is a syntax error, with its line.
@@ -110,13 +110,19 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     ),
     // `load` returns its errors, so they are no business of the message handler further out.
     ("ldo.c", "f_parser, &p, savestack(L, L->top.p), L->errfunc)", "f_parser, &p, savestack(L, L->top.p), 0)"),
-    // `debug.getinfo` must not hand out the C functions on the stack: some of mlua's trust their arguments.
+    // No script may load compiled code, which Lua does not check.
+    ("lbaselib.c", "luaL_optstring(L, 3, \"bt\")", "strchr($0, 't') ? \"t\" : \"\""),
+    // `debug` reaches only what is the game's own. guarded.h has the rest of this.
+    ("ldblib.c", "#include \"lualib.h\"\n", "$0#include \"guarded.h\"\n"),
     (
         "ldblib.c",
-        "    treatstackoption(L, L1, \"func\");\n",
-        "$0  lua_getfield(L, -1, \"func\");
-  if (lua_iscfunction(L, -1)) { lua_pushnil(L); lua_setfield(L, -3, \"func\"); }
-  lua_pop(L, 1);\n",
+        "  if (lua_rawget(L, -2) == LUA_TFUNCTION) {",
+        "  if (lua_rawget(L, -2) == LUA_TFUNCTION && mayhook(ar)) {",
+    ),
+    (
+        "ldblib.c",
+        "  if (strchr(options, 'f'))\n    treatstackoption(L, L1, \"func\");\n",
+        "$0  if (strchr(options, 'f') && options[0] != '>')\n    hidefunction(L, &ar);\n",
     ),
     // Code that is compiled to be reloaded leaves traces of its run. traces.c has the rest of this.
     ("lobject.h", "  lu_byte is_vararg;\n", "$0  lu_byte inherited;\n  SconceTraces traces;\n"),
@@ -134,9 +140,17 @@ pub const EDITS: &[(&str, &str, &str)] = &[
     ("lvm.c", "        lua_assert((!TESTARG_k(i)) == (GETARG_Ax(*pc) == 0));\n", ""),
     ("lvm.c", "        sethvalue2s(L, ra, t);\n", "$0        t->lineage = TESTARG_k(i) ? 0 : GETARG_Ax(pc[-1]);\n"),
     // Its closures capture variables that an edit may come to use. spares.h has the rest of this.
-    ("lobject.h", "  lu_byte kind;  /* kind of corresponding variable */\n", "$0  lu_byte spare;\n"),
-    ("lundump.c", "    f->upvalues[i].kind = loadByte(S);\n", "$0    f->upvalues[i].spare = 0;\n"),
-    ("lparser.c", "  return &f->upvalues[fs->nups++];", "  f->upvalues[fs->nups].spare = 0;\n$0"),
+    ("lobject.h", "  lu_byte kind;  /* kind of corresponding variable */\n", "$0  lu_byte spare, rank;\n"),
+    (
+        "lundump.c",
+        "    f->upvalues[i].kind = loadByte(S);\n",
+        "$0    f->upvalues[i].spare = 0;\n    f->upvalues[i].rank = cast_byte(i + 1);\n",
+    ),
+    (
+        "lparser.c",
+        "  return &f->upvalues[fs->nups++];",
+        "  f->upvalues[fs->nups].spare = f->upvalues[fs->nups].rank = 0;\n$0",
+    ),
     ("lparser.c", "static void singlevaraux (", "#include \"spares.h\"\n$0"),
     ("lparser.c", "      init_exp(var, VUPVAL, idx);", "      usespare(fs, idx);\n$0"),
     ("lparser.c", "  open_func(ls, &new_fs, &bl);\n", "$0  addspares(&new_fs);\n"),

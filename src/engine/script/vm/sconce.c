@@ -101,6 +101,8 @@ void sconce_describe(lua_State *L, const char *kind, const char *name) {
     return;
   if (strcmp(kind, "global") == 0)
     state->variablecause = SCONCE_NILGLOBAL;
+  else if (strcmp(kind, "field") == 0)
+    state->variablecause = SCONCE_NILFIELD;
   else if (strcmp(kind, "local") == 0 || strcmp(kind, "upvalue") == 0)
     state->variablecause = SCONCE_MISUSEDLOCAL;
   snprintf(state->variable, sizeof(state->variable), "%s", name);
@@ -210,7 +212,20 @@ static void linehook(lua_State *L, lua_Debug *frame) {
 
 /* Coroutines made from now on inherit the hook. */
 void sconce_countlines(lua_State *L) {
-  lua_sethook(L, linehook, LUA_MASKLINE, 0);
+  G(L)->sconce.countslines = 1;
+  sconce_clearhook(L);
+}
+
+/* Takes a script's hook off a thread. */
+void sconce_clearhook(lua_State *L) {
+  lua_sethook(L, linehook, G(L)->sconce.countslines ? LUA_MASKLINE : 0, 0);
+}
+
+/* Forgets the hook and the metatables of whole types, which a game may have set through `debug`. */
+int sconce_undodebug(lua_State *L) {
+  sconce_clearhook(G(L)->mainthread);
+  memset(G(L)->mt, 0, sizeof(G(L)->mt));
+  return 0;
 }
 
 /* Leaves out the opening of a vararg function, which fires no hook, and the closing return, which may be dead. */

@@ -12,7 +12,7 @@
 #define l_randomizePivot() 0u
 
 /* Why Lua raised an error, where the engine has more to say. vm/mod.rs has the same numbers. */
-enum { SCONCE_OTHER, SCONCE_TOODEEP, SCONCE_NILGLOBAL, SCONCE_MISUSEDLOCAL };
+enum { SCONCE_OTHER, SCONCE_TOODEEP, SCONCE_NILGLOBAL, SCONCE_MISUSEDLOCAL, SCONCE_NILFIELD };
 
 /* Lives in global_State. vm/mod.rs has the same layout, as far as `functions`. */
 typedef struct SconceState {
@@ -35,6 +35,7 @@ typedef struct SconceState {
   struct Table *lineages;   /* see traces.c; NULL until such source has been compiled, as is `lost` */
   struct UpVal *lost;       /* takes the place of a spare upvalue that the collector has let go */
   int isfullcollection, holdsspares, sparesareweak;
+  int countslines;          /* whether coverage is being measured */
 } SconceState;
 
 /* The bits of `interrupted`, as in watchdog.rs: raise an error; give a tool a sample; and a number that is not 0 while a
@@ -106,6 +107,8 @@ int sconce_adoptreferences(lua_State *L);
 int sconce_countreferences(lua_State *L);
 void sconce_overwrite(lua_State *L, void (*write)(const void *), const void *data);
 void sconce_countlines(lua_State *L);
+void sconce_clearhook(lua_State *L);
+int sconce_undodebug(lua_State *L);
 const void *sconce_listlines(lua_State *L);
 
 /* traces.c */

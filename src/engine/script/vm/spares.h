@@ -3,13 +3,24 @@
 ** A closure can be given new code, but not a variable that has ended. So each one captures more than it uses:
 ** - first, the cell in which its file's locals will be listed when the file has run (see traces.c);
 ** - then every other local that it can see. Until its code uses one, that upvalue is a spare.
-** `inherited` counts both kinds. */
+** `inherited` counts both kinds. `rank` is the number that plain Lua would give an upvalue, or 0 if it would have none. */
 
 /* Leaves the rest of Lua's 255 for the upvalues that a function uses. */
 #define MAXSPARES 48
 
+static void rank(FuncState *fs, int index) {
+  Upvaldesc *upvalues = fs->f->upvalues;
+  int i, count = 0;
+  if (upvalues[index].rank != 0)
+    return;
+  for (i = 0; i < fs->nups; i++)
+    count += upvalues[i].rank != 0;
+  upvalues[index].rank = cast_byte(count + 1);
+}
+
 static void addfilecell(FuncState *fs) {
   Upvaldesc *cell;
+  rank(fs, 0);
   if (!G(fs->ls->L)->sconce.reloadable)
     return;
   cell = allocupvalue(fs);
@@ -60,7 +71,7 @@ static void addspares(FuncState *fs) {
 
 /* An upvalue that is used is no spare, here or in the functions that it comes through. */
 static void usespare(FuncState *fs, int index) {
-  for (; fs->f->upvalues[index].spare; fs = fs->prev) {
+  for (; rank(fs, index), fs->f->upvalues[index].spare; fs = fs->prev) {
     Upvaldesc *upvalue = &fs->f->upvalues[index];
     upvalue->spare = 0;
     if (upvalue->instack)
