@@ -9,6 +9,7 @@ struct Scope<'a> {
     locals: Vec<&'a str>,
     is_table: bool,
     is_protected_call: bool,
+    is_conditional: bool,
 }
 
 /// What surrounds the token that was last given to [`Scopes::step`].
@@ -49,6 +50,19 @@ impl<'a> Scopes<'a> {
         self.open.iter().any(|scope| scope.is_protected_call)
     }
 
+    /// Whether the name at a position is given a value with others, as `a` is in `a, b.c = 1, 2`.
+    pub fn is_assigned_in_list(&self, mut at: usize) -> bool {
+        while matches!(self.fixed(at + 1), "," | ".") && self.name(at + 2).is_some() {
+            at += 2;
+        }
+        self.fixed(at + 1) == "=" && self.open.last().is_some_and(|scope| !scope.is_table)
+    }
+
+    /// Whether this is inside a function or a branch, and so may never run though its chunk does.
+    pub fn is_conditional(&self) -> bool {
+        self.open.iter().any(|scope| scope.is_conditional)
+    }
+
     /// Takes in the token at a position. Every position must be given, in order.
     pub fn step(&mut self, at: usize) {
         match self.fixed(at) {
@@ -57,11 +71,16 @@ impl<'a> Scopes<'a> {
                 self.open.push(Scope { is_protected_call, ..Scope::default() });
             }
             "{" => self.open.push(Scope { is_table: true, ..Scope::default() }),
-            "[" | "if" | "repeat" => self.open.push(Scope::default()),
+            "if" => self.open.push(Scope { is_conditional: true, ..Scope::default() }),
+            "[" | "repeat" => self.open.push(Scope::default()),
             "do" => self.open.push(Scope { locals: std::mem::take(&mut self.pending), ..Scope::default() }),
             "function" => {
                 let bracket = (at..self.tokens.len()).find(|at| self.fixed(*at) == "(").unwrap_or(at);
-                self.open.push(Scope { locals: self.names_from(bracket + 1), ..Scope::default() });
+                self.open.push(Scope {
+                    locals: self.names_from(bracket + 1),
+                    is_conditional: true,
+                    ..Scope::default()
+                });
             }
             ")" | "}" | "]" | "end" | "until" => drop(self.open.pop()),
             "else" | "elseif" => self.open.last_mut().into_iter().for_each(|scope| scope.locals.clear()),

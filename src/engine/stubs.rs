@@ -10,6 +10,7 @@
 //! | `@yields` | The global gives way, in any layout, to a game that uses its name for something else |
 //! | `@unsupported feature` | The global belongs to a feature of Codea's that Sconce does not have |
 //! | `@unsupported-in-codea feature` | The same, but outside a Codea project the name is more likely the game's own |
+//! | `@absent reason` | The global or field is nil on purpose, and an error that uses it gives the reason |
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
@@ -51,6 +52,7 @@ struct Notes {
     added: BTreeSet<&'static str>,
     yielding: Vec<&'static str>,
     unsupported: Vec<Unsupported>,
+    absent: BTreeMap<&'static str, &'static str>,
 }
 
 impl Notes {
@@ -79,6 +81,7 @@ impl Notes {
             ("yields", "") => self.yielding.push(name),
             ("unsupported", feature) => self.unsupported.push(unsupported(feature, true)),
             ("unsupported-in-codea", feature) => self.unsupported.push(unsupported(feature, false)),
+            ("absent", reason) => _ = self.absent.insert(name, reason),
             _ => return None,
         }
         Some(())
@@ -120,9 +123,22 @@ pub fn unsupported_globals() -> &'static [Unsupported] {
     &NOTES.unsupported
 }
 
-/// What to tell any game that finds this global nil, if it is one of Codea's best-known features.
-pub fn unsupported(global: &str) -> Option<String> {
-    NOTES.unsupported.iter().find(|missing| missing.in_any_game && missing.global == global).map(Unsupported::sentence)
+/// The fields of Lua's libraries that are nil on purpose, such as `os.exit`.
+pub fn absent_fields() -> impl Iterator<Item = &'static str> {
+    NOTES.absent.keys().copied().filter(|name| name.contains('.'))
+}
+
+/// What to tell any game that finds this name nil, if it is so on purpose or is one of Codea's best-known features.
+pub fn unsupported(name: &str) -> Option<String> {
+    let codeas = NOTES.unsupported.iter().find(|missing| missing.in_any_game && missing.global == name);
+    let absent = || NOTES.absent.get(name).map(|reason| format!("Sconce has no {name}: {reason}"));
+    codeas.map(Unsupported::sentence).or_else(absent)
+}
+
+/// Whether this is one of the API's global functions, and not one that other Luas or libraries have too.
+pub fn is_own_function(global: &str) -> bool {
+    let declares = |line: &str| line.strip_prefix("function ")?.split(['(', '.']).next().map(|name| name == global);
+    !NOTES.yielding.contains(&global) && DECLARATIONS.lines().any(|line| declares(line) == Some(true))
 }
 
 #[cfg(test)]

@@ -81,10 +81,10 @@ fn a_new_tab_joins_the_running_game() {
 }
 
 #[test]
-fn old_library_names_exist_only_in_codeas_layouts() {
-    let source = "print(type(unpack), type(loadstring), type(math.atan2), type(math.pow), type(table.maxn), (pcall(math.random, 1.5, 3.5)))";
-    assert_eq!(codea(source).run(0).ok(), "function\tfunction\tfunction\tfunction\tfunction\ttrue\n");
-    assert_eq!(Scratch::main(source).run(0).ok(), "nil\tnil\tnil\tnil\tnil\tfalse\n");
+fn only_codeas_layouts_take_fractions_for_integers() {
+    let source = "print(type(unpack), (pcall(math.random, 1.5, 3.5)))";
+    assert_eq!(codea(source).run(0).ok(), "function\ttrue\n");
+    assert_eq!(Scratch::main(source).run(0).ok(), "function\tfalse\n");
     assert_eq!(
         codea("print(string.format('%d %s %02d', 7.9, 1.5, -2.5), ('a'):rep(2.5))").run(0).ok(),
         "7 1.5 -2\taa\n"

@@ -17,6 +17,7 @@ mod graphics;
 mod identity;
 mod layers;
 mod ldtk;
+mod libraries;
 mod limits;
 mod outputs;
 mod patience;

@@ -13,10 +13,12 @@ mod json;
 pub mod modules;
 pub mod motion;
 mod noise;
+mod older;
 pub mod parameter;
 pub mod physics;
 pub mod saves;
 pub mod sound;
+mod tasks;
 mod tiles;
 mod tween;
 mod values;
@@ -39,7 +41,6 @@ const AREAS: &[fn(&Api) -> Result<()>] = &[
     base::install,
     values::install,
     assets::install,
-    modules::install,
     graphics::install,
     input::install,
     viewer::install,
@@ -47,13 +48,16 @@ const AREAS: &[fn(&Api) -> Result<()>] = &[
     noise::install,
     physics::install,
     tween::install,
+    tasks::install,
     saves::install,
+    modules::install,
     sound::install,
     tiles::install,
     grid::install,
     motion::install,
     collision::install,
     parameter::install,
+    older::install,
     codea::install,
 ];
 

@@ -43,6 +43,13 @@ pub fn dependency_folders(project: &Project) -> Vec<String> {
     dependency_names(project).into_iter().filter(|name| !name.contains(['/', '\\'])).filter_map(find).collect()
 }
 
+/// The dependencies that have no folder, but for CodeaUnit, which is built in.
+pub fn missing_dependencies(project: &Project) -> Vec<String> {
+    let folders = dependency_folders(project);
+    let is_there = |name: &String| folders.contains(name) || folders.contains(&format!("{name}.codea"));
+    dependency_names(project).into_iter().filter(|name| name != "CodeaUnit" && !is_there(name)).collect()
+}
+
 /// The names under `Dependencies`, less any collection such as `Documents:`.
 pub fn dependency_names(project: &Project) -> Vec<String> {
     let info = || plist::parse(&project.source.read(INFO).ok()?).ok();

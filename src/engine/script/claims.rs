@@ -56,6 +56,7 @@ fn scan(text: &[u8], names: &[&str], all: &mut [Uses]) {
                 uses.assigns = true;
                 uses.replaces_with_result |= scopes.name(at + 2) == name && scopes.fixed(at + 3) == "(";
             }
+            "," if scopes.is_assigned_in_list(at) => uses.assigns = true,
             "(" if before == "function" => uses.assigns = true,
             "(" | "{" => uses.calls = true,
             "." => uses.calls |= scopes.fixed(at + 3) == "(",

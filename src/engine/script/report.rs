@@ -7,7 +7,7 @@ use super::raw::{self, ENGINE_CHUNK, RawFrame, Stack};
 use super::vm::{self, Raised};
 use super::{Fault, Runtime, World, inspect};
 use crate::engine::error::{ScriptError, StackFrame};
-use crate::engine::project::strip_extension;
+use crate::engine::project::{GamePath, strip_extension};
 use crate::engine::stubs;
 
 const MAX_FRAMES: usize = 24;
@@ -44,10 +44,19 @@ pub fn on_error(runtime: &Runtime<impl World>, stack: Stack, value: &Value) -> S
             error.message = format!("{}: {TOO_DEEP}", error.message);
         }
         (_, Raised::NilGlobal(name)) => error.message = stubs::unsupported(&name).unwrap_or(error.message),
+        (_, Raised::NilField(name)) => error.message = explain_field(runtime, &error, &name).unwrap_or(error.message),
         (_, Raised::MisusedLocal(name)) => error.misused_local = Some(name),
         (_, Raised::Other) => {}
     }
     error
+}
+
+/// Why a field such as `os.exit` is nil. Lua does not say whose field it was, so the line must.
+fn explain_field(runtime: &Runtime<impl World>, error: &ScriptError, field: &str) -> Option<String> {
+    let name = stubs::absent_fields().find(|name| name.rsplit('.').next() == Some(field))?;
+    let source = runtime.files.read_lua(&GamePath::parse(error.file.as_ref()?).ok()?).ok()?;
+    let line = source.split(|byte| *byte == b'\n').nth((error.line? as usize).checked_sub(1)?)?;
+    stubs::unsupported(name).filter(|_| String::from_utf8_lossy(line).contains(name))
 }
 
 /// The report for a failure that no handler saw, as when Lua is out of memory or of stack for the handler.

@@ -280,3 +280,25 @@ function Matrix:transpose() end
 ---The determinant.
 ---@return number
 function Matrix:determinant() end
+
+---The value that is `amount` of the way from one number, vector or colour to another. Only a colour stops at the ends.
+---
+---```lua
+---assert(lerp(10, 20, 0.25) == 12.5)
+---assert(lerp(vec2(0, 0), vec2(8, 4), 0.5) == vec2(4, 2))
+---```
+---@generic T
+---@param from T
+---@param to T
+---@param amount number 0 gives `from`, and 1 gives `to`
+---@return T
+function lerp(from, to, amount) end
+-- @yields
+
+---The nearest number to `value` from `low` to `high`. If `low` is the greater, it is `low`.
+---@param value number
+---@param low number
+---@param high number
+---@return number
+function clamp(value, low, high) end
+-- @yields

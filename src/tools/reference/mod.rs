@@ -18,8 +18,9 @@ use crate::tools::testing;
 const UPDATE: &str = "SCONCE_UPDATE_DOCS";
 
 /// The page's chapters, in order. A stub that is not listed comes after them.
-const ORDER: [&str; 22] = [
+const ORDER: [&str; 23] = [
     "game",
+    "lua",
     "drawing",
     "images",
     "text",

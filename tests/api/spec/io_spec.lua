@@ -147,3 +147,35 @@ _:describe("io", function()
     _:expect(failure(file.write, file, "x")).matches("at most 64 MB")
   end)
 end)
+
+_:describe("io, in its corners", function()
+  _:test("a temporary file works, and leaves nothing", function()
+    local file = io.tmpfile()
+    file:write "12 .e+"
+    file:seek "set"
+    _:expect({ file:read("n", "n") }).equals { 12 }
+    _:expect(file:read "a").is "e+"
+    file:close()
+    _:expect(io.open "lua_1.tmp").is(nil)
+  end)
+
+  _:test("a temporary name is no file's", function()
+    local number = tonumber(os.tmpname():match "%d+")
+    saveText(("lua_%d.tmp"):format(number + 1), "taken")
+    _:expect(os.tmpname()).is(("lua_%d.tmp"):format(number + 2))
+  end)
+
+  _:test("a numeral that is too long is no number", function()
+    local file = io.tmpfile()
+    file:write(("1"):rep(203)):seek "set"
+    _:expect({ file:read "n", file:read "a" }).equals { nil, "111" }
+  end)
+
+  _:test("a standard file stays open, and a closed one says so", function()
+    _:expect(select(2, io.stdout:close())).is "cannot close standard file"
+    local file = io.tmpfile()
+    local lines = file:lines()
+    file:close()
+    _:expect(lines).throws "file is already closed"
+  end)
+end)

@@ -1,4 +1,4 @@
-//! What only a Codea project gets: older Lua's names, and a plain word about the parts of Codea that are not here.
+//! What only a Codea project gets: its own small additions, and a plain word about the parts of Codea that are not here.
 
 use std::collections::BTreeSet;
 
@@ -10,12 +10,9 @@ use crate::engine::script::loader::Source;
 use crate::engine::script::{Fault, Result};
 use crate::engine::{lexer, stubs};
 
-/// What Lua 5.4 dropped from `math`. The build has them, for Codea's sake.
-const OLD_MATH: [&str; 8] = ["atan2", "cosh", "frexp", "ldexp", "log10", "pow", "sinh", "tanh"];
-
 pub fn install(api: &Api) -> Result<()> {
     if !api.runtime.project().layout.is_codea() {
-        return OLD_MATH.iter().try_for_each(|name| api.value(&format!("math.{name}"), Value::Nil));
+        return Ok(());
     }
     for missing in stubs::unsupported_globals() {
         let refuse = api.native(missing.global, move |_| Err::<(), _>(Fault::plain(missing.sentence())))?;

@@ -39,6 +39,11 @@ pub fn name_of(runtime: &Runtime, file: &GamePath) -> Result<Option<String>> {
     Ok(modules.raw_get::<mlua::Table>("nameOfFile")?.raw_get(file.absolute())?)
 }
 
+/// The loaders of the engine's own modules, by name.
+pub fn built_in(runtime: &Runtime) -> Result<mlua::Table> {
+    Ok(runtime.lua.named_registry_value::<mlua::Table>(MODULES)?.raw_get("builtIn")?)
+}
+
 /// Where `require` would look for a module, in order, if `package.path` were `search_path`.
 pub fn places(runtime: &Runtime, module: &str, search_path: &str) -> Result<Vec<GamePath>> {
     let candidates: mlua::Function = runtime.lua.named_registry_value::<mlua::Table>(MODULES)?.raw_get("candidates")?;
@@ -46,14 +51,15 @@ pub fn places(runtime: &Runtime, module: &str, search_path: &str) -> Result<Vec<
     Ok(names.iter().filter_map(|name| script_named(&runtime.files, name).ok()).collect())
 }
 
-/// The path of the file that the argument names, if there is one.
+/// The path of the file that the argument names, if there is one. A true second argument takes the name exactly.
 fn find(call: &Call) -> Result<Option<GamePath>> {
     let files = &call.runtime.files;
     if call.as_object::<AssetKey>(1).is_some() {
         return Ok(Some(assets::path_argument(call, 1, &["lua"])?).filter(|path| files.is_file(path)));
     }
     let path = script_named(files, &call.string(1)?).map_err(Fault::plain)?;
-    Ok(Some(path).filter(|path| is_script(files, path)))
+    let is_as_named = !call.truthy(2) || call.string(1)?.ends_with(path.name());
+    Ok(Some(path).filter(|path| is_as_named && files.is_file(path)))
 }
 
 /// The script that `name` opens, whose extension may be left out or in another case. It may not exist.
@@ -84,5 +90,5 @@ fn hint(call: &Call) -> Result<String> {
     let name = call.string(1)?;
     let moved = modules.iter().find(|module| module.rsplit('.').next() == name.rsplit('.').next());
     let nearest = moved.or_else(|| suggest::closest(&name, &modules));
-    Ok(nearest.map_or(String::new(), |module| format!(" (the nearest is '{module}')")))
+    Ok(nearest.map_or(String::new(), |module| format!(" the nearest is '{module}'")))
 }

@@ -19,7 +19,7 @@ local function canonical(name)
   return (string.gsub(string.gsub(name, "^%./", ""), "[/\\]", "."))
 end
 
-for _, library in ipairs { "_G", "coroutine", "debug", "math", "os", "string", "table", "utf8" } do
+for _, library in ipairs { "_G", "coroutine", "debug", "io", "math", "os", "string", "table", "utf8" } do
   loaded[library] = _G[library]
 end
 setmetatable(loaded, {
@@ -31,8 +31,14 @@ setmetatable(loaded, {
   end,
 })
 
-package = { loaded = loaded, preload = {}, path = "?.lua;?/init.lua", cpath = "", config = "/\n;\n?\n!\n-\n" }
-loaded.package = package
+local preload = {}
+local library = { loaded = loaded, preload = preload, path = "?.lua;?/init.lua", cpath = "" }
+library.config = "/\n;\n?\n!\n-\n"
+package, loaded.package = library, library
+
+---The loaders of the engine's own modules, which a game's file of the same name hides.
+---@type table<string, function>
+local builtIn = {}
 
 ---The name that each file was first required by, so that a second name gives the same module.
 ---@type table<string, string>
@@ -44,6 +50,13 @@ local loading = {}
 -- The closer is native because Lua cannot run while a time limit is unwinding the stack.
 setmetatable(loading, { __close = native.pop })
 
+---@param template string
+---@param name string
+---@return string
+local function fill(template, name)
+  return (string.gsub(template, "%?", { ["?"] = name }))
+end
+
 ---Where a module may be, in the order of the search.
 ---@param given string the name as the game wrote it, which may have a `..` or a dot in a folder's name
 ---@param searchPath string
@@ -52,28 +65,43 @@ setmetatable(loading, { __close = native.pop })
 local function candidates(given, searchPath)
   local path = string.gsub(canonical(given), "%.", "/")
   local files, templates = {}, {}
-  for _, spelling in ipairs(string.find(given, "/", 1, true) and { given, path } or { path }) do
+  for _, spelling in ipairs(given ~= path and string.find(given, "/", 1, true) and { given, path } or { path }) do
     for template in string.gmatch(searchPath, "[^;]+") do
-      files[#files + 1] = string.gsub(template, "%?", { ["?"] = spelling })
+      files[#files + 1] = fill(template, spelling)
       templates[#files] = template
     end
   end
   return files, templates
 end
 
----@param given string
----@return string? file
-local function search(given)
-  local files, templates = candidates(given, package.path)
-  for i, candidate in ipairs(files) do
-    local ok, file = pcall(native.find, candidate)
+---@param files string[]
+---@return string
+local function noneOf(files)
+  return "no file '" .. table.concat(files, "'\n\tno file '") .. "'"
+end
+
+---@param name string
+---@param path string
+---@param separator? string
+---@param replacement? string
+---@return string?, string?
+function library.searchpath(name, path, separator, replacement)
+  if type(name) ~= "string" or type(path) ~= "string" then
+    error("bad argument #" .. (type(name) == "string" and 2 or 1) .. " to 'searchpath' (string expected)", 2)
+  elseif separator ~= "" then
+    name = string.gsub(name, string.gsub(separator or ".", "%p", "%%%0"), function()
+      return replacement or "/"
+    end)
+  end
+  local files = {}
+  for template in string.gmatch(path .. ";", "([^;]*);") do
+    files[#files + 1] = fill(template, name)
+    local ok, file = pcall(native.find, files[#files], true)
     if ok and file then
-      return file
-    elseif not ok and templates[i] == "?.lua" then
-      error(file, 0)
+      return files[#files]
     end
   end
-  return nil
+  return nil, noneOf(files)
 end
 
 ---@param file string|userdata
@@ -81,6 +109,74 @@ end
 local function compile(file)
   local chunk, problem = native.compile(file)
   return chunk or error(problem, 0)
+end
+
+---@param file string a full path
+---@param given string
+---@return function loader
+---@return string shown
+local function loaderOf(file, given)
+  local shown, module = string.gsub(file, "^/project/", ""), loaded[nameOfFile[file]]
+  if module then
+    return function()
+      return module
+    end, shown
+  end
+  nameOfFile[file] = given
+  return compile(file), shown
+end
+
+---@param given string
+---@return function|string, string?
+local function searchPreload(given)
+  local loader = preload[given] or preload[canonical(given)]
+  return loader or "no field package.preload['" .. given .. "']", loader and ":preload:"
+end
+
+---@param given string
+---@return function|string, string?
+local function searchFiles(given)
+  if type(library.path) ~= "string" then
+    error("'package.path' must be a string", 3)
+  end
+  local files, templates = candidates(given, library.path)
+  for i, candidate in ipairs(files) do
+    local ok, file = pcall(native.find, candidate)
+    if ok and file then
+      return loaderOf(file, given)
+    elseif not ok and templates[i] == "?.lua" then
+      error(file, 0)
+    end
+  end
+  return noneOf(files)
+end
+
+---@param given string
+---@return function?, string?
+local function searchBuiltIn(given)
+  return builtIn[canonical(given)], ":sconce:"
+end
+
+library.searchers = { searchPreload, searchFiles, searchBuiltIn }
+
+---@param given string
+---@return function loader
+---@return any data
+local function search(given)
+  local searchers, reasons = library.searchers, {}
+  if type(searchers) ~= "table" then
+    error("'package.searchers' must be a table", 3)
+  end
+  for _, searcher in ipairs(searchers) do
+    local loader, data = searcher(given)
+    if type(loader) == "function" then
+      return loader, data
+    elseif type(loader) == "string" then
+      -- A searcher that was written for an older Lua starts its own line.
+      reasons[#reasons + 1] = "\n\t" .. string.gsub(loader, "^\n\t", "")
+    end
+  end
+  error("module '" .. given .. "' not found:" .. native.hint(canonical(given)) .. table.concat(reasons), 3)
 end
 
 ---@param name string
@@ -92,61 +188,52 @@ local function refuseCycle(name)
   end
 end
 
----@param given string|userdata a module's name, or the asset key of its file
----@return any
-function require(given)
-  if type(given) ~= "string" and type(given) ~= "userdata" then
-    error("bad argument #1 to 'require' (string expected, got " .. type(given) .. ")", 2)
+---@param wanted string|number|userdata a module's name, or the asset key of its file
+---@return any module
+---@return any? data
+function require(wanted)
+  if type(wanted) ~= "string" and type(wanted) ~= "number" and type(wanted) ~= "userdata" then
+    error("bad argument #1 to 'require' (string expected, got " .. type(wanted) .. ")", 2)
   end
-  local file = type(given) == "userdata" and native.find(given) or nil
-  local name = canonical(file and string.match(file, "^/[^/]*/(.*)%.") or tostring(given))
+  local file = type(wanted) == "userdata" and native.find(wanted) or nil
+  local given = file and canonical(string.match(file, "^/[^/]*/(.*)%.")) or tostring(wanted)
+  local name = canonical(given)
   if rawget(loaded, name) then
     return loaded[name]
   end
 
-  local chunk = package.preload[name] or package.preload[given]
-  if not chunk then
-    file = file or search(tostring(given))
-    if not file then
-      error("module '" .. tostring(given) .. "' not found" .. native.hint(name), 2)
-    elseif nameOfFile[file] and loaded[nameOfFile[file]] then
-      return loaded[nameOfFile[file]]
-    end
-    nameOfFile[file] = name
-    chunk = compile(file)
+  local loader, data
+  if file then
+    loader, data = loaderOf(file, given)
+  else
+    loader, data = search(given)
   end
-
   refuseCycle(name)
   loading[#loading + 1] = name
   local _ <close> = loading
-  local module = chunk(name, file and string.gsub(file, "^/project/", "") or ":preload:")
+  local module = loader(given, data)
   if module ~= nil then
     loaded[name] = module
   elseif loaded[name] == nil then
     loaded[name] = true
   end
-  return loaded[name]
+  return loaded[name], data
 end
 
 ---@param file string|userdata
----@param environment? table
+---@param mode? string
+---@param ... table the environment
 ---@return function?, string?
-function loadfile(file, _, environment)
-  if environment == nil then
+function loadfile(file, mode, ...)
+  if select("#", ...) == 0 and string.find(mode or "t", "t") then
     return native.compile(file)
   end
   local ok, source = pcall(native.read, file)
   if not ok then
     return nil, source
   end
-  return load(
-    source,
-    "@" .. (
-        type(file) == "string" and file or file --[[@as any]].name
-      ),
-    "t",
-    environment
-  )
+  local key = file --[[@as any]]
+  return load(source, "@" .. (type(file) == "string" and file or key.name), mode, ...)
 end
 
 ---@param file string|userdata
@@ -154,4 +241,4 @@ function dofile(file)
   return compile(file)()
 end
 
-return { candidates = candidates, nameOfFile = nameOfFile }
+return { candidates = candidates, nameOfFile = nameOfFile, builtIn = builtIn }

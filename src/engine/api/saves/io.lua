@@ -16,6 +16,9 @@ local defaults = { input = io.stdin, output = io.stdout }
 local function lines(file, closeAtEnd, ...)
   local formats = pack(...)
   return function()
+    if typeOf(file) ~= "file" then
+      error("file is already closed", 2)
+    end
     local results = pack(read(file, unpack(formats, 1, formats.n)))
     if results[1] == nil and results[2] then
       error(results[2], 2)
@@ -60,20 +63,45 @@ function additions.lines(name, ...)
   return lines(file, true, ...), nil, nil, file
 end
 
+---@param which string
+---@return any
+local function openDefault(which)
+  return typeOf(defaults[which]) == "file" and defaults[which] or error("default " .. which .. " file is closed", 3)
+end
+
 function additions.read(...)
-  return defaults.input:read(...)
+  return openDefault("input"):read(...)
 end
 
 function additions.write(...)
-  return defaults.output:write(...)
+  return openDefault("output"):write(...)
 end
 
 function additions.flush()
-  return defaults.output:flush()
+  return openDefault("output"):flush()
 end
 
 function additions.close(file)
   return close(file or defaults.output)
+end
+
+local temporaries = 0
+
+---A name among the saves that no file has.
+---@return string
+local function temporaryName()
+  temporaries = temporaries + 1
+  local name = "lua_" .. temporaries .. ".tmp"
+  local file <close> = open(name)
+  return file and temporaryName() or name
+end
+_G.os.tmpname = temporaryName
+
+function additions.tmpfile()
+  local name = temporaryName()
+  local file = openOrFail(name, "w+b")
+  os.remove(name)
+  return file
 end
 
 for name, addition in pairs(additions) do

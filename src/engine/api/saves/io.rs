@@ -85,7 +85,10 @@ pub fn install(api: &Api) -> Result<()> {
             Ok(true)
         })
         .method("close", |call, file| {
-            let flushed = file.stream()?.flush(call);
+            let flushed = match file.stream()? {
+                stream @ Stream::File(_) => stream.flush(call),
+                _ => Err(String::from("cannot close standard file").into()),
+            };
             file.release(call.runtime);
             outcome(call, flushed)
         })

@@ -66,10 +66,10 @@ fn take_line<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
     take(rest, rest.iter().position(|&byte| byte == b'\n').map_or(usize::MAX, |end| end + 1))
 }
 
-/// The longest prefix that has the shape of a number, after any white space.
+/// The longest prefix that has the shape of a number, after any white space. One that is too long gives nothing.
 fn take_numeral<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
     *rest = rest.trim_ascii_start();
-    let text = &rest[..rest.len().min(MAX_NUMERAL)];
+    let text = &rest[..rest.len().min(MAX_NUMERAL + 1)];
     let after = |start: usize, set: &[u8], most: usize| {
         start + text[start..].iter().take(most).take_while(|byte| set.contains(byte)).count()
     };
@@ -81,9 +81,10 @@ fn take_numeral<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
     } else {
         (DECIMAL, b"eE")
     };
-    end = after(after(after(end, digits, MAX_NUMERAL), b".", 1), digits, MAX_NUMERAL);
-    if end > 0 && after(end, exponent, 1) > end {
-        end = after(after(end + 1, b"+-", 1), DECIMAL, MAX_NUMERAL);
+    end = after(after(after(end, digits, usize::MAX), b".", 1), digits, usize::MAX);
+    if text[..end].iter().any(|byte| digits.contains(byte)) && after(end, exponent, 1) > end {
+        end = after(after(end + 1, b"+-", 1), DECIMAL, usize::MAX);
     }
-    take(rest, end)
+    let numeral = take(rest, end.min(MAX_NUMERAL));
+    if end > MAX_NUMERAL { &[] } else { numeral }
 }

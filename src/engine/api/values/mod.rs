@@ -14,7 +14,8 @@ use crate::engine::script::{Fast, Fault, Packed, Result, Returns};
 pub fn install(api: &Api) -> Result<()> {
     vector::install(api)?;
     color::install(api)?;
-    matrix::install(api)
+    matrix::install(api)?;
+    api.script("between.lua", include_str!("between.lua"), ()).map(drop)
 }
 
 /// The metatable of a value type, while it is being filled.

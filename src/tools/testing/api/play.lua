@@ -16,9 +16,10 @@ local start = 0
 
 ---The `require` that a spec sees.
 ---@param name any
----@return any
+---@return any ...
 local function requireForSpec(name)
-  local module = _G.require(name)
+  local results = table.pack(_G.require(name))
+  local module = results[1]
   local isHelper = type(name) == "string" and string.find(name, "^spec[./]")
   if (type(module) == "table" or type(module) == "function") and not isHelper then
     if not names[name] then
@@ -26,7 +27,7 @@ local function requireForSpec(name)
     end
     held[name] = module
   end
-  return module
+  return table.unpack(results, 1, results.n)
 end
 
 ---Makes whatever holds one of the last game's modules, or one of their functions, hold the new game's.
