@@ -155,6 +155,7 @@ impl Lookup {
     pub fn is_built_in(&self, module: &str) -> bool {
         let has = |list: &str| self.package()?.get::<Table>(list)?.contains_key(module);
         ["loaded", "preload"].into_iter().any(|list| has(list).unwrap_or(false))
+            || modules::built_in(&self.runtime).is_ok_and(|all| all.contains_key(module).unwrap_or(false))
     }
 
     fn package(&self) -> mlua::Result<Table> {

@@ -38,6 +38,8 @@ pub struct Mention {
     pub is_prefix: bool,
     /// Whether it is under `pcall`.
     pub is_protected: bool,
+    /// Whether it is inside a function or a branch.
+    pub is_conditional: bool,
 }
 
 /// What one chunk says.
@@ -51,8 +53,14 @@ pub struct Scan {
     pub saves_images: bool,
     /// Whether it touches `package.path`.
     pub changes_path: bool,
-    /// Whether it may make modules that have no file, through `package.preload` or `package.loaded`.
+    /// The modules that it puts in `package.preload` or `package.loaded`, or asks for under `pcall`.
+    pub excused: BTreeSet<String>,
+    /// Whether it may make modules under names that it works out.
     pub makes_modules: bool,
+    /// Whether it touches `package.searchers`.
+    pub adds_searchers: bool,
+    /// The globals that it reads.
+    pub globals: BTreeSet<String>,
 }
 
 pub fn scan(text: &[u8]) -> Scan {
@@ -82,7 +90,11 @@ impl<'a> Scanner<'a> {
             }
             Some("asset") => self.key(at),
             Some("package") => self.package(at),
-            Some(name) if before != "function" => self.call(at, name),
+            Some("require") if after == "," => self.scan.excused.extend(self.string(at + 2)),
+            Some(name) if before != "function" => {
+                self.scan.globals.insert(name.into());
+                self.call(at, name);
+            }
             _ => self.text(at),
         }
     }
@@ -93,14 +105,15 @@ impl<'a> Scanner<'a> {
     }
 
     fn package(&mut self, at: usize) {
-        let is_assigned = || {
-            let end = if self.scopes.fixed(at + 3) == "[" { at + 6 } else { at + 5 };
-            self.scopes.fixed(end) == "=" && self.scopes.fixed(end + 1) != "nil"
-        };
-        match self.scopes.name(at + 2).filter(|_| self.scopes.fixed(at + 1) == ".") {
-            Some("path") => self.scan.changes_path = true,
-            Some("preload") => self.scan.makes_modules = true,
-            Some("loaded") => self.scan.makes_modules |= is_assigned(),
+        let member = self.member(at + 3);
+        let end = member.as_ref().map_or(at + 6, |(_, length)| at + 3 + length);
+        let is_assigned = self.scopes.fixed(end) == "=" && self.scopes.fixed(end + 1) != "nil";
+        match (self.scopes.name(at + 2).filter(|_| self.scopes.fixed(at + 1) == "."), member) {
+            (Some("path"), _) => self.scan.changes_path = true,
+            (Some("searchers" | "loaders"), _) => self.scan.adds_searchers = true,
+            (Some("preload" | "loaded"), Some((name, _))) if is_assigned => drop(self.scan.excused.insert(name)),
+            (Some("preload"), None) => self.scan.makes_modules = true,
+            (Some("loaded"), None) => self.scan.makes_modules |= is_assigned,
             _ => {}
         }
     }
@@ -202,6 +215,9 @@ impl<'a> Scanner<'a> {
         let call = self.call.as_ref().filter(|(names, ..)| names.contains(&at));
         let (used, function) = call.map_or((Use::Unknown, ""), |(_, used, function)| (*used, *function));
         self.scan.writes_unknown_files |= used == Use::Written && is_prefix;
+        if let (Spelling::Text(name), Use::Module, true) = (&spelling, used, self.scopes.is_protected()) {
+            self.scan.excused.insert(name.clone());
+        }
         self.scan.mentions.push(Mention {
             through: if matches!(spelling, Spelling::Key { .. }) { "asset" } else { function }.into(),
             function: function.into(),
@@ -210,6 +226,7 @@ impl<'a> Scanner<'a> {
             used,
             is_prefix,
             is_protected: self.scopes.is_protected(),
+            is_conditional: self.scopes.is_conditional(),
         });
     }
 }

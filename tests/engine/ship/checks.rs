@@ -19,10 +19,66 @@ fn game_with(lines: &[&str]) -> Scratch {
 }
 
 #[test]
-fn every_script_must_compile() {
-    let game = Scratch::with(&[("main.lua", ""), ("unused.lua", "\nif"), ("deep/other.LUA", "x = = 1")]);
-    ship(&game).fails(1, &["unused.lua:2:", "deep/other.LUA:1:", "2 errors"]);
+fn every_script_that_the_game_can_reach_must_compile() {
+    let main =
+        "function later(n) require 'pack' require('levels.' .. n) dofile 'deep/other.LUA' return { 'listed' } end";
+    let game = Scratch::with(&[("main.lua", main), ("pack/init.lua", "require(... .. '.part')")]);
+    for file in ["pack/part.lua", "levels/1.lua", "deep/other.LUA", "listed.lua", "unused.lua"] {
+        game.write(file, "\nif");
+    }
+    let reached =
+        ["error: pack/part.lua:2:", "error: levels/1.lua:2:", "error: deep/other.LUA:2:", "error: listed.lua:2:"];
+    ship(&game).fails(1, &reached).fails(1, &["warning: unused.lua:2:", "4 errors"]);
     assert!(!game.path("out").exists());
+}
+
+#[test]
+fn a_library_may_ask_for_other_systems_modules_from_any_folder() {
+    let game = Scratch::with(&[
+        ("main.lua", "package.path = package.path .. ';third/pack/src/?.lua' require 'third.clock' require 'pack.a'"),
+        (
+            "third/clock/init.lua",
+            "if pcall(require, 'fastclock') then require 'fastclock' end if jit then require 'ffi' end",
+        ),
+        ("third/clock/bench.lua", "require 'socket' sprite 'gone.png'"),
+        ("third/pack/src/pack/a.lua", "return function(name) return require('pack.' .. name), require 'lfs' end"),
+    ]);
+    let shipped =
+        ship(&game).fails(0, &["warning: third/clock/init.lua:1: module 'ffi'", "warning: third/clock/bench.lua"]);
+    assert!(!shipped.err.contains("fastclock") && !shipped.err.contains("socket"), "{}", shipped.err);
+}
+
+#[test]
+fn a_missing_module_still_stops_it_where_it_is_the_games_own_or_is_always_needed() {
+    let game = Scratch::with(&[
+        (
+            "main.lua",
+            "package.preload.made = print function later() require 'made' require 'rules.a' require 'view' end",
+        ),
+        ("rules/a.lua", "require 'socket'\nreturn function() require 'rules.something_else' end"),
+        ("view.lua", "return function() rect(0, 0, 1, 1) require 'credits' end"),
+    ]);
+    ship(&game).fails(1, &["rules/a.lua:1: module 'socket'", "rules/a.lua:2:", "view.lua:1:", "3 errors"]);
+}
+
+#[test]
+fn a_module_in_another_language_ships_with_the_searcher_that_loads_it() {
+    let searcher = "table.insert(package.searchers, function(name)
+        local file = package.searchpath(name, '?.sum')
+        return file and load('return ' .. readText(file))
+    end)";
+    let game = Scratch::with(&[("main.lua", "require 'sums' print((require 'two'))"), ("two.sum", "1 + 1")]);
+    game.write("sums.lua", searcher);
+    let shipped = ship(&game);
+    assert_eq!((shipped.status, shipped.err.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn a_missing_codea_dependency_is_named() {
+    let names = "<string>Documents:Buttons</string><string>Documents:CodeaUnit</string>";
+    let plist = format!("<plist><dict><key>Dependencies</key><array>{names}</array></dict></plist>");
+    let game = Scratch::with(&[("Main.lua", ""), ("Info.plist", &plist)]);
+    assert!(!ship(&game).fails(0, &["the dependency 'Buttons' is not beside"]).err.contains("CodeaUnit"));
 }
 
 #[test]
@@ -92,7 +148,7 @@ fn names_that_are_right_or_are_no_files_pass_in_silence() {
 
 #[test]
 fn a_name_that_may_be_missing_on_purpose_is_a_warning() {
-    let game = game_with(&["readText(asset .. 'mods.txt')"]);
+    let game = game_with(&["readText(asset .. 'mods.txt') require 'lib.portable'"]);
     game.write("lib/portable.lua", "if jit then require 'ffi' end");
     ship(&game)
         .fails(0, &["warning: main.lua:1: there is no file 'mods.txt'", "warning: lib/portable.lua:1: module 'ffi'"]);

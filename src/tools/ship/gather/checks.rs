@@ -1,30 +1,32 @@
 //! Checks the names that a game's code spells out against the files that it ships.
 //!
 //! A name that is certain to fail is an error. One that may have an innocent reason is only a warning: the game may save
-//! that file itself, or it is in a library that asks for other systems' modules.
+//! that file itself, or never run the script that has the name.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Gatherer;
+use super::reach::{self, Reach};
 use crate::engine::api::Runtime;
 use crate::engine::api::graphics::{check_shader, is_font_file, is_shader_text, load_font};
 use crate::engine::api::motion::check_animation;
-use crate::engine::project::{GamePath, Root, strip_extension};
-use crate::engine::{script, suggest};
+use crate::engine::project::{GamePath, Root};
+use crate::engine::script;
 use crate::tools::ship::lookup::Target;
 use crate::tools::ship::mentions::{Mention, Scan, Spelling, Use};
 
 const FONT_FUNCTIONS: [&str; 2] = ["font", "fontFallbacks"];
 
-enum Finding {
+pub enum Finding {
     Error(String),
     Warning(String),
 }
 
-struct Checker<'a> {
-    game: &'a Gatherer,
+pub struct Checker<'a> {
+    pub game: &'a Gatherer,
+    pub reached: BTreeMap<GamePath, Reach>,
     /// The files that the game saves under a name that it spells out, without their extensions.
-    written: BTreeSet<GamePath>,
+    pub written: BTreeSet<GamePath>,
 }
 
 pub fn check(game: &mut Gatherer) {
@@ -35,9 +37,12 @@ pub fn check(game: &mut Gatherer) {
         Ok(Target::Path(path)) => Some(without_extension(&path)),
         _ => None,
     });
-    let checker = Checker { game, written: written.collect() };
+    let checker = Checker { game, reached: reach::reach(game), written: written.collect() };
 
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    for (file, problem) in &game.broken {
+        if checker.reached.contains_key(file) { &mut errors } else { &mut warnings }.push(problem.clone());
+    }
     for (file, mention) in mentions().filter(|(_, mention)| checker.is_checked(mention)) {
         match checker.check(file, mention) {
             Some(Finding::Error(problem)) => errors.push(format!("{file}:{}: {problem}", mention.line)),
@@ -52,13 +57,14 @@ pub fn check(game: &mut Gatherer) {
     game.result.warnings.extend(warnings);
 }
 
-fn without_extension(path: &GamePath) -> GamePath {
+pub fn without_extension(path: &GamePath) -> GamePath {
     path.parent().child(path.stem())
 }
 
 impl Checker<'_> {
-    fn any_script(&self, test: impl Fn(&Scan) -> bool) -> bool {
-        self.game.scans.iter().any(|(_, scan)| test(scan))
+    /// Of those that the game can reach.
+    pub fn any_script(&self, test: impl Fn(&Scan) -> bool) -> bool {
+        self.game.scans.iter().any(|(file, scan)| test(scan) && self.reached.contains_key(file))
     }
 
     /// Whether the mention is certainly meant as a file or module that should be there.
@@ -79,36 +85,19 @@ impl Checker<'_> {
     }
 
     fn check(&self, file: &GamePath, mention: &Mention) -> Option<Finding> {
-        let is_library = file.root() == Root::Dependencies || file.relative().split('/').any(|name| name == "lib");
-        let finding = match self.game.lookup.target(mention) {
+        let may_never_run = file.root() == Root::Dependencies
+            || !self.reached.contains_key(file)
+            || mention.is_prefix && self.is_in_a_librarys_branch(file, mention);
+        let finding = match self.game.target(mention) {
             Err(problem) if mention.used == Use::Tried => Finding::Warning(problem),
             Err(problem) => Finding::Error(problem),
-            Ok(Target::Module(name)) => self.check_module(&name, is_library)?,
+            Ok(Target::Module(name)) => self.check_module(&name, file, mention)?,
             Ok(Target::Path(path) | Target::Prefix(path, _)) => self.check_path(&path, mention)?,
         };
         Some(match finding {
-            Finding::Error(problem) if file.root() == Root::Dependencies => Finding::Warning(problem),
+            Finding::Error(problem) if may_never_run => Finding::Warning(problem),
             finding => finding,
         })
-    }
-
-    fn check_module(&self, name: &str, is_library: bool) -> Option<Finding> {
-        let Gatherer { lookup, chosen, search_path, .. } = self.game;
-        let paths = lookup.module_paths(name, search_path);
-        if lookup.is_built_in(name) || paths.iter().any(|path| chosen.contains(path)) {
-            return None;
-        }
-        if let Some(path) = paths.iter().find(|path| lookup.files().is_file(path)) {
-            return Some(Finding::Error(left_out(path)));
-        }
-        if let Some(file) = paths.iter().find_map(|path| lookup.in_another_case(path)) {
-            return Some(Finding::Error(format!("module '{name}' not found{}", case_hint(&file))));
-        }
-        let modules = chosen.iter().filter_map(|file| Some(strip_extension(file.relative(), "lua")?.replace('/', ".")));
-        let problem = format!("module '{name}' not found{}", suggest::hint(name, modules));
-        let may_be_made = self.any_script(|scan| scan.makes_modules)
-            || paths.iter().any(|path| self.written.contains(&without_extension(path)));
-        Some(if is_library || may_be_made { Finding::Warning(problem) } else { Finding::Error(problem) })
     }
 
     fn check_path(&self, path: &GamePath, mention: &Mention) -> Option<Finding> {
@@ -188,10 +177,10 @@ impl Checker<'_> {
     }
 }
 
-fn left_out(file: &GamePath) -> String {
+pub fn left_out(file: &GamePath) -> String {
     format!("'{file}' is used, but is not shipped: it is excluded in game.toml, or is a spec, a link or a leftover")
 }
 
-fn case_hint(file: &GamePath) -> String {
+pub fn case_hint(file: &GamePath) -> String {
     format!(" (did you mean '{file}'? Letter case counts on every system)")
 }

@@ -5,6 +5,8 @@
 
 mod checks;
 mod listing;
+mod modules;
+mod reach;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +14,7 @@ pub use self::listing::Private;
 use self::listing::Tree;
 use super::lookup::{Lookup, Target};
 use super::mentions::{self, Mention, Scan, Spelling, Use};
-use crate::engine::project::{GamePath, Project};
+use crate::engine::project::{GamePath, Project, tabs};
 use crate::engine::script::loader;
 
 /// What a game ships, and what stands in the way. Each message starts with the place that it is about.
@@ -50,10 +52,14 @@ struct Gatherer {
     chosen: BTreeSet<GamePath>,
     unread: Vec<GamePath>,
     scans: Vec<(GamePath, Scan)>,
+    /// The scripts that do not compile, and why.
+    broken: Vec<(GamePath, String)>,
     /// The files that each map, sheet or font refers to, and what is wrong with it.
     parts: BTreeMap<GamePath, (Vec<GamePath>, Result<(), String>)>,
     /// `package.path`, with every template that it may come to hold.
     search_path: String,
+    /// Whether a script joins a template such as `"/?.lua"` to something else.
+    is_path_worked_out: bool,
     result: Gathered,
 }
 
@@ -62,11 +68,13 @@ pub fn gather(project: &Project) -> Result<Gathered, String> {
     let lookup = Lookup::new(project).map_err(|fault| fault.to_string())?;
     let mut gatherer = Gatherer {
         search_path: lookup.search_path().map_err(|fault| fault.to_string())?,
+        is_path_worked_out: false,
         lookup,
         trees: Tree::all_of(project)?,
         chosen: BTreeSet::new(),
         unread: Vec::new(),
         scans: Vec::new(),
+        broken: Vec::new(),
         parts: BTreeMap::new(),
         result: Gathered::default(),
     };
@@ -78,6 +86,10 @@ pub fn gather(project: &Project) -> Result<Gathered, String> {
         std::mem::take(&mut gatherer.unread).into_iter().for_each(|file| gatherer.read(file));
     }
     checks::check(&mut gatherer);
+    let missing = tabs::missing_dependencies(project).into_iter();
+    gatherer.result.warnings.extend(missing.map(|name| {
+        format!("Info.plist: the dependency '{name}' is not beside the project, so the game ships without it")
+    }));
     let mut result = gatherer.result;
     let is_known = |file: &GamePath| {
         KNOWN_KINDS.contains(&file.extension().as_str())
@@ -143,11 +155,13 @@ impl Gatherer {
             chunks.iter().try_for_each(|chunk| loader::compile(&runtime, chunk).map(drop)).map(|()| chunks)
         });
         match compiled {
-            Err(fault) => self.result.errors.push(fault.into_script_error().headline()),
+            Err(fault) => self.broken.push((file.clone(), fault.into_script_error().headline())),
             Ok(chunks) => {
                 for scan in chunks.iter().map(|chunk| mentions::scan(&chunk.text)) {
                     if scan.changes_path {
-                        self.search_path.extend(scan.mentions.iter().flat_map(templates_in));
+                        let templates: Vec<String> = scan.mentions.iter().flat_map(templates_in).collect();
+                        self.is_path_worked_out |= templates.iter().any(|template| template.starts_with(";/?"));
+                        self.search_path.extend(templates);
                     }
                     scan.mentions.iter().for_each(|mention| self.follow(file, mention));
                     self.scans.push((file.clone(), scan));
@@ -156,10 +170,34 @@ impl Gatherer {
         }
     }
 
+    /// As [`Lookup::target`], but the start of a module's name is looked for along `package.path`.
+    fn target(&self, mention: &Mention) -> Result<Target, String> {
+        if let (Spelling::Text(start), Use::Module, true) = (&mention.spelling, mention.used, mention.is_prefix) {
+            for path in self.lookup.module_paths(&format!("{start}_"), &self.search_path) {
+                if let Some(start) = path.name().strip_suffix("_.lua")
+                    && self.lookup.files().is_folder(&path.parent())
+                {
+                    return Ok(Target::Prefix(path.parent(), start.into()));
+                }
+            }
+        }
+        self.lookup.target(mention)
+    }
+
+    /// The shipped script that `require` would find. A `package.path` that is worked out may lead to any folder.
+    fn module(&self, name: &str) -> Option<&GamePath> {
+        let found = self.lookup.module_paths(name, &self.search_path).iter().find_map(|path| self.chosen.get(path));
+        let anywhere = || {
+            let endings = [".lua", "/init.lua"].map(|ending| format!("/{}{ending}", name.replace('.', "/")));
+            self.chosen.iter().find(|file| endings.iter().any(|ending| file.relative().ends_with(ending)))
+        };
+        found.or_else(|| self.is_path_worked_out.then(anywhere)?)
+    }
+
     /// Chooses whatever the mention may stand for.
     fn follow(&mut self, file: &GamePath, mention: &Mention) {
         let is_any_text = mention.used == Use::Unknown && matches!(mention.spelling, Spelling::Text(_));
-        let Ok(target) = self.lookup.target(mention) else { return };
+        let Ok(target) = self.target(mention) else { return };
         let (folder, start) = match target {
             Target::Module(name) => {
                 let paths = self.lookup.module_paths(&name, &self.search_path);
