@@ -56,6 +56,9 @@ pub fn arrange(
         tags = by_name(&mut frames, tags);
         return Ok((frames, tags));
     }
+    if !is_one_document && place_after_their_documents(&frames, &mut tags) {
+        return Ok((frames, tags));
+    }
     let numbers: BTreeSet<usize> = frames.iter().filter_map(|frame| frame.name.number).collect();
     let length = |tag: &Tag| tag.span[1] - tag.span[0] + 1;
     let mut count = frames.len();
@@ -145,6 +148,23 @@ fn by_name(frames: &mut [Frame], listed: Vec<Tag>) -> Vec<Tag> {
         start += run.len();
     }
     tags
+}
+
+/// For a sheet of several documents, whose tags are listed in turn, each counting from its own first frame. Says whether
+/// they fit that reading.
+fn place_after_their_documents(frames: &[Frame], tags: &mut [Tag]) -> bool {
+    let lengths: Vec<usize> = frames.chunk_by(|a, b| a.name.title == b.name.title).map(<[Frame]>::len).collect();
+    let mut lists: Vec<&mut [Tag]> = tags.chunk_by_mut(|a, b| a.span[0] < b.span[0]).collect();
+    let fits = |(list, length): (&&mut [Tag], &usize)| list.iter().all(|tag| tag.span[1] < *length);
+    if lists.len() != lengths.len() || !lists.iter().zip(&lengths).all(fits) {
+        return false;
+    }
+    let mut start = 0;
+    for (list, length) in lists.iter_mut().zip(lengths) {
+        list.iter_mut().for_each(|tag| tag.span = tag.span.map(|frame| start + frame));
+        start += length;
+    }
+    true
 }
 
 /// For a sheet that holds each tag in turn, and no frame outside them.

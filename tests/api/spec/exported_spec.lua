@@ -76,6 +76,11 @@ _:describe("A sheet from Aseprite", function()
     _:expect(watch(export({ "fly0", "fly1", "rest0", "rest1" }, listed), "rest", 3)).is("#b#")
   end)
 
+  _:test("of several documents has each one's tags", function()
+    local both = export({ "bat 0.ase", "bat 1.ase", "rat 0.ase", "rat 1.ase" }, tags({ "fly", 0, 1 }, { "run", 0, 1 }))
+    _:expect(watch(both, "fly", 3) .. watch(both, "run", 3)).is("rgrb#b")
+  end)
+
   _:test("without its empty frames keeps its tags", function()
     local bat = export({ "bat 0.ase", "bat 2.ase", "bat 3.ase" }, tags({ "fly", 0, 1 }, { "rest", 2, 3 }))
     _:expect(watch(bat, "fly", 2) .. watch(bat, "rest", 3)).is("rrgbg")

@@ -21,8 +21,13 @@ local SLACK = 1e-7
 ---@field sources? integer[] Which of the document's frames each frame of an export is.
 ---@field copied? string The image that the pictures were put together from, and so do not follow by themselves.
 
+---@class Source
+---@field clip Clip
+---@field path? string
+---@field layer? string
+
 ---What each file, or each layer of one, holds now. A reload replaces the `clip` in an entry.
----@type table<string, { clip: Clip, path: string, layer: string? }>
+---@type table<string, Source>
 local files = {}
 
 local Player = {}
@@ -186,7 +191,7 @@ local function checkTiming(what, timing)
   end
 end
 
----@param file { clip: Clip, path: string? }
+---@param file Source
 ---@param given? table
 ---@return table options With a `loop`, and with `tags` of their own.
 local function checkOptions(file, given)
@@ -214,7 +219,7 @@ local function checkOptions(file, given)
   return options
 end
 
----@param file { clip: Clip }
+---@param file Source
 ---@param given? AnimationOptions
 ---@return Animation
 local function newPlayer(file, given)

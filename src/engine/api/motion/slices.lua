@@ -51,7 +51,7 @@ end
 function slices.at(clip, frame, name)
   local keys = clip.slices and clip.slices[name]
   if not keys then
-    check.oneOf("animation:slice: the name", slices.names(clip), name, "a slice of the file, which has none")
+    return check.oneOf("animation:slice: the name", slices.names(clip), name, "a slice of the file, which has none")
   end
   local key = keyAt(keys, clip.sources[frame] or frame)
   if not key or key.bounds[3] == 0 or key.bounds[4] == 0 then
