@@ -34,6 +34,9 @@ exclude_files = { "target" }
 files["src/engine/api"] = { globals = api, ignore = { "121", "122" } }
 files["src/tools/testing/api"] = files["src/engine/api"]
 files["src/engine/stubs"] = { globals = api, ignore = { "111", "112", "121", "122", "131", "211", "212", "241" } }
+files["src/tools/testing/api/busted/stub.lua"] = { ignore = { "1", "2" } }
+-- These specs show where a global that they set can be seen.
+files["tests/busted"] = { std = "lua54+busted", ignore = { "11", "12" } }
 -- These globals exist only in Codea's layouts, so the stubs leave them out.
 files["src/engine/api/codea"] = { allow_defined_top = true, ignore = { "131" } }
 -- A parameter makes a global of its name.

@@ -76,7 +76,9 @@ fn answer(request: Request) -> Result<Value, String> {
             answer(Request::Play(web::Request::Show))
         }
         Request::Test { game } => {
-            let results = testing::run(&Project::open(&game)?, &testing::Options::default(), WEB, |_| {});
+            let project = Project::open(&game)?;
+            let units = testing::run_units(&project, &Default::default(), WEB, &testing::all_units(&project), |_| {});
+            let results = testing::Results::of(&units);
             let outcomes = results.suites.iter().flat_map(|suite| &suite.outcomes);
             let failures: Vec<String> = outcomes.filter_map(|outcome| outcome.failure(false)).collect();
             Ok(json!({ "failures": failures, "totals": results.totals().to_string() }))

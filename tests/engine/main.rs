@@ -3,6 +3,7 @@
 mod support;
 
 mod art;
+mod busted;
 mod codea;
 mod commands;
 mod console;
@@ -11,6 +12,7 @@ mod embedding;
 mod errors;
 mod examples;
 mod explore;
+mod feedback;
 mod files;
 mod fonts;
 mod graphics;

@@ -10,7 +10,7 @@ use crate::engine::project::GamePath;
 use crate::engine::{stubs, suggest};
 
 /// A game may set these, or ask whether it has, at any time.
-const CALLBACKS: [&str; 9] =
+pub const CALLBACKS: [&str; 9] =
     ["setup", "draw", "touched", "keyboard", "collide", "reloaded", "focusChanged", "sizeChanged", "willClose"];
 
 /// The registry's name for the metatable of a strict game's globals.

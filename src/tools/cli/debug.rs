@@ -138,7 +138,8 @@ fn find_spec(project: &Project, file: &Path) -> Option<GamePath> {
 
 fn test(Target { project, options, spec, launch }: Target, client: &Arc<Client>, setup: Setup) -> Result<(), Stop> {
     let defaults = testing::Options::default();
-    let options = testing::Options { seed: options.seed.unwrap_or(defaults.seed), filter: launch.filter, ..defaults };
+    let selection = testing::Selection { filter: launch.filter, ..Default::default() };
+    let options = testing::Options { seed: options.seed.unwrap_or(defaults.seed), selection, ..defaults };
     let outcomes = on_game_thread(|| {
         let mut bench = Bench::new(&project, &options, DESKTOP);
         let runtime = bench.runtime().map_err(|fault| Stop::Failed(fault.to_string()))?;

@@ -17,7 +17,6 @@ use crate::tools::ship::output::Output;
 use crate::tools::ship::players::Player;
 use crate::tools::ship::target::Target;
 use crate::tools::ship::{archive, trial};
-use crate::tools::testing;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,9 +70,7 @@ pub fn ship(flags: &Flags) -> Result<(), Stop> {
     if let Some(pin) = &pin {
         gathered.files.insert(pin.path.clone(), pin.settings(&project).map_err(Stop::CouldNotStart)?.into_bytes());
     }
-    if !flags.skip_tests
-        && super::test::run_and_print(&project, &testing::Options::default(), false).totals().failed > 0
-    {
+    if !flags.skip_tests && !super::test::all_pass(&project) {
         return Err(Stop::Failed("a test failed, so nothing was shipped (--skip-tests ships without them)".into()));
     }
 

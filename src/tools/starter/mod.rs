@@ -9,6 +9,7 @@ use include_dir::{Dir, include_dir};
 use crate::engine::project::{Volume, usable_name};
 use crate::engine::stubs;
 use crate::tools::ship::identity;
+use crate::tools::testing::api::busted;
 
 static TEMPLATE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/tools/starter/template");
 
@@ -62,6 +63,8 @@ pub fn create(folder: &Path) -> Result<(), String> {
             Err(_) => write(&path, &bytes)?,
         }
     }
-    stubs::files().try_for_each(|(file, text)| write(&format!("{STUBS}/{file}"), text.as_bytes()))?;
+    stubs::files()
+        .chain([("busted.lua", busted::STUB)])
+        .try_for_each(|(file, text)| write(&format!("{STUBS}/{file}"), text.as_bytes()))?;
     SETTINGS.iter().try_for_each(|(path, text)| write(path, text.as_bytes()))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
 use crate::engine::api::Runtime;
 use crate::engine::project::{GamePath, Layout, Root, strip_extension};
@@ -31,10 +30,10 @@ pub fn end() -> Coverage {
 }
 
 impl Coverage {
-    pub fn merge(&mut self, other: Coverage) {
-        for (file, lines) in other.0 {
-            let own = self.0.entry(file).or_default();
-            lines.into_iter().for_each(|(line, hits)| *own.entry(line).or_default() += hits);
+    pub fn merge(&mut self, other: &Coverage) {
+        for (file, lines) in &other.0 {
+            let own = self.0.entry(file.clone()).or_default();
+            lines.iter().for_each(|(line, hits)| *own.entry(*line).or_default() += hits);
         }
     }
 
@@ -51,11 +50,11 @@ impl Coverage {
         table
     }
 
-    /// `source` is put before each file's path.
-    pub fn lcov(&self, source: &Path) -> String {
+    /// `locate` gives the path to write for a file of the game's.
+    pub fn lcov(&self, locate: &dyn Fn(&str) -> String) -> String {
         let mut text = String::new();
         for (file, lines) in &self.0 {
-            let _ = writeln!(text, "TN:\nSF:{}", source.join(file).display());
+            let _ = writeln!(text, "TN:\nSF:{}", locate(file));
             text.extend(lines.iter().map(|(line, hits)| format!("DA:{line},{hits}\n")));
             let _ = writeln!(text, "LF:{}\nLH:{}\nend_of_record", lines.len(), reached(lines));
         }

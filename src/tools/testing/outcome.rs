@@ -77,6 +77,11 @@ impl Outcome {
         if self.feature.is_empty() { self.name.clone() } else { format!("{} / {}", self.feature, self.name) }
     }
 
+    /// After the place where the test is declared.
+    pub fn placed_title(&self) -> String {
+        place(&self.file, self.line).map_or(self.title(), |place| format!("{place}: {}", self.title()))
+    }
+
     /// The whole report of a failed test. It opens with the place of the first problem, for an editor to jump to.
     pub fn failure(&self, colored: bool) -> Option<String> {
         let Verdict::Failed(problems) = &self.verdict else { return None };
@@ -141,14 +146,16 @@ pub struct Totals {
 impl Totals {
     pub fn of<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Totals {
         let mut totals = Totals::default();
-        for outcome in outcomes {
-            *match outcome.verdict {
-                Verdict::Passed => &mut totals.passed,
-                Verdict::Ignored => &mut totals.ignored,
-                Verdict::Failed(_) => &mut totals.failed,
-            } += 1;
-        }
+        outcomes.into_iter().for_each(|outcome| totals.add(outcome));
         totals
+    }
+
+    pub fn add(&mut self, outcome: &Outcome) {
+        *match outcome.verdict {
+            Verdict::Passed => &mut self.passed,
+            Verdict::Ignored => &mut self.ignored,
+            Verdict::Failed(_) => &mut self.failed,
+        } += 1;
     }
 
     pub fn count(self) -> usize {

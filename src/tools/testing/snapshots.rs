@@ -26,9 +26,13 @@ impl Snapshots {
     pub const FOLDER: &str = "snapshots";
 
     pub fn new(project: &Project, spec: &str, update: bool) -> Snapshots {
+        Snapshots { specs: project.specs.clone(), folder: Self::folder_of(spec), update, updated: HashSet::new() }
+    }
+
+    /// Where one spec's are, from the spec folder.
+    pub fn folder_of(spec: &str) -> String {
         let spec = spec.strip_prefix("spec/").unwrap_or(spec);
-        let folder = format!("{}/{}", Self::FOLDER, strip_extension(spec, "lua").unwrap_or(spec));
-        Snapshots { specs: project.specs.clone(), folder, update, updated: HashSet::new() }
+        format!("{}/{}", Self::FOLDER, strip_extension(spec, "lua").unwrap_or(spec))
     }
 
     /// Gives the reason if `actual` is not the picture of that name.

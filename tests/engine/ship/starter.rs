@@ -15,7 +15,10 @@ fn a_new_game_passes_its_specs_and_ships_without_its_editor_files() {
 
     let settings: serde_json::Value = serde_json::from_slice(&fs::read(folder.join(".luarc.json")).unwrap()).unwrap();
     let stubs = folder.join(settings["workspace.library"][0].as_str().unwrap());
-    assert_eq!(names_in(&stubs), names_in(&crate::support::repository("src/engine/stubs")));
+    let mut expected = names_in(&crate::support::repository("src/engine/stubs"));
+    expected.push("busted.lua".into());
+    expected.sort();
+    assert_eq!(names_in(&stubs), expected);
 
     let shipped = Finished::of(sconce().current_dir(&folder).args(["ship", "--out", "dist"]));
     assert_eq!(shipped.err, "");

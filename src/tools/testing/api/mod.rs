@@ -2,6 +2,8 @@
 //!
 //! The runner is made once for a Lua state and outlasts `play.start`, which only sets its globals again.
 
+#[cfg(feature = "tools")]
+pub mod busted;
 mod play;
 
 use std::cell::RefCell;
@@ -11,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use mlua::{Function, Table};
 
-use super::{Outcome, Problem, Verdict, declarations};
+use super::{Outcome, Problem, Selection, Verdict, declarations};
 use crate::engine::api::{Api, Call, Runtime};
 use crate::engine::project::{GamePath, tabs};
 use crate::engine::script::{Hook, Mode, Result, inspect, strict};
@@ -20,15 +22,18 @@ use crate::tools::heap;
 const RUNNER: &str = "sconce.runner";
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// Hears of each test as it ends.
+pub type Listener = Rc<dyn Fn(&Outcome)>;
+
 /// The tests of one Lua state.
 #[derive(Clone)]
 pub struct Tests {
     pub timeout: Duration,
-    /// In lower case.
-    pub filter: Option<String>,
+    pub selection: Selection,
     /// The spec file that is running, which may declare its tests through a helper.
     pub spec: Option<String>,
     pub outcomes: Vec<Outcome>,
+    pub listener: Option<Listener>,
     /// Whether `_.execute()` has finished since the window last asked.
     pub executed: bool,
     reloads: u64,
@@ -44,9 +49,10 @@ pub fn install(api: &Api) -> Result<()> {
         let timeout = DEFAULT_TIMEOUT;
         api.runtime.add_tool(Tests {
             timeout,
-            filter: None,
+            selection: Selection::default(),
             spec: None,
             outcomes: Vec::new(),
+            listener: None,
             executed: false,
             reloads: 0,
             last_report: Instant::now(),
@@ -88,17 +94,13 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         api.native("test", |call| Ok(call.runtime.loader.borrow().position(&call.string(1)?)))?,
     )?;
     let selects = |call: &Call| {
-        let name = call.string(1)?;
         let tests = tests(call.runtime);
         let tests = tests.borrow();
-        let names = [Some(&*name), tests.spec.as_deref()];
-        Ok(tests
-            .filter
-            .as_ref()
-            .is_none_or(|filter| names.iter().flatten().any(|name| name.to_lowercase().contains(filter))))
+        Ok(tests.selection.takes(&call.string(1)?, tests.spec.as_deref()))
     };
     native.raw_set("selects", api.native("test", selects)?)?;
-    native.raw_set("filtered", api.native("test", |call| Ok(tests(call.runtime).borrow().filter.is_some()))?)?;
+    let filtered = |call: &Call| Ok(!tests(call.runtime).borrow().selection.is_everything());
+    native.raw_set("filtered", api.native("test", filtered)?)?;
     let turn = |call: &Call| Ok(format!("{} {}", call.runtime.frame(), tests(call.runtime).borrow().reloads));
     native.raw_set("turn", api.native("test", turn)?)?;
     native.raw_set("hasRun", api.native("test", |call| Ok(heap::has_run(call.lua, &call.function(1)?)?))?)?;
@@ -113,11 +115,17 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         Ok(())
     };
     native.raw_set("executing", api.native("test", executing)?)?;
+    #[cfg(feature = "tools")]
+    if mode == Mode::Test {
+        native.raw_set("loadBusted", api.native("busted", busted::load)?)?;
+    }
 
     let suite = api.script("suite.lua", include_str!("suite.lua"), &native)?;
-    let expect = api.script("expect.lua", include_str!("expect.lua"), (&native, &suite))?;
+    let compare = api.script("compare.lua", include_str!("compare.lua"), &native)?;
+    let expect = api.script("expect.lua", include_str!("expect.lua"), (&native, &suite, &compare))?;
     let foreign = api.script("foreign.lua", include_str!("foreign.lua"), (&native, &suite))?;
     let functions = api.script("functions.lua", include_str!("functions.lua"), (&native, &suite))?;
+    let specs = api.script("specs.lua", include_str!("specs.lua"), (&native, &suite, compare, &functions))?;
     let play = match mode {
         Mode::Test => api.script(
             "play.lua",
@@ -126,7 +134,7 @@ fn make_runner(api: &Api) -> Result<mlua::Value> {
         )?,
         _ => mlua::Value::Nil,
     };
-    api.script("runner.lua", include_str!("runner.lua"), (native, suite, expect, foreign, functions, play))
+    api.script("runner.lua", include_str!("runner.lua"), (native, suite, expect, foreign, functions, specs, play))
 }
 
 /// The test functions in the game's files that a later one of the same name has replaced.
@@ -207,6 +215,7 @@ fn report(call: &Call) -> Result<()> {
     let tests = tests(call.runtime);
     let mut tests = tests.borrow_mut();
     outcome.time = std::mem::replace(&mut tests.last_report, Instant::now()).elapsed();
+    tests.listener.iter().for_each(|listener| listener(&outcome));
     tests.outcomes.push(outcome);
     Ok(())
 }

@@ -1,7 +1,7 @@
 -- The `_` that games and specs see, and running the tests of a loaded program.
 
----@type TestNatives, TestSuite, function, table, TestFunctions, (fun(inGame: function): table, function)?
-local native, suite, expect, foreign, functions, makePlay = ...
+---@type TestNatives, TestSuite, function, table, TestFunctions, TestSpecs, (fun(inGame: function): table, function)?
+local native, suite, expect, foreign, functions, specs, makePlay = ...
 
 local NOTHING_RAN = "0 Passed, 0 Ignored, 0 Failed\n"
 
@@ -145,11 +145,13 @@ local function inMode(newMode, work, ...)
 end
 
 -- While `play` drives the game, the game's own tests are switched off.
-local play, requireForSpec
+local play
 if makePlay then
+  local requireForSpec
   play, requireForSpec = makePlay(function(work, ...)
     return inMode("skip", work, ...)
   end)
+  specs.own._, specs.own.play, specs.own.require = underscore, play, specs.withBusted(requireForSpec)
 end
 
 ---Runs the tests in the game's own files.
@@ -195,10 +197,6 @@ setmetatable(unit, {
   end,
 })
 
----The globals that a spec set outside its tests, such as helper functions. They outlast `play.start`.
----@type table<any, any>
-local specGlobals = {}
-
 ---Sets the game's globals for testing.
 function runner.export()
   rawset(_G, "_", underscore)
@@ -221,43 +219,24 @@ function runner.export()
       popStyle()
     end)
   end
-  for name, value in next, specGlobals do
-    rawset(_G, name, value)
-  end
+  specs.export()
 end
-
----A spec's globals are the game's, but for `_`, `play` and `require`, which the game cannot take from it.
-local specEnvironment = setmetatable({}, {
-  __index = setmetatable({ _ = underscore, play = play, require = requireForSpec }, { __index = _G }),
-  __newindex = function(_, name, value)
-    if rawget(_G, name) == nil and not (suite.scope and suite.scope.isTest) then
-      specGlobals[name] = value
-    end
-    functions.noteAssigned(name, value)
-    rawset(_G, name, value)
-  end,
-})
 
 ---@return table
 function runner.specEnvironment()
-  return specEnvironment
+  return specs.environment
 end
 
 ---@param file string
 ---@param load function compiles and runs the spec
 ---@param mustDeclare boolean whether the file is named as a spec
-function runner.runSpec(file, load, mustDeclare)
+---@param isBusted boolean
+function runner.runSpec(file, load, mustDeclare, isBusted)
   local declared, reported = suite.declared, suite.reported
-  inMode("run", function()
-    suite.container("(loading the file)", load, file)
-    local tests, others = functions.find(function(other)
-      return other == file
-    end)
-    runInOrder(tests)
-    functions.failUncalled(others)
-  end)
-  if mustDeclare and suite.declared == declared and suite.reported == reported and native.selects(file) then
-    local why = "it is named as a spec, but has no _:test and no global function whose name starts with test"
+  local hasTests = inMode("run", specs.run, file, load, isBusted, runInOrder)
+  hasTests = hasTests or suite.declared > declared or suite.reported > reported
+  if mustDeclare and not hasTests and native.selects(file) then
+    local why = "it is named as a spec, but has no _:test, no it, and no global function whose name starts with test"
     suite.neverRan(why, "(the file)", file)
   end
 end

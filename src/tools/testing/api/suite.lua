@@ -17,6 +17,12 @@
 ---@field turn fun(): string changes with each frame and each reload
 ---@field hasRun fun(body: function?): boolean
 ---@field replacedTests fun(): { name: string, file: string, line: integer, by: string }[]
+---@field loadBusted? fun(native: TestNatives, suite: TestSuite, compare: TestCompare, specs: TestSpecs): Busted
+---@field bustedSettings fun(): string? this and the rest come with busted
+---@field excludes fun(name: string): boolean whether it has a tag that is left out
+---@field defaultTags fun(wanted: string, unwanted: string)
+---@field isGamesGlobal fun(name: any): boolean
+---@field loadedModules fun(): table
 
 ---@class TestProblem
 ---@field message string
@@ -24,6 +30,7 @@
 ---@field file? string
 ---@field line? integer
 ---@field isError? boolean
+---@field isPending? boolean whether it only says that the test is not written yet
 
 ---What a test, or the body of a feature, has done so far.
 ---@class TestScope
@@ -33,6 +40,7 @@
 ---@field output string
 ---@field children integer the features and tests declared inside it
 ---@field isTest boolean
+---@field isPending? boolean
 
 ---@class TestFeature
 ---@field title string its name after those of the features around it
@@ -49,6 +57,7 @@ local MAX_PROBLEMS = 20
 ---@class TestSuite
 ---@field scope? TestScope
 ---@field summary string[] what CodeaUnit prints about each outermost feature
+---@field uncaught? TestProblem what the last error stood for, if one of busted's assertions raised it
 ---@field reported integer how many tests have been reported
 ---@field declared integer how many have been declared, selected or not
 local suite = { summary = {}, reported = 0, declared = 0 }
@@ -111,14 +120,27 @@ end
 ---@param body function
 ---@param stage? string
 ---@return boolean
-local function attempt(body, stage)
+function suite.attempt(body, stage)
   local problem = native.guard(body)
-  if problem then
+  local raised = problem and suite.uncaught
+  suite.uncaught = nil
+  if not problem then
+    return true
+  elseif raised and raised.isPending then
+    suite.scope.isPending = true
+  elseif raised then
+    -- Under its heading, one line of traceback would only repeat the place.
+    local calls = string.find(problem.detail, "\n.*\n") and "\n" .. problem.detail or ""
+    local message = stage and "in " .. stage .. (raised.message ~= "" and ": " or "") .. raised.message
+      or raised.message
+    suite.fail { file = raised.file, line = raised.line, message = message, detail = raised.detail .. calls }
+  else
     problem.message = (stage and "error in " .. stage or "error") .. ": " .. problem.message
     suite.fail(problem)
   end
-  return not problem
+  return false
 end
+local attempt = suite.attempt
 
 ---Runs `work` in a scope of its own, and gives that scope.
 ---@param isTest boolean
@@ -158,10 +180,11 @@ end
 ---@param file? string
 ---@param line? integer
 local function reportTest(scope, name, file, line)
-  if scope.checks == 0 and scope.children == 0 and #scope.problems == 0 then
+  if scope.checks == 0 and scope.children == 0 and #scope.problems == 0 and not scope.isPending then
     scope.problems[1] = { message = "the test checks nothing: it has no expect, assert or frames played" }
   end
-  suite.report(name, file, line, scope.problems, scope.output)
+  local isIgnored = scope.isPending and #scope.problems == 0
+  suite.report(name, file, line, not isIgnored and scope.problems or nil, scope.output)
 end
 
 ---Runs each `before` from the outermost feature in, then the body, then each `after` whose `before` was reached.
@@ -182,13 +205,21 @@ local function runWithin(features, index, body)
   end
 end
 
+---Whether the command's flags let a test of the current feature run.
+---@param name string
+---@param file? string
+---@return boolean
+function suite.selects(name, file)
+  return native.selects(titled(name)) or native.selects((file or "") .. " " .. feature.title .. " " .. name)
+end
+
 ---@param name string
 ---@param body? function nil for an ignored test
 ---@param file? string
 ---@param line? integer
 function suite.test(name, body, file, line)
   suite.declared = suite.declared + 1
-  if not native.selects(titled(name)) and not native.selects((file or "") .. " " .. feature.title .. " " .. name) then
+  if not suite.selects(name, file) then
     if suite.scope then
       suite.scope.children = suite.scope.children + 1
     end
@@ -217,13 +248,16 @@ end
 ---@param body function
 ---@param file? string
 ---@param line? integer
+---@return boolean ok whether it ran to its end
 function suite.container(name, body, file, line)
+  local ok
   local scope = suite.scoped(false, function()
-    attempt(body)
+    ok = attempt(body)
   end)
-  if #scope.problems > 0 then
-    suite.report(name, file, line, scope.problems, scope.output)
+  if #scope.problems > 0 or scope.isPending then
+    reportTest(scope, name, file, line)
   end
+  return ok
 end
 
 ---Runs a global function whose name starts with "test": it is one test, unless it declares some.
