@@ -28,6 +28,34 @@ fn a_changed_file_is_reloaded_and_a_broken_one_is_not() {
 }
 
 #[test]
+fn rewinding_brings_back_the_music_a_groups_volume_and_the_bindings() {
+    let game = Scratch::main(
+        r#"
+        input.bind("jump", "space")
+        music(asset.calm, true)
+        local frame = 0
+        function draw()
+          frame = frame + 1
+          if frame == 10 then
+            music(asset.fight, { fade = 1, loopStart = 0.25 })
+            sound.groupVolume("music", 0.5)
+            input.rebind("jump", "z")
+          end
+        end"#,
+    );
+    game.write("calm.ogg", sample("long.ogg"));
+    game.write("fight.flac", sample("saw.flac"));
+    let mut repl = game.repl();
+    let state = "music.name, music.loopStart, sound.groupVolume('music'), input.bindings('jump')[1]";
+    repl.ask(":step 40");
+    assert_eq!(repl.ask(state), "fight.flac\t0.25\t0.5\tz");
+    repl.ask(":rewind 35");
+    assert_eq!(repl.ask(state), "calm.ogg\t0.0\t1.0\tspace");
+    repl.ask(":forward 20");
+    assert_eq!(repl.ask(state), "fight.flac\t0.25\t0.5\tz");
+}
+
+#[test]
 fn a_missing_pack_sound_is_silent_with_one_warning() {
     let main = r#"
         function draw()

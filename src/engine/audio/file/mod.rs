@@ -25,6 +25,9 @@ const FOREIGN: [(&[u8], usize, &str); 10] = [
     (b"version https://git-lfs", 0, "it is a Git LFS pointer: run 'git lfs pull'"),
 ];
 
+/// Each costs a decoder to open, while loading and again while playing.
+const MAX_STREAMS: usize = 1024;
+
 /// A part of a file that is one run of sound.
 #[derive(Clone)]
 pub struct Stream {
@@ -58,6 +61,9 @@ pub fn split(mut file: Arc<[u8]>) -> Result<(Vec<Stream>, Marks), String> {
         let rest = &file[start..];
         if let Some((.., cause)) = FOREIGN.iter().find(|(signature, at, _)| has(rest, *at, signature)) {
             return Err(unplayable(cause));
+        }
+        if streams.len() == MAX_STREAMS {
+            return Err(unplayable(format!("it chains more than {MAX_STREAMS} streams")));
         }
         let (length, tail) = match rest.get(..4) {
             None if streams.is_empty() => return Err(unplayable("it is empty")),

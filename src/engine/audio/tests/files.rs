@@ -146,6 +146,7 @@ fn a_refusal_names_its_cause() {
         (&[b"\0\0\0\x18ftypM4A ", asset!("short.mp3")].concat(), "it is M4A"),
         (&opus, "it is Opus"),
         (&[asset!("short.ogg"), &opus].concat(), "it is Opus"),
+        (&asset!("looped.ogg").repeat(1025), "more than 1024 streams"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         (&wav(&[format(0x31, 1, 0), chunk(b"data", &SAMPLES)]), "encoding 0x31"),
         (&wav(&[format(1, 1, 16)]), "no 'data' chunk"),
