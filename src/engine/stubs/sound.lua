@@ -157,6 +157,18 @@ function SoundSource:pitchTo(pitch, seconds) end
 ---@param seconds number
 function SoundSource:panTo(pan, seconds) end
 
+---Ends a `fadeTo` where it has got to.
+function SoundSource:stopFade() end
+
+---Ends a `pitchTo` where it has got to.
+function SoundSource:stopPitch() end
+
+---Ends a `panTo` where it has got to.
+function SoundSource:stopPan() end
+
+---Ends all three.
+function SoundSource:stopActions() end
+
 ---`music(asset [, loop, volume, pan])` plays a track in place of the last one, and so does `music(asset, options)` with
 ---`SoundOptions`. Their `fade` makes a crossfade.
 ---

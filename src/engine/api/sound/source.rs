@@ -60,6 +60,12 @@ impl Held<'_, SoundSource> {
 
 const CONTROLS: [(&str, &str, Control); 3] =
     [("volume", "fadeTo", Control::Volume), ("pitch", "pitchTo", Control::Pitch), ("pan", "panTo", Control::Pan)];
+const STOPS: [(&str, &[Control]); 4] = [
+    ("stopFade", &[Control::Volume]),
+    ("stopPitch", &[Control::Pitch]),
+    ("stopPan", &[Control::Pan]),
+    ("stopActions", &[Control::Volume, Control::Pitch, Control::Pan]),
+];
 
 pub fn install(api: &Api) -> Result<()> {
     let mut class = api.class::<SoundSource>()?;
@@ -74,6 +80,11 @@ pub fn install(api: &Api) -> Result<()> {
                 let (target, seconds) = (call.number(2)?, call.opt_number(3)?.unwrap_or(0.0));
                 this.change(call, |source| source.ramp(control, target, seconds))
             });
+    }
+    for (method, controls) in STOPS {
+        class = class.method(method, move |call, this| {
+            this.change(call, |source| controls.iter().for_each(|&control| source.set(control, source.get(control))))
+        });
     }
     class
         .getter("looping", |_, this| Ok(this.read(|source| source.looping)))
