@@ -35,6 +35,9 @@ const WEB_LINK_FLAGS: [&str; 12] = [
     "-sBINARYEN_EXTRA_PASSES=-Oz,--one-caller-inline-max-function-size=60,reorder-functions-by-name",
 ];
 
+/// The same for `unpack.js`, which uses the program with no loader.
+const UNPACK_LINK_FLAGS: [&str; 3] = ["-sSTANDALONE_WASM", "--no-entry", "-sALLOW_MEMORY_GROWTH"];
+
 fn main() {
     println!("cargo:rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -49,7 +52,8 @@ fn main() {
     let version = env::var("CARGO_PKG_VERSION").expect("cargo sets the version");
     println!("cargo:rustc-env=SCONCE_BUILD={version}+{:08x}", checksum("src"));
     if is_for_web() {
-        WEB_LINK_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg-bins={flag}"));
+        WEB_LINK_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg-bin=sconce_web={flag}"));
+        UNPACK_LINK_FLAGS.iter().for_each(|flag| println!("cargo:rustc-link-arg-bin=sconce_unpack={flag}"));
     }
 }
 

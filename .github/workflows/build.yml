@@ -55,7 +55,7 @@ jobs:
           # shellcheck source=/dev/null
           source ~/emsdk/emsdk_env.sh
           cargo build --locked --profile web --target wasm32-unknown-emscripten --no-default-features --features web
-          cp target/wasm32-unknown-emscripten/web/sconce_web.{wasm,js} players
+          cp target/wasm32-unknown-emscripten/web/sconce_{web.wasm,web.js,unpack.wasm} players
       - if: matrix.target == 'linux'
         run: |
           python3 -m venv ~/zig

@@ -23,6 +23,7 @@ fn put_players(folder: &Path, version: &str) {
     fs::create_dir_all(folder).unwrap();
     fs::write(folder.join("sconce_web.wasm"), player(WASM, version)).unwrap();
     fs::write(folder.join("sconce_web.js"), "// loader").unwrap();
+    fs::write(folder.join("sconce_unpack.wasm"), WASM).unwrap();
     fs::write(folder.join("sconce_macos"), player(MACH_O, version)).unwrap();
 }
 
@@ -116,7 +117,7 @@ fn a_player_that_does_not_fit_is_refused() {
     with("players/sconce_macos").fails(2, &["is a player for macOS, not for the web"]);
     with("game/main.lua").fails(2, &["is not a Sconce executable"]);
     fs::remove_file(game.path("players/sconce_web.js")).unwrap();
-    with("players").fails(2, &["other half", "sconce_web.js"]);
+    with("players").fails(2, &["another part", "sconce_web.js"]);
     for other in ["0.1.0", "9.0.0+00000000"] {
         put_players(&game.path("players"), other);
         with("players").fails(2, &["another version", &format!("it is Sconce {other}, and this is {}", version())]);

@@ -1,6 +1,7 @@
 // The engine, in WebAssembly. `tools/web.rs` and `hosts/web/tab.rs` are the other side.
 
 import load from "./sconce_web.js";
+import { unpack } from "./unpack.js";
 
 /**
  * @typedef {{ do: "identify", data: string }
@@ -38,10 +39,10 @@ const LAST_WORDS = 20;
 
 export class Engine {
   /**
-   * @param {Uint8Array} wasmBinary
+   * @param {Uint8Array<ArrayBuffer>} download The page's `sconce_web.wasm`.
    * @param {(line: string) => void} print Gets what the game prints.
    */
-  static async load(wasmBinary, print = console.log) {
+  static async load(download, print = console.log) {
     /** @type {string[]} */
     const lastWords = [];
     /** @param {string} line */
@@ -49,7 +50,7 @@ export class Engine {
       console.warn(line);
       lastWords.splice(0, lastWords.push(line) - LAST_WORDS);
     };
-    return new Engine(await load({ wasmBinary, print, printErr }), lastWords);
+    return new Engine(await load({ wasmBinary: await unpack(download), print, printErr }), lastWords);
   }
 
   /**

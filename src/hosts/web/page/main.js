@@ -32,7 +32,7 @@ async function download({ url }) {
   return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
 }
 
-/** @param {Uint8Array} program */
+/** @param {Uint8Array<ArrayBuffer>} program */
 async function loadEngine(program) {
   try {
     return await Engine.load(program);

@@ -32,7 +32,7 @@ pub fn has_page(folder: &Path) -> bool {
 pub fn members(player: Player, project: &Project, icon: Option<&Icon>, data: Vec<u8>) -> Vec<Member> {
     let mut members = vec![
         Member::plain(package::FILE, data),
-        Member::plain(PROGRAM, player.program),
+        Member::plain(PROGRAM, player.packed()),
         Member::plain(LOADER, player.loader),
     ];
     members.extend(icon.map(|icon| Member::plain(ICON, icon.png(ICON_SIDE))).into_iter().chain(scripts()));

@@ -2,6 +2,7 @@
 
 mod build;
 mod checksum;
+mod packing;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -11,12 +12,17 @@ use super::cannot;
 use super::target::Target;
 use crate::tools::stamp::Stamp;
 
+/// The file beside the web's player that has [`Player::unpacker`].
+const UNPACKER: &str = "sconce_unpack.wasm";
+
 pub struct Player {
     pub target: Target,
     pub program: Vec<u8>,
     pub stamp: Stamp,
     /// For the web, the script that loads the program.
     pub loader: Vec<u8>,
+    /// For the web, the small program that carries it.
+    unpacker: Vec<u8>,
     /// Whether it is the program that is running.
     pub is_own: bool,
 }
@@ -57,10 +63,16 @@ impl Player {
         // The program goes last, since its being there says that the player is whole.
         if target == Target::Web {
             keep(&kept.with_extension("js"), &player.loader)?;
+            keep(&kept.with_file_name(UNPACKER), &player.unpacker)?;
         }
         keep(&kept, &player.program)?;
         eprintln!("The player is kept as {}", kept.display());
         Ok(player)
+    }
+
+    /// The program, as a page downloads it.
+    pub fn packed(&self) -> Vec<u8> {
+        packing::carried(&self.unpacker, &self.program)
     }
 
     /// Refuses one with which the game could differ from the game that was checked, or would not start.
@@ -90,10 +102,12 @@ impl Player {
         let program = fs::read(file).map_err(cannot("read", file))?;
         let known = Target::of(&program).zip(Stamp::find(&program));
         let (target, stamp) = known.ok_or_else(|| format!("{} is not a Sconce executable", file.display()))?;
-        let script = file.with_extension("js");
-        let loader = (target == Target::Web).then(|| fs::read(&script)).transpose();
-        let loader = loader.map_err(cannot("read the other half of the player,", &script))?.unwrap_or_default();
-        Ok(Player { target, program, stamp, loader, is_own: false })
+        let beside = |part: PathBuf| match target {
+            Target::Web => fs::read(&part).map_err(cannot("read another part of the player,", &part)),
+            _ => Ok(Vec::new()),
+        };
+        let (loader, unpacker) = (beside(file.with_extension("js"))?, beside(file.with_file_name(UNPACKER))?);
+        Ok(Player { target, program, stamp, loader, unpacker, is_own: false })
     }
 }
 
