@@ -130,7 +130,7 @@ end
 ---@return function|string, string?
 local function searchPreload(given)
   local loader = preload[given] or preload[canonical(given)]
-  return loader or "no field package.preload['" .. given .. "']", loader and ":preload:"
+  return loader or ("no field package.preload['%s']"):format(given), loader and ":preload:"
 end
 
 ---@param given string

@@ -10,7 +10,7 @@ local builtIn = ...
 local Quad = {}
 Quad.__index = Quad
 
----@return number x, number y, number width, number height
+---@return number ... x, y, width and height
 function Quad:getViewport()
   return table.unpack(self.viewport)
 end
@@ -110,7 +110,7 @@ function builtIn.love()
       gammaToLinear = onColours(function(c) return c <= 0.04045 and c / 12.92 or ((c + 0.055) / 1.055) ^ 2.4 end),
       linearToGamma = onColours(function(c) return c <= 0.0031308 and c * 12.92 or 1.055 * c ^ (1 / 2.4) - 0.055 end),
     },
-    mouse = { getPosition = function() return input.mouse():unpack() end },
+    mouse = { getPosition = function() return input.mouse().x, input.mouse().y end },
     timer = { getDelta = function() return _G.DeltaTime end, getTime = os.clock },
   }
 end
