@@ -12,6 +12,12 @@ _:describe("require", function()
     _:expect(require "maps.list").is(module)
   end)
 
+  _:test("takes the names that a library works out when it lies in the source folder", function()
+    saveText("init.lua", "return 'whole'")
+    saveText("parts/one.lua", "return 'part'")
+    _:expect({ require "", (require ".parts.one") }).equals { "whole", "part" }
+  end)
+
   _:test("has every standard library", function()
     for name in ("_G coroutine debug io math os package string table utf8"):gmatch "%S+" do
       _:expect(require(name), name).is(_G[name])

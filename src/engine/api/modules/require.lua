@@ -63,7 +63,8 @@ end
 ---@return string[] files
 ---@return string[] templates the one that gave each file
 local function candidates(given, searchPath)
-  local path = string.gsub(canonical(given), "%.", "/")
+  -- A library in the source folder itself has "" for its folder's name, and so asks for ".part" or for "".
+  local path = given == "" and "." or string.gsub(string.gsub(canonical(given), "^%.", ""), "%.", "/")
   local files, templates = {}, {}
   for _, spelling in ipairs(given ~= path and string.find(given, "/", 1, true) and { given, path } or { path }) do
     for template in string.gmatch(searchPath, "[^;]+") do
