@@ -100,6 +100,12 @@ local function newGraphics()
   return graphics
 end
 
+---@return number x, number y
+local function mousePosition()
+  local position = input.mouse() --[[@as any]]
+  return position.x, position.y
+end
+
 function builtIn.love()
   -- stylua: ignore
   return {
@@ -110,7 +116,7 @@ function builtIn.love()
       gammaToLinear = onColours(function(c) return c <= 0.04045 and c / 12.92 or ((c + 0.055) / 1.055) ^ 2.4 end),
       linearToGamma = onColours(function(c) return c <= 0.0031308 and c * 12.92 or 1.055 * c ^ (1 / 2.4) - 0.055 end),
     },
-    mouse = { getPosition = function() return input.mouse().x, input.mouse().y end },
+    mouse = { getPosition = mousePosition },
     timer = { getDelta = function() return _G.DeltaTime end, getTime = os.clock },
   }
 end
