@@ -28,6 +28,9 @@ local FRAGMENT = [[
   uniform sampler2D texture; uniform vec2 left[3]; uniform int hit; varying vec2 at;
   void main() { gl_FragColor = texture2D(texture, at + left[hit + int(at.x)]) * tan(at.y); }]]
 
+-- These act on the spec itself.
+local SPARED = { play = true, CodeaUnit = true, restart = true, setfenv = true, wait = true }
+
 local functions, classes, aliases = {}, {}, {}
 do
   local types, class = {}, nil
@@ -44,7 +47,7 @@ do
       aliases[name] = kind
     elseif line:find("^function ") then
       local owner, separator, member = line:match("^function ([%w_]*)([.:]?)([%w_]*)")
-      if owner ~= "play" and owner ~= "CodeaUnit" and owner ~= "restart" and member ~= "restart" then
+      if not SPARED[owner] and member ~= "restart" then
         local holder = separator == ":" and class.name or nil
         functions[#functions + 1] = { owner = owner, member = member, class = holder, types = types, text = line }
       end
