@@ -123,9 +123,12 @@ function makers.TextSpan(depth)
   end
   return span
 end
+-- A grid may ask about each of its millions of cells, and would meet the time limit at no fixed place.
 makers["function"] = function()
+  local calls = 0
   return function()
-    return anything(9)
+    calls = calls + 1
+    return calls > 10000 and error "called too often" or anything(9)
   end
 end
 
