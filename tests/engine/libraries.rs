@@ -33,6 +33,16 @@ fn a_game_keeps_the_new_names_that_it_uses_for_itself() {
 }
 
 #[test]
+fn a_library_in_any_folder_of_a_strict_game_may_ask_what_it_runs_in() {
+    let game = Scratch::with(&[
+        ("main.lua", "local host = require 'third.host' function draw() print(host()) print(moonshine) end"),
+        ("third/host.lua", "return function() return love or jit or arg or 'plain' end"),
+        ("game.toml", "strict = true"),
+    ]);
+    game.run(1).fails(1, &["plain\n", "global 'moonshine' is not declared (the game is strict, but for libraries"]);
+}
+
+#[test]
 fn what_the_sandbox_leaves_out_says_why() {
     for (line, reason) in [
         ("os.exit(1)", "Sconce has no os.exit: call viewer.close()"),

@@ -13,6 +13,9 @@ use crate::engine::{stubs, suggest};
 pub const CALLBACKS: [&str; 9] =
     ["setup", "draw", "touched", "keyboard", "collide", "reloaded", "focusChanged", "sizeChanged", "willClose"];
 
+/// A library, in whatever folder, asks for these to learn what it is running in.
+const HOSTS: [&str; 3] = ["love", "jit", "arg"];
+
 /// The registry's name for the metatable of a strict game's globals.
 const METATABLE: &str = "sconce.strict";
 
@@ -26,9 +29,11 @@ pub struct Strict {
 /// Starts noting declarations, if the game is strict.
 pub fn install(api: &Api<impl World>) -> Result<()> {
     // A game may declare one of these by setting it to nil, which no metamethod sees while it has a value.
-    let declared = CALLBACKS.iter().chain(stubs::yielding_globals()).map(|name| name.to_string()).collect();
+    let declared =
+        CALLBACKS.iter().chain(&HOSTS).chain(stubs::yielding_globals()).map(|name| name.to_string()).collect();
     api.runtime.strict.replace(Strict { enforced: false, declared });
-    let read = api.native("_G", |call| check(call, "is not declared", ""))?;
+    let read =
+        api.native("_G", |call| check(call, "is not declared", " (the game is strict, but for libraries under lib/)"))?;
     let write = api.native("_G", |call| {
         check(call, "cannot be created after setup", ": use a local, or declare it at the top of a file")?;
         if let Some(name) = call.as_bytes(2) {
