@@ -33,6 +33,17 @@ fn every_script_that_the_game_can_reach_must_compile() {
 }
 
 #[test]
+fn a_module_that_is_required_under_pcall_is_within_reach() {
+    let game = Scratch::with(&[
+        ("main.lua", "xpcall(function() require 'play' end, print) pcall(require, 'fast')"),
+        ("play.lua", "function later() sprite(asset.gone) end"),
+        ("fast.lua", "require 'ffi'"),
+    ]);
+    ship(&game)
+        .fails(1, &["error: play.lua:1: there is no file 'gone'", "warning: fast.lua:1: module 'ffi'", "1 error"]);
+}
+
+#[test]
 fn a_library_may_ask_for_other_systems_modules_from_any_folder() {
     let game = Scratch::with(&[
         ("main.lua", "package.path = package.path .. ';third/pack/src/?.lua' require 'third.clock' require 'pack.a'"),

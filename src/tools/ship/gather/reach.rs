@@ -7,9 +7,9 @@ use crate::engine::project::{GamePath, Layout, tabs};
 use crate::tools::ship::lookup::Target;
 use crate::tools::ship::mentions::{Mention, Spelling, Use};
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
-    /// A name that the code works out, or a string that it has, may mean the script.
+    /// A name that the code works out, or a string that it has, may mean the script. Or it is tried under `pcall`.
     Guessed,
     Named,
     /// The game starts from it.
@@ -28,9 +28,9 @@ pub fn reach(game: &Gatherer) -> BTreeMap<GamePath, Reach> {
             continue;
         }
         let scans = game.scans.iter().filter(|(scanned, _)| *scanned == file);
-        for mention in scans.flat_map(|(_, scan)| &scan.mentions).filter(|mention| !mention.is_protected) {
-            let is_named = reach > Reach::Guessed && mention.used != Use::Unknown && !mention.is_prefix;
-            let onward = if is_named { Reach::Named } else { Reach::Guessed };
+        for mention in scans.flat_map(|(_, scan)| &scan.mentions) {
+            let is_named = mention.used != Use::Unknown && !mention.is_prefix && !mention.is_protected;
+            let onward = if is_named { reach.min(Reach::Named) } else { Reach::Guessed };
             waiting.extend(scripts_meant(game, &file, mention).into_iter().map(|script| (script, onward)));
         }
         reached.insert(file, reach);
